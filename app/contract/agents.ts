@@ -1,0 +1,51 @@
+import type { ThinkingLevel } from "./choices.ts";
+
+/** `failed` lasts from a failed run until Retry, a fork or the next message. */
+export type AgentStatus = "idle" | "working" | "failed";
+
+export interface Agent {
+  id: string;
+  name: string;
+  folder: string;
+  /** `provider/model`; null while no provider is configured. */
+  model: string | null;
+  thinking: ThinkingLevel;
+  status: AgentStatus;
+  archived: boolean;
+  createdAt: number;
+}
+
+/** A steer is read once the running tools finish; a follow-up waits for the run's end. */
+export type Delivery = "steer" | "follow-up";
+
+export interface QueuedInput {
+  id: number;
+  text: string;
+  delivery: Delivery;
+  /** Waits for Retry or the user's next message, because only they can mend the last failure. */
+  held: boolean;
+}
+
+/** What an agent is doing this instant. None of it is in the transcript yet. */
+export interface Activity {
+  run: number;
+  startedAt: number;
+  /** The reply so far. */
+  draft: DraftBlock[];
+  /** Calls that have started, by call id, each with the end of its output so far. */
+  running: Record<string, string>;
+  retry: RetryCountdown | null;
+}
+
+/** For a call, `text` is the tool's name: its arguments are still arriving. */
+export interface DraftBlock {
+  type: "text" | "thinking" | "call";
+  text: string;
+}
+
+export interface RetryCountdown {
+  attempt: number;
+  attempts: number;
+  at: number;
+  reason: string;
+}

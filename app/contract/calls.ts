@@ -1,0 +1,100 @@
+import * as z from "zod";
+import type { Agent } from "./agents.ts";
+import { THINKING_LEVELS, WIRE_APIS } from "./choices.ts";
+import type { EndBody, Failure } from "./entries.ts";
+import type { Chat, EntryPage, HostState } from "./events.ts";
+import { MAX_MESSAGE_CHARS } from "./limits.ts";
+import type { ModelList } from "./providers.ts";
+
+/** Inputs come from outside and are checked by schema. Outputs come from the host and need only a type. */
+function call<Shape extends z.ZodRawShape>(shape: Shape) {
+  return { returns: <Output = void>() => ({ input: z.strictObject(shape) }) as Call<Shape, Output> };
+}
+
+interface Call<Shape extends z.ZodRawShape, Output> {
+  input: z.ZodObject<Shape, z.core.$strict>;
+  output?: Output;
+}
+
+const word = z.string().max(512);
+const path = z.string().min(1).max(4096);
+const rowId = z.int().positive();
+/** An agent's id or name. Left out, it is the active cone. */
+const to = word.optional();
+const text = z.string().max(MAX_MESSAGE_CHARS, `A message holds at most ${MAX_MESSAGE_CHARS} characters.`);
+/** Without `key`, the one already saved for this address stays. */
+const connection = { id: word, api: z.enum(WIRE_APIS), baseUrl: path, key: z.string().max(8192).optional() };
+
+export interface RunResult {
+  /** `withdrawn`: taken back or stopped while queued. `held`: queued behind a failure that the user must mend. */
+  outcome: EndBody["outcome"] | "withdrawn" | "held";
+  /** The text of the run's last reply. */
+  answer: string;
+  failure?: Failure;
+}
+
+export interface FolderListing {
+  path: string;
+  parent: string | null;
+  folders: string[];
+}
+
+/** Every call that a window or a command can make. */
+export const calls = {
+  /** Returns the host's state and subscribes to its changes. */
+  "host.open": call({}).returns<HostState>(),
+
+  "cones.list": call({}).returns<{ cones: Agent[]; activeCone: string }>(),
+  "cones.create": call({ name: word, folder: path.optional() }).returns<Agent>(),
+  "cones.use": call({ to: word }).returns<Agent>(),
+  "cones.rename": call({ to, name: word }).returns<Agent>(),
+  "cones.archive": call({ to, archived: z.boolean() }).returns<Agent>(),
+  "cones.delete": call({ to: word }).returns(),
+
+  "agent.configure": call({
+    to,
+    model: word.optional(),
+    thinking: z.enum(THINKING_LEVELS).optional(),
+    folder: path.optional(),
+  }).returns<Agent>(),
+  /** Returns once committed. The same `requestId` again joins the first input. */
+  "agent.send": call({
+    to,
+    text,
+    delivery: z.enum(["steer", "follow-up"]).default("steer"),
+    requestId: word.min(1).optional(),
+  }).returns<{ input: number; agent: string }>(),
+  /** Returns when the agent is quiet, with the user's queued messages, oldest first. */
+  "agent.stop": call({ to }).returns<{ withdrawn: string[] }>(),
+  /** Reopens the last run, which failed or was stopped. */
+  "agent.retry": call({ to }).returns<{ input: number; agent: string }>(),
+  /** Forks at the entry before the last turn, and returns what the user said in it. */
+  "agent.dropLastTurn": call({ to }).returns<{ prompt: string }>(),
+
+  /** Returns when the run that took this input ends. */
+  "input.wait": call({ input: rowId }).returns<RunResult>(),
+  "input.withdraw": call({ input: rowId }).returns<{ text: string }>(),
+
+  /** Returns the newest page and subscribes to this chat's events. */
+  "chat.open": call({ to: word }).returns<Chat>(),
+  "chat.close": call({ to: word }).returns(),
+  "chat.page": call({ to: word, from: rowId }).returns<EntryPage>(),
+  "chat.export": call({ to, format: z.enum(["markdown", "json"]) }).returns<string>(),
+  "blobs.read": call({ blob: z.string().regex(/^[0-9a-f]{64}$/) }).returns<{ base64: string }>(),
+
+  "providers.save": call(connection).returns(),
+  "providers.remove": call({ id: word }).returns(),
+  /** Tries a connection without saving it. A failure is an error whose sentence says why. */
+  "providers.test": call(connection).returns<{ models: number }>(),
+  "models.list": call({}).returns<ModelList>(),
+
+  /** The system's own dialog, where `canPickFolder`; null when it is cancelled. */
+  "folders.pick": call({ from: path.optional() }).returns<string | null>(),
+  /** `~` expands. */
+  "folders.list": call({ path }).returns<FolderListing>(),
+};
+
+export type CallName = keyof typeof calls;
+export type CallInput<Name extends CallName> = z.input<(typeof calls)[Name]["input"]>;
+export type CheckedInput<Name extends CallName> = z.output<(typeof calls)[Name]["input"]>;
+export type CallOutput<Name extends CallName> = (typeof calls)[Name] extends Call<z.ZodRawShape, infer O> ? O : never;

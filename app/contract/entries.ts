@@ -1,0 +1,81 @@
+import type { Delivery } from "./agents.ts";
+
+/** An immutable step of a conversation. Ids rise along a branch and are never reused. */
+export type Entry<Body = EntryBody> = Body & { id: number; run: number | null; at: number };
+
+export type EntryBody = UserBody | AssistantBody | ResultBody | NoticeBody | EndBody;
+
+export interface UserBody {
+  kind: "user";
+  text: string;
+  /** How it reached a busy agent; absent when the agent was idle. */
+  delivery?: Delivery;
+}
+
+export interface AssistantBody<Block = ReplyBlock> {
+  kind: "assistant";
+  model: string;
+  blocks: Block[];
+  /** `interrupted`, by a crash or a dropped stream, is only shown: the model is asked again. */
+  incomplete?: "length" | "stopped" | "interrupted" | "refused";
+}
+
+export type ReplyBlock = { type: "text"; text: string } | { type: "thinking"; text: string } | CallBlock;
+
+export interface CallBlock {
+  type: "call";
+  name: string;
+  /** As the model wrote it, so of any shape; null when it was cut short or was not JSON. */
+  input: unknown;
+}
+
+/** A call is named by its place. Providers' own ids repeat, go missing and change with the provider. */
+export function callId(assistantEntry: number, blockIndex: number): string {
+  return `${assistantEntry}.${blockIndex}`;
+}
+
+export interface ResultBody {
+  kind: "result";
+  call: string;
+  /** What the model reads. */
+  text: string;
+  images?: ImageRef[];
+  status: "ok" | "error" | "stopped";
+  /** What the window adds; never sent to a model. */
+  detail?: ResultDetail;
+}
+
+export interface ImageRef {
+  blob: string;
+  mediaType: "image/png" | "image/jpeg" | "image/gif" | "image/webp";
+}
+
+export type ResultDetail =
+  /** `patch` is unified hunks without file headers; `cut` when it was too long to keep whole. */
+  | { type: "change"; path: string; created: boolean; added: number; removed: number; patch: string; cut?: true }
+  | { type: "command"; exitCode: number | null; durationMs: number }
+  | { type: "matches"; count: number };
+
+/** A sentence for the user, never sent to a model. */
+export interface NoticeBody {
+  kind: "notice";
+  text: string;
+}
+
+/** Closes a run. Retry reopens the same run, which then ends again. */
+export interface EndBody {
+  kind: "end";
+  outcome: "done" | "stopped" | "failed";
+  failure?: Failure;
+  workedMs: number;
+  steps: number;
+  filesChanged: number;
+}
+
+export interface Failure {
+  /** A plain sentence or two: what happened and what to do. */
+  message: string;
+  /** The provider's own words. */
+  detail?: string;
+  remedy: "retry" | "continue" | "settings" | "model" | "drop-turn";
+}

@@ -1,0 +1,56 @@
+import type { Activity, Agent, DraftBlock, QueuedInput, RetryCountdown } from "./agents.ts";
+import type { Entry } from "./entries.ts";
+import type { Provider } from "./providers.ts";
+
+export interface HostState {
+  agents: Agent[];
+  activeCone: string;
+  providers: Provider[];
+  /** Sentences about the host as a whole: a broken settings file, a full disk. */
+  problems: string[];
+  /** A sentence on how saved keys are really protected here. */
+  keyStorage: string;
+  canPickFolder: boolean;
+  userHome: string;
+}
+
+export interface EntryPage {
+  /** Oldest first. */
+  entries: Entry[];
+  /** Pass as `from` to read the page before this one; null at the beginning. */
+  earlier: number | null;
+}
+
+export interface Chat extends EntryPage {
+  queue: QueuedInput[];
+  activity: Activity | null;
+  /** Tokens in the newest request, by the provider's count. */
+  contextTokens: number | null;
+}
+
+/** Sent to every connection that called `host.open`. */
+export type HostEvent =
+  | { type: "agent"; agent: Agent }
+  | { type: "agent-deleted"; id: string }
+  | { type: "active-cone"; id: string }
+  | { type: "providers"; providers: Provider[] }
+  | { type: "problems"; problems: string[] };
+
+/** Sent only to connections that have this agent's chat open. */
+export type ChatEvent = { chat: string } & ChatChange;
+
+export type ChatChange =
+  /** An assistant entry also empties the draft, and a result ends its call's running state. */
+  | { type: "entry"; entry: Entry }
+  /** The branch changed: open the chat again. */
+  | { type: "forked" }
+  | { type: "queue"; queue: QueuedInput[] }
+  | { type: "activity"; activity: Activity | null }
+  /** Each piece extends the last draft block if both are text or both thinking, and otherwise starts one. */
+  | { type: "draft"; pieces: DraftBlock[] }
+  /** A call started or wrote more; `output` replaces what was shown. */
+  | { type: "running"; call: string; output: string }
+  | { type: "retry"; retry: RetryCountdown | null }
+  | { type: "context"; tokens: number };
+
+export type ParlorEvent = HostEvent | ChatEvent;

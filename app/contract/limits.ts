@@ -1,0 +1,6 @@
+/** Limits that clients state before the host has to refuse. */
+export const MAX_MESSAGE_CHARS = 1_000_000;
+export const MAX_QUEUED_INPUTS = 100;
+export const MAX_NAME_CHARS = 64;
+/** One call on a socket. Leaves room for the longest message with every character escaped. */
+export const MAX_CALL_BYTES = 16 * 1024 * 1024;

@@ -1,0 +1,44 @@
+import type * as z from "zod";
+import type { ResultBody } from "../contract/entries.ts";
+import type { AgentRow } from "../store/agents.ts";
+
+export interface Tool<Input = unknown, Intent = unknown> {
+  name: string;
+  description: string;
+  input: z.ZodType<Input>;
+  /** Neighbouring reads in a reply run together; a change runs alone, in order. */
+  effect: "read" | "change";
+  /** A thrown error's message becomes an error result. After Stop it must return or throw promptly. */
+  run(input: Input, call: Call<Intent>): Promise<ToolResult>;
+  /**
+   * Says what became of a call that had begun when the host died; `undefined` means that nothing happened,
+   * and it runs again. Without this, the model is told that the call may have partly run.
+   */
+  recover?(input: Input, intent: Intent, call: Call<Intent>): Promise<ToolResult | undefined>;
+}
+
+export interface Call<Intent = unknown> {
+  id: string;
+  agent: AgentRow;
+  /** Aborted by Stop, and when the host closes. */
+  signal: AbortSignal;
+  /**
+   * Commits that the side effect is about to happen; call it just before. A call that never began is simply
+   * run again after a crash. `alongside` joins the transaction. Throws if the call was stopped first.
+   */
+  begin(intent: Intent, alongside?: () => void): Promise<void>;
+  /** Adds to the live output on the call's row. */
+  print(text: string): void;
+}
+
+export interface ToolResult extends Pick<ResultBody, "text" | "images" | "detail"> {
+  /** Default: `ok`. */
+  status?: ResultBody["status"];
+  /** Runs in the transaction that stores the result, so an effect in the store happens exactly once. */
+  commit?(): void;
+}
+
+/** Infers a tool's input from its schema, and then hides it so that unlike tools share a list. */
+export function defineTool<Input, Intent = null>(tool: Tool<Input, Intent>): Tool {
+  return tool as Tool;
+}

@@ -1,0 +1,34 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+
+export type Environment = Record<string, string | undefined>;
+export type Home = ReturnType<typeof locateHome>;
+
+/** Where everything in a Parlor home lives. Touches nothing. */
+export function locateHome(env: Environment) {
+  const user = env.HOME || homedir();
+  const root = resolve(env.PARLOR_HOME || join(user, ".parlor"));
+  const hidden = join(root, "private");
+  return {
+    /** The person's own home folder. */
+    user,
+    root,
+    settings: join(root, "settings.json"),
+    /** Output that was too long for a result, in a folder for each agent. */
+    outputs: join(root, "outputs"),
+    private: hidden,
+    database: join(hidden, "parlor.db"),
+    lock: join(hidden, "host.lock"),
+    blobs: join(hidden, "blobs"),
+    keys: join(hidden, "keys.json"),
+    log: join(hidden, "parlor.log"),
+  };
+}
+
+/** Makes a path as a person or a model types it absolute. */
+export function resolveTyped(path: string, from: string, home: Home): string {
+  return resolve(
+    from,
+    path.replace(/^~(?=$|[\\/])/, () => home.user),
+  );
+}

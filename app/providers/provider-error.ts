@@ -1,0 +1,21 @@
+/**
+ * `transient` is worth trying again. `model`: unknown, retired or not offered to this account.
+ * `reasoning` and `image`: the provider refused replayed reasoning or an image, and may accept the request without.
+ * `filter`: a content filter refused the request. `request`: any other refusal.
+ */
+export type ProviderErrorKind =
+  "transient" | "key" | "billing" | "model" | "overflow" | "reasoning" | "image" | "filter" | "request";
+
+/** The message is a plain sentence; `detail` holds the provider's own words. Neither contains a key. */
+export class ProviderError extends Error {
+  readonly kind: ProviderErrorKind;
+  readonly detail: string | undefined;
+  readonly retryAfterMs: number | undefined;
+
+  constructor(kind: ProviderErrorKind, message: string, more: { detail?: string; retryAfterMs?: number } = {}) {
+    super(message);
+    this.kind = kind;
+    this.detail = more.detail;
+    this.retryAfterMs = more.retryAfterMs;
+  }
+}

@@ -1,0 +1,57 @@
+import * as z from "zod";
+import { THINKING_LEVELS, WIRE_APIS } from "../contract/choices.ts";
+
+/** The longest delay that a timer accepts. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+const anyCase = <const Words extends readonly string[]>(words: Words) =>
+  z.string().trim().toLowerCase().pipe(z.enum(words));
+const count = z.int().positive();
+const price = z.number().nonnegative();
+
+export const modelId = z
+  .string()
+  .trim()
+  .regex(/^[^/\s]+\/\S.*$/, "write it as provider/model");
+
+export const settingsSchema = z.object({
+  model: modelId.optional(),
+  thinking: anyCase(THINKING_LEVELS).default("medium"),
+  providers: z
+    .record(
+      z.string(),
+      z.strictObject({
+        api: anyCase(WIRE_APIS).optional(),
+        baseUrl: z.url({ protocol: /^https?$/ }).optional(),
+        apiKeyEnv: z.string().optional(),
+      }),
+    )
+    .default({}),
+  models: z
+    .record(
+      z.string(),
+      z.strictObject({
+        contextWindow: count.optional(),
+        maxOutput: count.optional(),
+        vision: z.boolean().optional(),
+        usdPerMillion: z
+          .strictObject({ input: price, output: price, cacheRead: price.optional(), cacheWrite: price.optional() })
+          .optional(),
+      }),
+    )
+    .default({}),
+  limits: z
+    .strictObject({ maxRounds: count.default(200), stallMs: count.max(MAX_TIMER_MS).default(300_000) })
+    .prefault({}),
+});
+
+export type Settings = z.output<typeof settingsSchema>;
+
+export interface SettingsFile {
+  /** The last good settings. A new object after each change. */
+  current(): Settings;
+  /** Sets one value, or removes it when `undefined`, keeping the user's comments and layout. */
+  set(path: string[], value: unknown): Promise<void>;
+  onChange(listener: () => void): void;
+  close(): void;
+}

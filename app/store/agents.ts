@@ -1,0 +1,46 @@
+import type { DraftBlock } from "../contract/agents.ts";
+import type { ThinkingLevel } from "../contract/choices.ts";
+import type { Store } from "./store.ts";
+
+export interface AgentRow {
+  id: string;
+  name: string;
+  folder: string;
+  model: string | null;
+  thinking: ThinkingLevel;
+  archived: 0 | 1;
+  createdAt: number;
+  head: number | null;
+  run: number | null;
+}
+
+const COLUMNS = "id, name, folder, model, thinking, archived, createdAt, head, run";
+
+export function agentsTable({ sql }: Store) {
+  return {
+    get: (id: string) => sql<AgentRow>(`SELECT ${COLUMNS} FROM agents WHERE id = ?`).get(id),
+    all: () => sql<AgentRow>(`SELECT ${COLUMNS} FROM agents ORDER BY rowid`).all(),
+
+    insert(agent: Pick<AgentRow, "id" | "name" | "folder" | "model" | "thinking" | "createdAt">) {
+      sql(`INSERT INTO agents (id, name, folder, model, thinking, createdAt)
+           VALUES (@id, @name, @folder, @model, @thinking, @createdAt)`).run(agent);
+    },
+
+    update(id: string, change: Partial<Omit<AgentRow, "id">>) {
+      const columns = Object.keys(change).map((column) => `${column} = @${column}`);
+      sql(`UPDATE agents SET ${columns.join(", ")} WHERE id = @id`).run({ ...change, id });
+    },
+
+    delete(id: string) {
+      sql("DELETE FROM agents WHERE id = ?").run(id);
+    },
+
+    saveDraft(id: string, draft: DraftBlock[] | null) {
+      sql("UPDATE agents SET draft = ? WHERE id = ?").run(draft && JSON.stringify(draft), id);
+    },
+
+    savedDraft(id: string): DraftBlock[] {
+      return JSON.parse(sql<{ draft: string | null }>("SELECT draft FROM agents WHERE id = ?").get(id)?.draft ?? "[]");
+    },
+  };
+}

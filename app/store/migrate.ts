@@ -1,0 +1,24 @@
+import type Database from "better-sqlite3";
+import { ParlorError } from "../contract/errors.ts";
+import { MIGRATIONS } from "./migrations/index.ts";
+
+/** Brings a database up to date, one transaction a step. One from a newer Parlor is not written to at all. */
+export function migrate(db: Database.Database, migrations: readonly string[] = MIGRATIONS): void {
+  const version = db.pragma("user_version", { simple: true }) as number;
+  if (version > migrations.length) {
+    throw new ParlorError(
+      "refused",
+      `This home was last opened by a newer Parlor (format ${version}; this one reads up to ${migrations.length}). Update Parlor to open it.`,
+    );
+  }
+  db.pragma("journal_mode = WAL");
+  db.pragma("synchronous = FULL");
+  db.pragma("foreign_keys = ON");
+  for (const [index, migration] of migrations.entries()) {
+    if (index < version) continue;
+    db.transaction(() => {
+      db.exec(migration);
+      db.pragma(`user_version = ${index + 1}`);
+    })();
+  }
+}

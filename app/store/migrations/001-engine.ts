@@ -1,0 +1,80 @@
+export default `
+CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT, WITHOUT ROWID;
+
+CREATE TABLE agents (
+  id TEXT PRIMARY KEY,
+  name TEXT NOT NULL,
+  folder TEXT NOT NULL,
+  model TEXT,
+  thinking TEXT NOT NULL,
+  archived INTEGER NOT NULL DEFAULT 0,
+  createdAt INTEGER NOT NULL,
+  head INTEGER, -- the newest entry of the active branch
+  run INTEGER,  -- the newest run of the active branch
+  draft TEXT    -- the reply being streamed, as last saved
+) STRICT;
+
+CREATE TABLE entries (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  agent TEXT NOT NULL REFERENCES agents ON DELETE CASCADE,
+  parent INTEGER,
+  run INTEGER,
+  at INTEGER NOT NULL,
+  kind TEXT NOT NULL,
+  body TEXT NOT NULL
+) STRICT;
+CREATE INDEX entries_by_agent ON entries (agent);
+
+CREATE TABLE runs (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  agent TEXT NOT NULL REFERENCES agents ON DELETE CASCADE,
+  -- The agent as it was just before: a fork restores these four.
+  previous INTEGER,
+  base INTEGER,
+  model TEXT,
+  thinking TEXT NOT NULL,
+  state TEXT NOT NULL DEFAULT 'running',
+  startedAt INTEGER NOT NULL,
+  -- Starts of the host since this run last stored a whole reply.
+  resumes INTEGER NOT NULL DEFAULT 0,
+  steps INTEGER NOT NULL DEFAULT 0,
+  reply INTEGER, -- the newest assistant entry
+  failure TEXT
+) STRICT;
+CREATE INDEX runs_by_agent ON runs (agent);
+
+CREATE TABLE inputs (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  agent TEXT NOT NULL REFERENCES agents ON DELETE CASCADE,
+  requestId TEXT UNIQUE,
+  text TEXT NOT NULL,
+  delivery TEXT NOT NULL,
+  state TEXT NOT NULL, -- queued, held, placed or withdrawn
+  run INTEGER,
+  at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX inputs_by_agent ON inputs (agent, state);
+CREATE INDEX inputs_by_run ON inputs (run);
+
+-- Only calls that still lack a result.
+CREATE TABLE calls (
+  agent TEXT NOT NULL REFERENCES agents ON DELETE CASCADE,
+  entry INTEGER NOT NULL,
+  block INTEGER NOT NULL,
+  intent TEXT, -- set once its side effect may have begun
+  PRIMARY KEY (agent, entry, block)
+) STRICT, WITHOUT ROWID;
+
+-- Outlives its agent: money spent stays spent.
+CREATE TABLE usage (
+  agent TEXT NOT NULL,
+  run INTEGER NOT NULL,
+  at INTEGER NOT NULL,
+  model TEXT NOT NULL,
+  input INTEGER NOT NULL,
+  cacheRead INTEGER NOT NULL,
+  cacheWrite INTEGER NOT NULL,
+  output INTEGER NOT NULL
+) STRICT;
+CREATE INDEX usage_by_run ON usage (run);
+`;

@@ -1,0 +1,5 @@
+import engine from "./001-engine.ts";
+import tools from "./002-tools.ts";
+
+/** The database's format version is the number of these that have run. A released one never changes. */
+export const MIGRATIONS: readonly string[] = [engine, tools];

@@ -1,0 +1,25 @@
+import { ParlorError } from "../contract/errors.ts";
+
+const SENTENCES: [code: RegExp, sentence: string][] = [
+  [
+    /^(SQLITE_FULL|ENOSPC|EDQUOT)/,
+    "The disk is full, so Parlor cannot save. Nothing already saved is harmed: free some space to carry on.",
+  ],
+  [
+    /^(SQLITE_READONLY|SQLITE_CANTOPEN|EROFS)/,
+    "Parlor cannot write to its home folder. Check that folder's permissions.",
+  ],
+  [/^SQLITE_IOERR/, "Parlor cannot save: the disk is full or failing. Nothing already saved is harmed."],
+  [/^SQLITE_(CORRUPT|NOTADB)/, "Parlor's database is damaged. The file was left as it is."],
+];
+
+/** Turns a failure of the disk into a sentence, and passes every other error through. */
+export function asStorageError(error: unknown): unknown {
+  const code = String((error as { code?: unknown } | null)?.code);
+  const sentence = SENTENCES.find(([pattern]) => pattern.test(code))?.[1];
+  return sentence ? new ParlorError("storage", sentence, { cause: error }) : error;
+}
+
+export function isStorageError(error: unknown): error is ParlorError {
+  return error instanceof ParlorError && error.code === "storage";
+}
