@@ -4,6 +4,8 @@ import { callsOf, deltasOf, namedEvent, randomId, type StreamWriter, usageOf } f
 /** Ends the id of an item that may only be replayed after its reasoning. */
 export const AFTER_REASONING = "r";
 
+const STOPS: Record<string, string> = { length: "max_output_tokens", refusal: "content_filter" };
+
 export const responsesStream: StreamWriter = (step, context = {}) => {
   const output: object[] = [];
   const item = (done: { id: string; [field: string]: unknown }, empty: object, deltaType: string, text: string) => {
@@ -46,7 +48,7 @@ export const responsesStream: StreamWriter = (step, context = {}) => {
     output_tokens: used.output,
     total_tokens: used.input + used.output,
   };
-  const reason = step.stop && ({ length: "max_output_tokens", refusal: "content_filter" }[step.stop] ?? step.stop);
+  const reason = step.stop && (STOPS[step.stop] ?? step.stop);
   const status = reason ? "incomplete" : "completed";
   const incomplete_details = reason ? { reason } : null;
   const error = { code: "server_error", message: "The server had an error while processing your request." };
