@@ -1,0 +1,18 @@
+import type { Command } from "commander";
+import { connectToHost } from "../connect.ts";
+import { type Target, toOption } from "../options.ts";
+import { ifHostDies, printAnswer } from "../wait.ts";
+
+export function addRetry(program: Command): void {
+  program
+    .command("retry")
+    .description("reopen a failed or stopped run, wait, and print its answer")
+    .addOption(toOption())
+    .action(async ({ to }: Target) => {
+      const host = await connectToHost();
+      const { input } = await host.call("agent.retry", { to });
+      await printAnswer(host, input).catch(
+        ifHostDies("Parlor went away before it answered. Start it again, and the run resumes."),
+      );
+    });
+}

@@ -1,0 +1,43 @@
+import type { Command } from "commander";
+import { connectToHost } from "../connect.ts";
+import { type Target, toOption } from "../options.ts";
+import { say } from "../output.ts";
+import { readMessage } from "../stdin-text.ts";
+import { ifHostDies, printAnswer } from "../wait.ts";
+
+interface SendOptions extends Target {
+  followUp?: true;
+  requestId?: string;
+  wait: boolean;
+}
+
+export function addSend(program: Command): void {
+  program
+    .command("send")
+    .description("send a message, wait for the run that takes it, and print its answer")
+    .argument("<text...>", "the message, or - to read it from stdin")
+    .addOption(toOption())
+    .option("--follow-up", "wait for the current run to end, instead of steering it")
+    .option("--request-id <id>", "the same id again joins the first message instead of sending another")
+    .option("--no-wait", "return once the message is committed")
+    .action(send);
+}
+
+async function send(words: string[], { to, followUp, wait, requestId = newRequestId() }: SendOptions): Promise<void> {
+  const host = await connectToHost();
+  const typed = words.join(" ");
+  const text = typed === "-" ? await readMessage(process.stdin) : typed;
+  await host
+    .call("agent.send", { to, text, requestId, delivery: followUp ? "follow-up" : "steer" })
+    .then(({ input, agent }) => (wait ? printAnswer(host, input) : say(`Sent to ${agent} as request ${requestId}.`)))
+    .catch(
+      ifHostDies(
+        `Parlor went away before it answered. Start it, then send the same text with --request-id ${requestId} to join the work.`,
+      ),
+    );
+}
+
+/** Unique, not secret, which spares every command the loading of `node:crypto`. */
+function newRequestId(): string {
+  return `${Date.now().toString(36)}-${Math.random().toString(36).slice(2)}`;
+}

@@ -1,0 +1,41 @@
+import { ParlorError } from "../contract/errors.ts";
+
+/** Every control character but newline and tab, unless it is the CR of a CRLF. */
+const CONTROL = /(?!\r\n)[^\P{Cc}\n\t]/gu;
+
+/** Text from a model must not drive a terminal. A pipe or a file gets it unchanged. */
+export function inert(text: string): string {
+  return text.replace(CONTROL, "\uFFFD");
+}
+
+function writeLine(stream: NodeJS.WriteStream, text: string): Promise<NodeJS.ErrnoException | null | undefined> {
+  const shown = stream.isTTY ? inert(text) : text;
+  // The callback below gets the error; unheard, the stream would also throw it.
+  if (stream.listenerCount("error") === 0) stream.on("error", () => {});
+  return new Promise((resolve) => stream.write(shown.endsWith("\n") ? shown : `${shown}\n`, resolve));
+}
+
+/** A result, on stdout. A reader that has seen enough, such as `head`, is no failure. */
+export async function print(text: string): Promise<void> {
+  if (text === "") return;
+  const error = await writeLine(process.stdout, text);
+  if (error && error.code !== "EPIPE")
+    throw new ParlorError("storage", `The output could not be written (${error.message}).`);
+}
+
+export function printJson(value: unknown): Promise<void> {
+  return print(JSON.stringify(value, null, 2));
+}
+
+export function printTable(rows: string[][]): Promise<void> {
+  const widths: number[] = [];
+  for (const row of rows)
+    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, cell.length);
+  const lines = rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  "));
+  return print(lines.map((line) => line.trimEnd()).join("\n"));
+}
+
+/** Progress or an error, on stderr. */
+export async function say(sentence: string): Promise<void> {
+  await writeLine(process.stderr, sentence);
+}
