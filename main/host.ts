@@ -1,0 +1,27 @@
+import type { HostAbilities } from "../app/abilities.ts";
+import { openParlor, type Parlor } from "../app/parlor.ts";
+import { listenLocally } from "./local-socket.ts";
+
+/** Long enough for commands to end. Leaving sooner loses nothing: the next start recovers as from a crash. */
+const CLOSE_WITHIN_MS = 10_000;
+
+export type Host = Pick<Parlor, "home" | "log" | "connect" | "close">;
+
+/** What both hosts do: run the engine, and open it to the commands. */
+export async function startHost(cwd: string, abilities: HostAbilities): Promise<Host> {
+  const parlor = await openParlor({ env: process.env, cwd, abilities });
+  process.on("uncaughtExceptionMonitor", (error) => parlor.log("The host failed.", error));
+  const stopListening = await listenLocally(parlor).catch(async (error: unknown) => {
+    await parlor.close();
+    throw error;
+  });
+
+  return {
+    ...parlor,
+    async close() {
+      // In this order, because once the lock is released the socket may be the next host's.
+      const closed = stopListening().finally(() => parlor.close());
+      await Promise.race([closed, new Promise((resolve) => setTimeout(resolve, CLOSE_WITHIN_MS).unref())]);
+    },
+  };
+}

@@ -1,0 +1,53 @@
+import { join } from "node:path";
+import tailwindcss from "@tailwindcss/vite";
+import react from "@vitejs/plugin-react";
+import { defineConfig } from "vite";
+import manifest from "./package.json" with { type: "json" };
+import { DIST, ROOT } from "./scripts/folders.ts";
+
+export default defineConfig({
+  root: join(ROOT, "renderer"),
+  // The window is served under a token's path, and from app:// on the desktop.
+  base: "./",
+  logLevel: "warn",
+  plugins: [react(), tailwindcss()],
+  build: { emptyOutDir: true, reportCompressedSize: false },
+  builder: {},
+  environments: {
+    client: {
+      build: { outDir: join(DIST, "window"), chunkSizeWarningLimit: 1024, modulePreload: { polyfill: false } },
+    },
+
+    node: {
+      consumer: "server",
+      resolve: { noExternal: true, external: ["electron", ...Object.keys(manifest.dependencies)] },
+      // Bundled, ws would take the empty stand-ins for its optional native add-ons for the real ones.
+      define: { "process.env.WS_NO_BUFFER_UTIL": "true", "process.env.WS_NO_UTF_8_VALIDATE": "true" },
+      build: {
+        outDir: join(DIST, "node"),
+        // Commands that only talk to a host run on whichever Node started them.
+        target: "node20",
+        copyPublicDir: false,
+        rolldownOptions: {
+          input: { parlor: join(ROOT, "main/parlor.ts") },
+          // One flat folder, so that `import.meta.dirname` means the same in every chunk.
+          output: { entryFileNames: "[name].mjs", chunkFileNames: "[name]-[hash].mjs", comments: false },
+        },
+      },
+    },
+
+    preload: {
+      consumer: "server",
+      resolve: { noExternal: true, external: ["electron"] },
+      build: {
+        outDir: join(DIST, "preload"),
+        copyPublicDir: false,
+        rolldownOptions: {
+          input: join(ROOT, "preload/preload.ts"),
+          // A sandboxed preload is a single CommonJS file.
+          output: { format: "cjs", entryFileNames: "preload.cjs" },
+        },
+      },
+    },
+  },
+});
