@@ -1,0 +1,3 @@
+import { buildStale } from "../../scripts/build.ts";
+
+export default buildStale;
