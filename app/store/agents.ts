@@ -1,6 +1,7 @@
 import type { DraftBlock } from "../contract/agents.ts";
 import type { ThinkingLevel } from "../contract/choices.ts";
 import type { Store } from "./store.ts";
+import { updater } from "./updater.ts";
 
 export interface AgentRow {
   id: string;
@@ -26,10 +27,7 @@ export function agentsTable({ sql }: Store) {
            VALUES (@id, @name, @folder, @model, @thinking, @createdAt)`).run(agent);
     },
 
-    update(id: string, change: Partial<Omit<AgentRow, "id">>) {
-      const columns = Object.keys(change).map((column) => `${column} = @${column}`);
-      sql(`UPDATE agents SET ${columns.join(", ")} WHERE id = @id`).run({ ...change, id });
-    },
+    update: updater<AgentRow>(sql, "agents"),
 
     delete(id: string) {
       sql("DELETE FROM agents WHERE id = ?").run(id);

@@ -35,9 +35,8 @@ CREATE TABLE runs (
   thinking TEXT NOT NULL,
   state TEXT NOT NULL DEFAULT 'running',
   startedAt INTEGER NOT NULL,
-  -- Starts of the host since this run last stored a whole reply.
-  resumes INTEGER NOT NULL DEFAULT 0,
-  steps INTEGER NOT NULL DEFAULT 0,
+  rounds INTEGER NOT NULL DEFAULT 0,
+  resumes INTEGER NOT NULL DEFAULT 0, -- crashes since it last stored a whole reply
   reply INTEGER, -- the newest assistant entry
   failure TEXT
 ) STRICT;

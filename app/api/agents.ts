@@ -1,0 +1,41 @@
+import { checkFolder, findAgent, findOpenAgent } from "../cones/cones.ts";
+import { updateAgent } from "../engine/agents.ts";
+import { dropLastTurn } from "../engine/fork.ts";
+import { submit, withdraw } from "../engine/inbox.ts";
+import { reopenRun } from "../engine/runs.ts";
+import type { InputRow } from "../store/inputs.ts";
+import type { HandlersOf, Services } from "./handlers.ts";
+
+export function agentHandlers({ core, engine, home, providers }: Services): HandlersOf<"agent" | "input"> {
+  const { transaction } = core.store;
+  const receipt = ({ id, agent }: InputRow) => ({ input: id, agent });
+
+  return {
+    async "agent.configure"({ to, thinking, ...typed }) {
+      const { id } = findAgent(core, to);
+      const model = typed.model?.trim();
+      if (model !== undefined) providers.checkModelId(model);
+      const folder = typed.folder === undefined ? undefined : await checkFolder(home, typed.folder);
+      return transaction(() => updateAgent(core, id, { model, thinking, folder }));
+    },
+
+    "agent.send": ({ to, ...submission }) =>
+      transaction(() => receipt(submit(core, findOpenAgent(core, to).id, submission))),
+
+    async "agent.stop"({ to }) {
+      const withdrawn = await engine.stop(findAgent(core, to).id);
+      return { withdrawn: withdrawn.map(({ text }) => text) };
+    },
+
+    "agent.retry": ({ to }) =>
+      transaction(() => {
+        const run = reopenRun(core, findOpenAgent(core, to).id);
+        return receipt(core.inputs.placedIn(run.id)[0] as InputRow);
+      }),
+
+    "agent.dropLastTurn": ({ to }) => transaction(() => ({ prompt: dropLastTurn(core, findAgent(core, to).id) })),
+
+    "input.wait": ({ input }, caller) => engine.outcome(input, caller.signal),
+    "input.withdraw": ({ input }) => transaction(() => ({ text: withdraw(core, input).text })),
+  };
+}

@@ -1,0 +1,32 @@
+import type { HostAbilities } from "../abilities.ts";
+import type { CallName, CallOutput, CheckedInput } from "../contract/calls.ts";
+import type { ParlorEvent } from "../contract/events.ts";
+import type { Core } from "../engine/core.ts";
+import type { Engine } from "../engine/engine.ts";
+import type { Home } from "../home.ts";
+import type { Providers } from "../providers/providers.ts";
+
+/** What the API is implemented with. */
+export interface Services {
+  core: Core;
+  engine: Engine;
+  home: Home;
+  providers: Providers;
+  abilities: HostAbilities;
+}
+
+/** The connection that a call came in on. */
+export interface Caller {
+  /** Aborted when it closes. */
+  signal: AbortSignal;
+  /** Keeps one subscription for each topic, until it is replaced, ended or the connection closes. */
+  subscribe(topic: string, listen: (send: (event: ParlorEvent) => void) => () => void): void;
+  unsubscribe(topic: string): void;
+}
+
+export type Handlers = {
+  [Name in CallName]: (input: CheckedInput<Name>, caller: Caller) => CallOutput<Name> | Promise<CallOutput<Name>>;
+};
+
+/** The handlers of the calls whose names begin with one of these words. */
+export type HandlersOf<Area extends string> = Pick<Handlers, Extract<CallName, `${Area}.${string}`>>;

@@ -1,0 +1,59 @@
+import { readdir, stat } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { activeCone, checkFolder, giveConesAModel } from "../cones/cones.ts";
+import { messageOf, ParlorError } from "../contract/errors.ts";
+import { describeAgent } from "../engine/agents.ts";
+import type { HandlersOf, Services } from "./handlers.ts";
+
+/** A list longer than this is typed into, not scrolled. */
+const MAX_FOLDERS = 2_000;
+
+export function hostHandlers(services: Services): HandlersOf<"host" | "providers" | "models" | "folders"> {
+  const { core, home, providers, abilities } = services;
+  return {
+    "host.open"(_, caller) {
+      caller.subscribe("host", core.events.onHost);
+      return {
+        agents: core.agents.all().map((agent) => describeAgent(core, agent)),
+        activeCone: activeCone(core).id,
+        providers: providers.list(),
+        problems: core.problems.list(),
+        keyStorage: providers.keyStorage,
+        canPickFolder: abilities.pickFolder !== undefined,
+        userHome: home.user,
+      };
+    },
+
+    async "providers.save"(connection) {
+      await providers.save(connection);
+      await giveConesAModel(core);
+    },
+    "providers.remove": ({ id }) => providers.remove(id),
+    "providers.test": (connection) => providers.test(connection),
+    "models.list": () => providers.models(),
+
+    "folders.pick"({ from }) {
+      if (!abilities.pickFolder)
+        throw new ParlorError("refused", "Only the desktop app can open the system's folder dialog.");
+      return abilities.pickFolder(from);
+    },
+
+    async "folders.list"(input) {
+      const path = await checkFolder(home, input.path);
+      return { path, parent: dirname(path) === path ? null : dirname(path), folders: await foldersIn(path) };
+    },
+  };
+}
+
+async function foldersIn(path: string): Promise<string[]> {
+  const items = await readdir(path, { withFileTypes: true }).catch((error) => {
+    throw new ParlorError("refused", `${path} cannot be opened: ${messageOf(error)}.`);
+  });
+  const folders: string[] = [];
+  for (const item of items) {
+    if (item.name.startsWith(".")) continue;
+    const target = item.isSymbolicLink() ? await stat(join(path, item.name)).catch(() => undefined) : item;
+    if (target?.isDirectory()) folders.push(item.name);
+  }
+  return folders.sort(new Intl.Collator(undefined, { numeric: true }).compare).slice(0, MAX_FOLDERS);
+}

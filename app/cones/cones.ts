@@ -1,0 +1,104 @@
+import { mkdir, stat } from "node:fs/promises";
+import { dirname, isAbsolute, join } from "node:path";
+import type { Agent } from "../contract/agents.ts";
+import { ParlorError } from "../contract/errors.ts";
+import { MAX_NAME_CHARS } from "../contract/limits.ts";
+import { getAgent, modelOf, updateAgent } from "../engine/agents.ts";
+import type { Core } from "../engine/core.ts";
+import { type Home, resolveTyped } from "../home.ts";
+import type { AgentRow } from "../store/agents.ts";
+
+const fold = (name: string) => name.trim().normalize().toLowerCase();
+
+export function activeCone(core: Core): AgentRow {
+  return getAgent(core, core.facts.get("activeCone") ?? "");
+}
+
+/** Finds an agent by id or name, in any letter case. Without one, it is the active cone. */
+export function findAgent(core: Core, to: string | undefined): AgentRow {
+  if (to === undefined) return activeCone(core);
+  const agent = core.agents.get(fold(to)) ?? core.agents.all().find(({ name }) => fold(name) === fold(to));
+  if (!agent) throw new ParlorError("not-found", `There is no cone named "${to}". Run "parlor cones" to list them.`);
+  return agent;
+}
+
+/** As `findAgent`, for giving it work. */
+export function findOpenAgent(core: Core, to: string | undefined): AgentRow {
+  const agent = findAgent(core, to);
+  if (agent.archived) throw new ParlorError("refused", `${agent.name} is archived. Reopen it first.`);
+  return agent;
+}
+
+export function createCone(core: Core, name: string, like: Pick<AgentRow, "folder" | "model" | "thinking">): Agent {
+  const number = (core.facts.get("conesCreated") ?? 0) + 1;
+  const id = number === 1 ? "cone" : `cone-${number}`;
+  core.facts.set("conesCreated", number);
+  core.agents.insert({ ...like, id, name: checkName(core, id, name), createdAt: core.clock.now() });
+  return updateAgent(core, id);
+}
+
+export function useCone(core: Core, id: string): Agent {
+  const agent = updateAgent(core, id, { archived: 0 });
+  core.facts.set("activeCone", id);
+  core.events.toHost({ type: "active-cone", id });
+  return agent;
+}
+
+export function renameCone(core: Core, id: string, name: string): Agent {
+  return updateAgent(core, id, { name: checkName(core, id, name) });
+}
+
+/** The cone that takes over when this one is archived or deleted. There is always one to talk to. */
+function successorOf(core: Core, cone: AgentRow): AgentRow {
+  const other = core.agents.all().find(({ id, archived }) => id !== cone.id && !archived);
+  if (!other) throw new ParlorError("refused", `${cone.name} is the only open cone. Create another first.`);
+  return activeCone(core).id === cone.id ? other : activeCone(core);
+}
+
+export function archiveCone(core: Core, cone: AgentRow): Agent {
+  useCone(core, successorOf(core, cone).id);
+  return updateAgent(core, cone.id, { archived: 1 });
+}
+
+export function deleteCone(core: Core, { id }: AgentRow): void {
+  core.agents.delete(id);
+  core.events.toHost({ type: "agent-deleted", id });
+  core.store.afterCommit(() => core.wake(id));
+}
+
+function checkName(core: Core, id: string, typed: string): string {
+  const name = typed.toWellFormed().normalize().trim().replace(/\s+/g, " ");
+  const refuse = (sentence: string) => new ParlorError("invalid", sentence);
+  if (name === "") throw refuse("A cone needs a name.");
+  if ([...name].length > MAX_NAME_CHARS) throw refuse(`A name holds at most ${MAX_NAME_CHARS} characters.`);
+  if (/\p{Cc}/u.test(name)) throw refuse("A name cannot hold control characters.");
+  const taken = core.agents.all().find((other) => other.id !== id && fold(other.name) === fold(name));
+  if (taken) throw refuse(`There is already ${taken.archived ? "an archived" : "a"} cone named "${taken.name}".`);
+  if (fold(name) !== id && /^(cone(-\d+)?$|cone:|scoop:)/.test(fold(name))) {
+    throw refuse(`"${name}" would be mistaken for another agent's id. Choose another name.`);
+  }
+  return name;
+}
+
+export async function checkFolder(home: Home, typed: string): Promise<string> {
+  if (!isAbsolute(typed) && !typed.startsWith("~"))
+    throw new ParlorError("invalid", `Give the whole path to "${typed}".`);
+  const folder = resolveTyped(typed, home.user, home);
+  const found = await stat(folder).catch(() => undefined);
+  if (!found) throw new ParlorError("not-found", `The folder ${folder} does not exist.`);
+  if (!found.isDirectory()) throw new ParlorError("invalid", `${folder} is a file, not a folder.`);
+  return folder;
+}
+
+/** Gives a new home its cone. A whole home folder or disk is too much to hand over unasked. */
+export async function ensureFirstCone(core: Core, home: Home, cwd: string): Promise<void> {
+  if (core.facts.get("activeCone")) return;
+  const folder = cwd === home.user || cwd === dirname(cwd) ? join(home.user, "Parlor") : cwd;
+  await mkdir(folder, { recursive: true });
+  const { model = null, thinking } = core.settings();
+  core.store.transaction(() => useCone(core, createCone(core, "Cone", { folder, model, thinking }).id));
+}
+
+export async function giveConesAModel(core: Core): Promise<void> {
+  await Promise.all(core.agents.all().map((agent) => modelOf(core, agent)));
+}

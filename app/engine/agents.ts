@@ -1,0 +1,33 @@
+import type { Agent } from "../contract/agents.ts";
+import { ParlorError } from "../contract/errors.ts";
+import type { AgentRow } from "../store/agents.ts";
+import { isOpen } from "../store/runs.ts";
+import type { Core } from "./core.ts";
+
+export function getAgent(core: Core, id: string): AgentRow {
+  const agent = core.agents.get(id);
+  if (!agent) throw new ParlorError("not-found", `The agent ${id} no longer exists.`);
+  return agent;
+}
+
+export function describeAgent(core: Core, { head, run: runId, archived, ...agent }: AgentRow): Agent {
+  const run = core.runs.get(runId);
+  const status = isOpen(run) ? "working" : run?.state === "failed" ? "failed" : "idle";
+  return { ...agent, archived: archived === 1, status };
+}
+
+/** Changes an agent's row, if there is anything to change, and tells clients how it stands. */
+export function updateAgent(core: Core, id: string, change: Partial<Omit<AgentRow, "id">> = {}): Agent {
+  core.agents.update(id, change);
+  const agent = describeAgent(core, getAgent(core, id));
+  core.events.toHost({ type: "agent", agent });
+  return agent;
+}
+
+/** An agent made before any provider was configured takes the default model as soon as there is one. */
+export async function modelOf(core: Core, agent: AgentRow): Promise<string | null> {
+  if (agent.model) return agent.model;
+  const model = core.settings().model ?? (await core.models.defaultModel());
+  if (!model) return null;
+  return core.store.commit(() => getAgent(core, agent.id).model ?? updateAgent(core, agent.id, { model }).model);
+}

@@ -1,0 +1,98 @@
+import { setMaxListeners } from "node:events";
+import { setImmediate as nextTick } from "node:timers/promises";
+import { pause } from "../clock.ts";
+import { ParlorError } from "../contract/errors.ts";
+import type { InputRow } from "../store/inputs.ts";
+import { isOpen } from "../store/runs.ts";
+import { isStorageError } from "../store/storage-error.ts";
+import { createActivities } from "./activity.ts";
+import type { Core } from "./core.ts";
+import { createLoops } from "./loop.ts";
+import { outcomeOf } from "./outcomes.ts";
+import { forgiveResumes, resumeRuns } from "./recovery.ts";
+import { beginStopping, markStopping } from "./runs.ts";
+import { createWatchers } from "./watchers.ts";
+
+/** How often work that a full disk has stopped looks for room. No system announces it. */
+const DISK_RETRY_MS = 2_000;
+
+export type Engine = ReturnType<typeof createEngine>;
+
+/** Sets the rows in motion: everything here is about loops and waiting, and `core` holds the state. */
+export function createEngine(parts: Omit<Core, "activities" | "wake">) {
+  const closing = new AbortController();
+  setMaxListeners(0, closing.signal);
+  const watchers = createWatchers();
+  let recovered = false;
+  const core: Core = {
+    ...parts,
+    activities: createActivities(parts.events),
+    wake(agent) {
+      if (recovered) loops.ensure(agent);
+      watchers.notify(agent);
+    },
+  };
+  const loops = createLoops(core, save, closing.signal);
+
+  /** Work stands still on a full disk with its results in hand, and goes on by itself when there is room. */
+  async function save<Result>(change: () => Result): Promise<Result> {
+    for (;;) {
+      try {
+        const result = await core.store.commit(change);
+        core.problems.set("storage", null);
+        return result;
+      } catch (error) {
+        if (!isStorageError(error) || closing.signal.aborted) throw error;
+        core.problems.set("storage", error.message);
+        watchers.failAll(error);
+        await pause(core.clock, DISK_RETRY_MS, closing.signal);
+      }
+    }
+  }
+
+  return {
+    core,
+
+    /** Resolves once the runs are under way, or have found the disk full: the window must open to say so. */
+    async resume() {
+      const resumed = save(() => {
+        core.store.afterCommit(() => {
+          recovered = true;
+        });
+        resumeRuns(core);
+      });
+      await Promise.race([resumed, nextTick()]);
+    },
+
+    /** Resolves when the run that took this input has ended. */
+    outcome(input: number, signal: AbortSignal) {
+      return watchers.until(core.inputs.get(input)?.agent ?? "", () => outcomeOf(core, input), signal);
+    },
+
+    /** Resolves when the run is over and its processes are gone, with the inputs that were taken back. */
+    async stop(agent: string): Promise<InputRow[]> {
+      const run = core.runs.latest(agent);
+      let withdrawn: InputRow[];
+      try {
+        withdrawn = core.store.transaction(() => beginStopping(core, agent));
+      } catch (error) {
+        // A full disk must not keep a command running. The Stop itself is stored once there is room.
+        if (run) save(() => markStopping(core, run.id)).catch(() => {});
+        throw error;
+      } finally {
+        loops.interrupt(agent);
+      }
+      core.wake(agent);
+      if (isOpen(run)) await watchers.until(agent, () => core.runs.get(run.id)?.state !== "stopping" || undefined);
+      return withdrawn;
+    },
+
+    /** Lets go of requests and processes. Open runs stay open, and resume at the next start. */
+    async close() {
+      closing.abort();
+      await loops.drain();
+      watchers.failAll(new ParlorError("disconnected", "Parlor is closing."));
+      await save(() => forgiveResumes(core)).catch((error) => core.log("The last save failed.", error));
+    },
+  };
+}

@@ -1,0 +1,44 @@
+import type { ChatChange, HostEvent, ParlorEvent } from "../contract/events.ts";
+import type { Store } from "../store/store.ts";
+
+type Listener = (event: ParlorEvent) => void;
+
+export type Events = ReturnType<typeof createEvents>;
+
+/** Tells clients what changed, only once it is committed. A chat that nobody has open costs nothing. */
+export function createEvents(store: Store) {
+  const hostListeners = new Set<Listener>();
+  const chatListeners = new Map<string, Set<Listener>>();
+
+  return {
+    toHost(event: HostEvent) {
+      store.afterCommit(() => {
+        for (const listener of hostListeners) listener(event);
+      });
+    },
+
+    /** `describe` is called at once, and only if the chat is open somewhere. */
+    toChat(chat: string, describe: () => ChatChange | undefined) {
+      const change = chatListeners.has(chat) ? describe() : undefined;
+      if (!change) return;
+      store.afterCommit(() => {
+        for (const listener of chatListeners.get(chat) ?? []) listener({ chat, ...change });
+      });
+    },
+
+    isOpen: (chat: string) => chatListeners.has(chat),
+
+    onHost(listener: Listener): () => void {
+      hostListeners.add(listener);
+      return () => hostListeners.delete(listener);
+    },
+
+    onChat(chat: string, listener: Listener): () => void {
+      const listeners = chatListeners.get(chat) ?? new Set();
+      chatListeners.set(chat, listeners.add(listener));
+      return () => {
+        if (listeners.delete(listener) && listeners.size === 0) chatListeners.delete(chat);
+      };
+    },
+  };
+}

@@ -1,0 +1,73 @@
+import { isOpen, type RunRow } from "../store/runs.ts";
+import { getAgent } from "./agents.ts";
+import type { Core } from "./core.ts";
+import { tooManyRounds, unexpected } from "./failures.ts";
+import { placeSteers, queuedSteers } from "./queue.ts";
+import { createRequester } from "./requester.ts";
+import { endRun } from "./runs.ts";
+import type { Step } from "./step.ts";
+import { runCalls } from "./tool-runner.ts";
+
+export type Loops = ReturnType<typeof createLoops>;
+
+/** One loop for each busy agent, taking its steps one at a time. An idle agent has none, and costs nothing. */
+export function createLoops(core: Core, save: Step["save"], closing: AbortSignal) {
+  const loops = new Map<string, { interruption: AbortController; done: Promise<void> }>();
+
+  function openRun(agent: string): RunRow | undefined {
+    const run = closing.aborted ? undefined : core.runs.latest(agent);
+    return isOpen(run) ? run : undefined;
+  }
+
+  async function drive(agent: string, loop: { interruption: AbortController }) {
+    const request = createRequester();
+    try {
+      for (let run = openRun(agent); run; run = openRun(agent)) {
+        if (loop.interruption.signal.aborted) loop.interruption = new AbortController();
+        const { signal } = loop.interruption;
+        const step = { core, save, closing, signal, run, agent: getAgent(core, agent), live: core.activities.of(run) };
+        await takeStep(step, request).catch((error) => failStep(step, error));
+      }
+    } catch (error) {
+      core.log(`${agent}: its run could not be ended, and is left for the next start.`, error);
+    }
+    // In the same tick as the last look at the rows, so that no wake-up can fall between the two.
+    loops.delete(agent);
+  }
+
+  return {
+    ensure(agent: string) {
+      if (loops.has(agent) || !openRun(agent)) return;
+      const loop = { interruption: new AbortController(), done: Promise.resolve() };
+      loops.set(agent, loop);
+      // Not at once: the commit that woke it may have more events to send first.
+      loop.done = loop.done.then(() => drive(agent, loop));
+    },
+
+    /** Cuts short whatever the agent's current step is waiting for. */
+    interrupt: (agent: string) => loops.get(agent)?.interruption.abort(),
+
+    /** Call once `closing` has aborted. */
+    async drain() {
+      for (const { interruption } of loops.values()) interruption.abort();
+      await Promise.all([...loops.values()].map(({ done }) => done));
+    },
+  };
+}
+
+/** Decides from the rows alone, which is why a start after a crash needs no path of its own. */
+async function takeStep(step: Step, request: (step: Step) => Promise<void>): Promise<void> {
+  const { core, run, save } = step;
+  const [call, ...more] = core.calls.open(run.agent);
+  if (call) return runCalls(step, [call, ...more]);
+  if (run.state === "stopping") return save(() => endRun(core, run, { outcome: "stopped" }));
+  if (run.rounds >= core.settings().limits.maxRounds) return save(() => endRun(core, run, tooManyRounds(run.rounds)));
+  if (queuedSteers(core, run.agent).length > 0) return save(() => placeSteers(core, run));
+  return request(step);
+}
+
+async function failStep({ core, run, save, closing }: Step, error: unknown): Promise<void> {
+  if (closing.aborted) return;
+  core.log(`${run.agent}: a step failed.`, error);
+  await save(() => endRun(core, run, unexpected(error)));
+}

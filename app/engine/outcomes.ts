@@ -1,0 +1,22 @@
+import type { RunResult } from "../contract/calls.ts";
+import { ParlorError } from "../contract/errors.ts";
+import type { StoredReply } from "../store/entries.ts";
+import type { RunRow } from "../store/runs.ts";
+import type { Core } from "./core.ts";
+import { textOf } from "./transcript.ts";
+
+/** What became of an input, or nothing while that is still open. */
+export function outcomeOf(core: Core, inputId: number): RunResult | undefined {
+  const input = core.inputs.get(inputId);
+  if (!input) throw new ParlorError("not-found", "That message no longer exists.");
+  if (input.state === "withdrawn") return { outcome: "withdrawn", answer: "" };
+  if (input.state === "held") return { outcome: "held", answer: "", failure: failureIn(core.runs.latest(input.agent)) };
+  const run = core.runs.get(input.run);
+  if (!run || run.state === "running" || run.state === "stopping") return undefined;
+  const answer = run.reply === null ? "" : textOf(core.entries.get<StoredReply>(run.reply).blocks);
+  return { outcome: run.state, answer, failure: failureIn(run) };
+}
+
+function failureIn(run: RunRow | undefined): RunResult["failure"] {
+  return run?.failure ? JSON.parse(run.failure) : undefined;
+}

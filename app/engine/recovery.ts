@@ -1,0 +1,22 @@
+import type { Core } from "./core.ts";
+import { crashLoop } from "./failures.ts";
+import { storeDraft } from "./replies.ts";
+import { endRun } from "./runs.ts";
+
+/** A run that takes the host down with it must not do so at every start for ever. */
+const MAX_RESUMES = 5;
+
+/** At start-up: keeps what a dead host had streamed, and wakes every agent that it left working. */
+export function resumeRuns(core: Core): void {
+  for (const run of core.runs.open()) {
+    storeDraft(core, run, core.agents.savedDraft(run.agent), run.state === "stopping" ? "stopped" : "interrupted");
+    if (run.resumes >= MAX_RESUMES) endRun(core, run, crashLoop(run.resumes));
+    else core.runs.update(run.id, { resumes: run.resumes + 1 });
+    core.store.afterCommit(() => core.wake(run.agent));
+  }
+}
+
+/** At a clean exit, which shows that no open run is what brings the host down. */
+export function forgiveResumes(core: Core): void {
+  for (const run of core.runs.open()) core.runs.update(run.id, { resumes: 0 });
+}

@@ -1,0 +1,85 @@
+import type { DraftBlock } from "../contract/agents.ts";
+import type { Reply } from "../providers/types.ts";
+import type { StoredReply } from "../store/entries.ts";
+import type { RunRow } from "../store/runs.ts";
+import type { Core } from "./core.ts";
+import { cutShort, failureOf, refused, unfinished } from "./failures.ts";
+import { queuedSteers } from "./queue.ts";
+import { closeOpenCalls } from "./results.ts";
+import { type Ending, endRun } from "./runs.ts";
+import { append, showsSomething } from "./transcript.ts";
+
+const CUT_CALL =
+  "Not run: your reply reached the output limit, so none of its calls ran. Send them again, fewer or smaller; write a large file in parts.";
+
+const MARKS: Partial<Record<Reply["stop"], StoredReply["incomplete"]>> = {
+  length: "length",
+  overflow: "length",
+  refusal: "refused",
+  unfinished: "interrupted",
+};
+
+/** Stores a whole reply with all that follows from it: its usage, its calls, and perhaps the run's end. */
+export function storeReply(core: Core, run: RunRow, model: string, reply: Reply, mayRecut: boolean): void {
+  const incomplete = MARKS[reply.stop];
+  const keepsCalls = incomplete === undefined || incomplete === "length";
+  const blocks = keepsCalls ? reply.blocks : reply.blocks.filter(({ type }) => type !== "call");
+  const entry = storeBlocks(core, run, { kind: "assistant", model, blocks, incomplete });
+  core.runs.update(run.id, { rounds: run.rounds + 1, resumes: 0 });
+
+  if (reply.usage) {
+    const { usage } = reply;
+    core.usage.insert({ ...usage, agent: run.agent, run: run.id, at: core.clock.now(), model });
+    core.events.toChat(run.agent, () => ({ type: "context", tokens: usage.input + usage.output }));
+  }
+
+  const calls = blocks.flatMap(({ type }, block) =>
+    entry && type === "call" ? { agent: run.agent, entry, block } : [],
+  );
+  for (const call of calls) core.calls.insert(call);
+  if (incomplete) closeOpenCalls(core, run.agent, { status: "error", text: CUT_CALL });
+
+  const ending = endingOf(reply, calls.length > 0, mayRecut);
+  if (!ending || (ending.outcome === "done" && queuedSteers(core, run.agent).length > 0)) return;
+  if (!entry && ending.outcome === "done") {
+    append(core, run.agent, { kind: "notice", text: "The model ended its turn without a reply." });
+  }
+  endRun(core, run, ending);
+}
+
+function endingOf({ stop, stopDetail }: Reply, hasCalls: boolean, mayRecut: boolean): Ending | undefined {
+  switch (stop) {
+    case "refusal":
+      return refused(stopDetail);
+    case "unfinished":
+      return unfinished(stopDetail);
+    case "overflow":
+      return failureOf({ kind: "overflow", message: "The conversation has filled the model's context window." });
+    case "length":
+      return hasCalls && mayRecut ? undefined : cutShort();
+    case "paused":
+      return undefined;
+    default:
+      return hasCalls ? undefined : { outcome: "done" };
+  }
+}
+
+/** Keeps the text of a reply that never finished. Calls that were still being written are dropped. */
+export function storeDraft(core: Core, run: RunRow, draft: DraftBlock[], incomplete: "stopped" | "interrupted"): void {
+  const blocks = draft.flatMap(({ type, text }) => (type === "call" ? [] : { type, text: text.toWellFormed() }));
+  storeBlocks(core, run, { kind: "assistant", model: core.agents.get(run.agent)?.model ?? "", blocks, incomplete });
+}
+
+/** Replaces the draft with an entry, unless that would be an empty bubble. */
+function storeBlocks(core: Core, run: RunRow, reply: StoredReply): number | undefined {
+  const live = core.activities.of(run);
+  core.agents.saveDraft(run.agent, null);
+  if (!showsSomething(reply.blocks)) {
+    core.store.afterCommit(() => live.discardDraft());
+    return undefined;
+  }
+  core.store.afterCommit(() => live.clearDraft());
+  const { id } = append(core, run.agent, reply);
+  if (reply.incomplete !== "interrupted") core.runs.update(run.id, { reply: id });
+  return id;
+}

@@ -1,0 +1,123 @@
+import { pause } from "../clock.ts";
+import { ProviderError } from "../providers/provider-error.ts";
+import type { Target } from "../providers/types.ts";
+import { getAgent, modelOf } from "./agents.ts";
+import { briefing, currentContext } from "./briefing.ts";
+import { type Conversation, openConversation } from "./conversation.ts";
+import { failureOf, noModel } from "./failures.ts";
+import { storeDraft, storeReply } from "./replies.ts";
+import { endRun } from "./runs.ts";
+import type { Step } from "./step.ts";
+import { streamReply } from "./stream.ts";
+import { append } from "./transcript.ts";
+
+const RETRY_DELAYS_MS = [1_000, 4_000, 12_000];
+/** A provider that asks for a longer wait than this is treated as down, so that the user hears of it. */
+const MAX_RETRY_AFTER_MS = 10 * 60_000;
+/** How many replies in a row may be cut in the middle of their calls before the run gives up. */
+const MAX_CUT_REPLIES = 3;
+
+/**
+ * Makes one agent's requests for as long as it is busy. All that it remembers is a cache or a count
+ * of attempts, so a new one carries on correctly from the rows alone.
+ */
+export function createRequester() {
+  let conversation: Conversation | undefined;
+  let briefedOn = "";
+  let streak = freshStreak(0);
+
+  /** Brings the conversation up to the agent's head, after adding whatever the model must be told first. */
+  async function prepare(step: Step, target: Target): Promise<Conversation> {
+    const { core, run } = step;
+    for (;;) {
+      const agent = getAgent(core, step.agent.id);
+      const current = conversation?.target === target && (await conversation.catchUp(agent.head));
+      if (!current) conversation = await openConversation(core, agent, target);
+
+      const circumstances = `${run.id} ${agent.folder}`;
+      const due =
+        conversation && briefedOn === circumstances
+          ? []
+          : briefing(conversation, await currentContext(core, agent), run.reply === null);
+      if (conversation?.endsWithReply())
+        due.push({ kind: "note", text: "Your last reply ended early. Continue from there." });
+      briefedOn = circumstances;
+      if (conversation && due.length === 0) return conversation;
+      await step.save(() => due.map((body) => append(core, agent.id, body)));
+    }
+  }
+
+  async function ask(step: Step): Promise<void> {
+    const { core, run } = step;
+    const model = await modelOf(core, step.agent);
+    if (!model) return step.save(() => endRun(core, run, noModel()));
+    const { prompt } = await prepare(step, await core.models.resolve(model));
+    const reply = await streamReply(step, prompt);
+    const cuts = reply.stop === "length" ? streak.cuts + 1 : 0;
+    streak = { ...freshStreak(run.id), cuts };
+    await step.save(() => storeReply(core, run, model, reply, cuts < MAX_CUT_REPLIES));
+  }
+
+  async function recover(step: Step, error: ProviderError): Promise<void> {
+    const { core, run, live } = step;
+    core.log(`${run.agent}: ${error.message} ${error.detail ?? ""}`);
+    const delayMs = retryDelayMs(error, streak.retries);
+    if (delayMs !== undefined) {
+      const attempt = ++streak.retries;
+      live.setRetry({
+        attempt,
+        attempts: RETRY_DELAYS_MS.length,
+        at: core.clock.now() + delayMs,
+        reason: error.message,
+      });
+      await pause(core.clock, delayMs, step.signal);
+      return live.setRetry(null);
+    }
+    if ((error.kind === "reasoning" || error.kind === "image") && !streak.dropped.has(error.kind)) {
+      streak.dropped.add(error.kind);
+      return resendWithout(step, error.kind);
+    }
+    streak = freshStreak(run.id);
+    await step.save(() => endRun(core, run, failureOf(error)));
+  }
+
+  return async function request(step: Step): Promise<void> {
+    const { core, run, live, signal, closing } = step;
+    if (streak.run !== run.id) streak = freshStreak(run.id);
+    try {
+      await ask(step);
+    } catch (error) {
+      const { draft } = live.snapshot();
+      const why = signal.aborted && !closing.aborted ? "stopped" : "interrupted";
+      if (draft.length > 0) await step.save(() => storeDraft(core, run, draft, why));
+      if (signal.aborted) return;
+      if (!(error instanceof ProviderError)) throw error;
+      await recover(step, error);
+    }
+  };
+}
+
+/** What has gone wrong in a run since its last good reply. */
+function freshStreak(run: number) {
+  return { run, retries: 0, cuts: 0, dropped: new Set<"reasoning" | "image">() };
+}
+
+function retryDelayMs({ kind, retryAfterMs = 0 }: ProviderError, retries: number): number | undefined {
+  const backoffMs = RETRY_DELAYS_MS[retries];
+  if (kind !== "transient" || backoffMs === undefined || retryAfterMs > MAX_RETRY_AFTER_MS) return undefined;
+  // Jitter keeps agents that failed together from returning together.
+  return retryAfterMs || Math.round(backoffMs * (0.75 + Math.random() / 4));
+}
+
+/** A new context is what lets bytes that were already sent change. */
+async function resendWithout({ core, agent, save }: Step, rejected: "reasoning" | "image"): Promise<void> {
+  const context = await currentContext(core, agent);
+  await save(() => {
+    if (rejected === "reasoning") return void append(core, agent.id, context);
+    append(core, agent.id, { ...context, dropsImages: true });
+    append(core, agent.id, {
+      kind: "notice",
+      text: "The provider refused an image, so the images so far are left out.",
+    });
+  });
+}

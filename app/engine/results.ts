@@ -1,0 +1,23 @@
+import { callId } from "../contract/entries.ts";
+import type { CallRow } from "../store/calls.ts";
+import type { Core } from "./core.ts";
+import type { ToolResult } from "./tool.ts";
+import { append } from "./transcript.ts";
+
+export const INTERRUPTED: ToolResult = {
+  status: "error",
+  text: "Interrupted: Parlor stopped while this call was running, so it may have partly run. It was not repeated. Check its effects before you run it again.",
+};
+
+export const NOT_RUN: ToolResult = { status: "stopped", text: "Stopped before it ran." };
+
+export function storeResult(core: Core, call: CallRow, result: ToolResult): void {
+  const { text, images, detail, status = "ok" } = result;
+  result.commit?.();
+  core.calls.close(call);
+  append(core, call.agent, { kind: "result", call: callId(call.entry, call.block), text, images, detail, status });
+}
+
+export function closeOpenCalls(core: Core, agent: string, unbegun = NOT_RUN): void {
+  for (const call of core.calls.open(agent)) storeResult(core, call, call.intent === null ? unbegun : INTERRUPTED);
+}

@@ -1,0 +1,85 @@
+import type { EndBody, Failure } from "../contract/entries.ts";
+import { ParlorError } from "../contract/errors.ts";
+import type { InputRow } from "../store/inputs.ts";
+import { isOpen, type RunRow } from "../store/runs.ts";
+import { freshActivity } from "./activity.ts";
+import { getAgent, updateAgent } from "./agents.ts";
+import type { Core } from "./core.ts";
+import { announceQueue, place } from "./queue.ts";
+import { closeOpenCalls } from "./results.ts";
+import { append } from "./transcript.ts";
+
+export type Ending =
+  | { outcome: "done" | "stopped" }
+  /** `needsUser`: whatever is queued would fail the same way, so it is held. */
+  | { outcome: "failed"; failure: Failure; needsUser: boolean };
+
+/** Starts a run with the oldest queued input, if there is one. `justSent` has not had to wait for it. */
+export function startNextRun(core: Core, agent: string, justSent?: InputRow): void {
+  const input = core.inputs.waiting(agent).find(({ state }) => state === "queued");
+  if (!input) return;
+  const run = core.runs.insert(getAgent(core, agent), core.clock.now());
+  announceStart(core, run);
+  const followsUp = input.delivery === "follow-up" && input.id !== justSent?.id;
+  place(core, run, input, followsUp ? "follow-up" : undefined);
+}
+
+/** Retry: the last run goes on from where it failed or was stopped. */
+export function reopenRun(core: Core, agent: string): RunRow {
+  const run = core.runs.latest(agent);
+  const { name } = getAgent(core, agent);
+  if (isOpen(run)) throw new ParlorError("refused", `${name} is still working, so there is nothing to retry.`);
+  if (!run || run.state === "done") throw new ParlorError("refused", `${name} has no failed or stopped run to retry.`);
+  const fresh = { state: "running", startedAt: core.clock.now(), rounds: 0, resumes: 0, failure: null } as const;
+  core.runs.update(run.id, fresh);
+  core.inputs.moveAll(agent, "held", "queued");
+  announceQueue(core, agent);
+  announceStart(core, { ...run, ...fresh });
+  return run;
+}
+
+function announceStart(core: Core, run: RunRow): void {
+  updateAgent(core, run.agent, { run: run.id });
+  core.events.toChat(run.agent, () => ({ type: "activity", activity: freshActivity(run) }));
+  core.store.afterCommit(() => core.wake(run.agent));
+}
+
+/** The first half of Stop. The run's own loop ends it, once its request and tools have let go. */
+export function beginStopping(core: Core, agent: string): InputRow[] {
+  const withdrawn = core.inputs.waiting(agent);
+  for (const input of withdrawn) core.inputs.update(input.id, { state: "withdrawn" });
+  announceQueue(core, agent);
+  markStopping(core, getAgent(core, agent).run);
+  return withdrawn;
+}
+
+export function markStopping(core: Core, runId: number | null): void {
+  const run = core.runs.get(runId);
+  if (run?.state === "running") core.runs.update(run.id, { state: "stopping" });
+}
+
+/** Ends a run, leaving no call without a result, and starts the next if an input is queued. */
+export function endRun(core: Core, run: RunRow, ending: Ending): void {
+  // A Stop that came first wins over a failure, which may well be its own doing.
+  const stopped = core.runs.get(run.id)?.state === "stopping";
+  const outcome: EndBody["outcome"] = stopped ? "stopped" : ending.outcome;
+  const failed = !stopped && ending.outcome === "failed" ? ending : undefined;
+
+  closeOpenCalls(core, run.agent);
+  append(core, run.agent, {
+    kind: "end",
+    outcome,
+    failure: failed?.failure,
+    workedMs: Math.max(0, core.clock.now() - run.startedAt),
+    ...core.entries.tally(run.agent, run.id, run.base),
+  });
+  core.runs.update(run.id, { state: outcome, failure: failed ? JSON.stringify(failed.failure) : null });
+  core.store.afterCommit(() => core.activities.end(run.agent));
+  core.events.toChat(run.agent, () => ({ type: "activity", activity: null }));
+
+  if (failed?.needsUser) core.inputs.moveAll(run.agent, "queued", "held");
+  startNextRun(core, run.agent);
+  announceQueue(core, run.agent);
+  updateAgent(core, run.agent);
+  core.store.afterCommit(() => core.wake(run.agent));
+}

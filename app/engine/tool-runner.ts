@@ -1,0 +1,99 @@
+import * as z from "zod";
+import { type CallBlock, callId } from "../contract/entries.ts";
+import { messageOf } from "../contract/errors.ts";
+import type { CallRow } from "../store/calls.ts";
+import type { StoredReply } from "../store/entries.ts";
+import { toolsOf } from "./core.ts";
+import { INTERRUPTED, NOT_RUN, storeResult } from "./results.ts";
+import type { Step } from "./step.ts";
+import type { Call, Tool, ToolResult } from "./tool.ts";
+
+/** Enough for any sensible reply, without running out of descriptors on a senseless one. */
+const MAX_READS_AT_ONCE = 16;
+
+interface Job {
+  row: CallRow;
+  block: CallBlock;
+  tool: Tool | undefined;
+}
+
+/** Runs the open calls of one reply: neighbouring reads together, changes one by one. */
+export async function runCalls(step: Step, rows: [CallRow, ...CallRow[]]): Promise<void> {
+  const tools = toolsOf(step.core, step.agent);
+  const { blocks } = step.core.entries.get<StoredReply>(rows[0].entry);
+  const jobs = rows.map((row): Job => {
+    const block = blocks[row.block] as CallBlock;
+    return { row, block, tool: tools.find(({ name }) => name === block.name) };
+  });
+  for (const group of inGroups(jobs)) {
+    if (step.signal.aborted) return;
+    // Every call must have let go before the step ends, even if one of them cannot be stored.
+    const outcomes = await Promise.allSettled(group.map((job) => settle(step, job, tools)));
+    for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
+  }
+}
+
+function inGroups(jobs: Job[]): Job[][] {
+  const reads = (job: Job | undefined) => job !== undefined && job.tool?.effect !== "change";
+  const groups: Job[][] = [];
+  for (const job of jobs) {
+    const last = groups.at(-1);
+    if (last && last.length < MAX_READS_AT_ONCE && reads(last[0]) && reads(job)) last.push(job);
+    else groups.push([job]);
+  }
+  return groups;
+}
+
+async function settle(step: Step, job: Job, tools: Tool[]): Promise<void> {
+  const call = openCall(step, job.row);
+  step.live.print(call.id, "");
+  try {
+    let result = await attempt(step, job, call, tools).catch((error): ToolResult => {
+      return step.signal.aborted
+        ? { status: "stopped", text: "Stopped." }
+        : { status: "error", text: messageOf(error) };
+    });
+    if (step.closing.aborted && result.status === "stopped") return;
+    for (const feature of step.core.features) result = (await feature.refineResult?.(result, call)) ?? result;
+    await step.save(() => storeResult(step.core, job.row, result));
+  } finally {
+    step.live.endCall(call.id);
+  }
+}
+
+async function attempt(step: Step, { row, block, tool }: Job, call: Call, tools: Tool[]): Promise<ToolResult> {
+  if (!tool) {
+    throw new Error(
+      `There is no tool named "${block.name}". The tools are: ${tools.map(({ name }) => name).join(", ")}.`,
+    );
+  }
+  if (block.input === null)
+    throw new Error(`The arguments were not valid JSON. Call ${tool.name} again with a JSON object.`);
+  const input = tool.input.safeParse(block.input);
+  if (!input.success) {
+    throw new Error(
+      `Invalid arguments for ${tool.name}:\n${z.prettifyError(input.error)}\nCorrect them and call it again.`,
+    );
+  }
+  if (row.intent !== null) {
+    const recovered = tool.recover ? await tool.recover(input.data, JSON.parse(row.intent), call) : INTERRUPTED;
+    if (recovered) return recovered;
+  }
+  return step.run.state === "stopping" ? NOT_RUN : tool.run(input.data, call);
+}
+
+function openCall({ core, agent, live, signal, save }: Step, row: CallRow): Call {
+  const id = callId(row.entry, row.block);
+  return {
+    id,
+    agent,
+    signal,
+    print: (text) => live.print(id, text),
+    begin: (intent, alongside) =>
+      save(() => {
+        signal.throwIfAborted();
+        core.calls.begin(row, intent);
+        alongside?.();
+      }),
+  };
+}

@@ -1,0 +1,141 @@
+import { chmod, mkdir } from "node:fs/promises";
+import type { HostAbilities } from "./abilities.ts";
+import { agentHandlers } from "./api/agents.ts";
+import { chatHandlers } from "./api/chat.ts";
+import { coneHandlers } from "./api/cones.ts";
+import { type Connection, openConnection } from "./api/connection.ts";
+import type { Handlers } from "./api/handlers.ts";
+import { hostHandlers } from "./api/host.ts";
+import { type Clock, systemClock } from "./clock.ts";
+import { ensureFirstCone, giveConesAModel } from "./cones/cones.ts";
+import { basePrompt } from "./cones/prompt.ts";
+import { messageOf, ParlorError } from "./contract/errors.ts";
+import type { Feature } from "./engine/core.ts";
+import { createEngine } from "./engine/engine.ts";
+import { createEvents } from "./engine/events.ts";
+import { createProblems } from "./engine/problems.ts";
+import { type Environment, type Home, locateHome } from "./home.ts";
+import { type Log, openLog } from "./log.ts";
+import { openProviders } from "./providers/providers.ts";
+import { openSettings } from "./settings/settings-file.ts";
+import { openShell } from "./shell/shell.ts";
+import { openBlobs } from "./store/blobs.ts";
+import { lockHome } from "./store/lock.ts";
+import { openStore } from "./store/store.ts";
+import { openTables } from "./store/tables.ts";
+import { coreTools } from "./tools/index.ts";
+import { limitResult } from "./tools/output-limit.ts";
+
+export interface ParlorOptions {
+  env: Environment;
+  /** Where a new home's first cone works. */
+  cwd: string;
+  abilities?: HostAbilities;
+  clock?: Clock;
+  /** Called as each commit reaches the disk, before anything acts on it. */
+  onCommit?(): void;
+}
+
+export interface Parlor {
+  home: Home;
+  log: Log;
+  /** For a caller whom the transport has already recognised as the user. */
+  connect(send: (message: string) => void): Connection;
+  /** Ends requests and commands. Open runs resume at the next start. */
+  close(): Promise<void>;
+}
+
+/** Opens a home, becomes its only host, and resumes whatever was running there. */
+export async function openParlor(options: ParlorOptions): Promise<Parlor> {
+  const { env, cwd, abilities = {}, clock = systemClock, onCommit } = options;
+  // Closes in reverse order: now if opening fails, otherwise at `close`.
+  await using opened = new AsyncDisposableStack();
+
+  const home = locateHome(env);
+  await makeHome(home);
+  opened.defer(lockHome(home).release);
+
+  let secrets = (): string[] => [];
+  const { log, flushed } = openLog(home.log, (text) =>
+    secrets().reduce((masked, key) => masked.replaceAll(key, "[key]"), text),
+  );
+  opened.defer(flushed);
+
+  const store = openStore({ file: home.database, onCommit, onEffectError: (error) => log("An effect failed.", error) });
+  opened.defer(store.close);
+  const tables = openTables(store);
+  const blobs = openBlobs(home.blobs);
+  const events = createEvents(store);
+  const problems = createProblems(events);
+
+  const settings = await openSettings({
+    path: home.settings,
+    onProblem: (problem) => problems.set("settings", problem),
+    lastGood: {
+      get: () => tables.facts.get("lastGoodSettings"),
+      set: (text) => tables.facts.set("lastGoodSettings", text),
+    },
+  });
+  opened.defer(settings.close);
+
+  const providers = await openProviders({ home, env, settings, cipher: abilities.keyCipher });
+  opened.defer(providers.close);
+  secrets = providers.secrets;
+
+  const shell = openShell({ store, home, env, secretVariables: providers.secretVariables });
+  opened.defer(shell.close);
+  await shell.endLeftovers();
+
+  const tools = coreTools({ store, blobs, home, shell });
+  const features: Feature[] = [
+    basePrompt(clock),
+    { tools: () => tools, refineResult: (result, call) => limitResult(result, call, home) },
+  ];
+  const engine = createEngine({
+    ...tables,
+    store,
+    blobs,
+    clock,
+    log,
+    events,
+    problems,
+    features,
+    settings: settings.current,
+    models: providers,
+  });
+  opened.defer(engine.close);
+  const { core } = engine;
+  await ensureFirstCone(core, home, cwd);
+
+  const adoptModels = () => giveConesAModel(core).catch((error) => log("No default model could be chosen.", error));
+  providers.onChange(() => events.toHost({ type: "providers", providers: providers.list() }));
+  settings.onChange(adoptModels);
+  void adoptModels();
+  await engine.resume();
+
+  const services = { core, engine, home, providers, abilities };
+  const handlers: Handlers = {
+    ...hostHandlers(services),
+    ...coneHandlers(services),
+    ...agentHandlers(services),
+    ...chatHandlers(services),
+  };
+
+  const running = opened.move();
+  let closed: Promise<void> | undefined;
+  return {
+    home,
+    log,
+    connect: (send) => openConnection(handlers, log, send),
+    close: () => (closed ??= running.disposeAsync()),
+  };
+}
+
+async function makeHome(home: Home): Promise<void> {
+  try {
+    await mkdir(home.private, { recursive: true, mode: 0o700 });
+    await chmod(home.root, 0o700);
+  } catch (error) {
+    throw new ParlorError("storage", `Parlor cannot use ${home.root} as its home: ${messageOf(error)}.`);
+  }
+}

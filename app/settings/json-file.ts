@@ -1,0 +1,34 @@
+import { findNodeAtLocation, getNodeValue, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import type * as z from "zod";
+import { ParlorError } from "../contract/errors.ts";
+
+/** Far more than any hand-written file, and small enough to parse without a pause. */
+const MAX_FILE_CHARS = 1_000_000;
+
+/** Reads JSON as people write it, with comments and trailing commas. An error names the file, line and cause. */
+export function parseJsonFile<Output>(name: string, text: string, schema: z.ZodType<Output>): Output {
+  const fault = (offset: number, cause: string) =>
+    new ParlorError(
+      "invalid",
+      `${name}, line ${text.slice(0, offset).split("\n").length}: ${cause.replace(/\.?$/, ".")}`,
+    );
+  if (text.length > MAX_FILE_CHARS) throw fault(0, `it is longer than ${MAX_FILE_CHARS} characters`);
+
+  const errors: ParseError[] = [];
+  const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  if (errors[0]) throw fault(errors[0].offset, inWords(printParseErrorCode(errors[0].error)));
+  // An editor empties a file before it writes it, so an empty one must not pass for "no settings".
+  if (!tree && text.trim() === "") throw fault(0, "the file is empty; write {} to set nothing");
+
+  const result = schema.safeParse(tree ? getNodeValue(tree) : {});
+  if (result.success) return result.data;
+  const [issue] = result.error.issues as [z.core.$ZodIssue];
+  const path = issue.path as (string | number)[];
+  const node =
+    tree && findNodeAtLocation(tree, issue.code === "unrecognized_keys" ? [...path, issue.keys[0] ?? ""] : path);
+  throw fault(node?.offset ?? 0, path.length > 0 ? `${path.join(".")}: ${issue.message}` : issue.message);
+}
+
+function inWords(code: string): string {
+  return code.replace(/\B[A-Z]/g, " $&").toLowerCase();
+}

@@ -1,0 +1,20 @@
+import type { Store } from "./store.ts";
+
+/** Single values that belong to the home as a whole. */
+interface Facts {
+  activeCone: string;
+  conesCreated: number;
+  lastGoodSettings: string;
+}
+
+export function factsTable({ sql }: Store) {
+  return {
+    get<Name extends keyof Facts>(name: Name): Facts[Name] | undefined {
+      const row = sql<{ value: string }>("SELECT value FROM facts WHERE name = ?").get(name);
+      return row && JSON.parse(row.value);
+    },
+    set<Name extends keyof Facts>(name: Name, value: Facts[Name]) {
+      sql("INSERT OR REPLACE INTO facts VALUES (?, ?)").run(name, JSON.stringify(value));
+    },
+  };
+}

@@ -1,0 +1,49 @@
+import type { ThinkingLevel } from "../contract/choices.ts";
+import type { EndBody } from "../contract/entries.ts";
+import type { AgentRow } from "./agents.ts";
+import type { Store } from "./store.ts";
+import { updater } from "./updater.ts";
+
+export interface RunRow {
+  id: number;
+  agent: string;
+  previous: number | null;
+  base: number | null;
+  model: string | null;
+  thinking: ThinkingLevel;
+  state: "running" | "stopping" | EndBody["outcome"];
+  startedAt: number;
+  rounds: number;
+  resumes: number;
+  reply: number | null;
+  /** A `Failure`, as JSON. */
+  failure: string | null;
+}
+
+export function isOpen(run: RunRow | undefined): run is RunRow & { state: "running" | "stopping" } {
+  return run?.state === "running" || run?.state === "stopping";
+}
+
+export function runsTable({ sql }: Store) {
+  return {
+    get: (id: number | null) => sql<RunRow>("SELECT * FROM runs WHERE id = ?").get(id),
+
+    /** The newest run on an agent's active branch. */
+    latest: (agent: string) =>
+      sql<RunRow>("SELECT runs.* FROM agents JOIN runs ON runs.id = agents.run WHERE agents.id = ?").get(agent),
+
+    open: () =>
+      sql<RunRow>(
+        "SELECT runs.* FROM agents JOIN runs ON runs.id = agents.run WHERE runs.state IN ('running', 'stopping')",
+      ).all(),
+
+    insert: (agent: AgentRow, startedAt: number) =>
+      sql(`INSERT INTO runs (agent, previous, base, model, thinking, startedAt)
+           VALUES (@id, @run, @head, @model, @thinking, @startedAt) RETURNING *`).get({
+        ...agent,
+        startedAt,
+      }) as RunRow,
+
+    update: updater<RunRow>(sql, "runs"),
+  };
+}
