@@ -1,0 +1,59 @@
+import { setTimeout as delay } from "node:timers/promises";
+import {
+  attempt,
+  type Birthline,
+  launcherLives,
+  type Member,
+  membersOf,
+  type ProcessGroup,
+  runProgram,
+} from "./process-table.ts";
+
+/** Time to remove a lock file after TERM, against how long Stop takes when TERM is ignored. */
+const TERM_GRACE_MS = 500;
+/** A process stuck in the kernel outlasts even KILL; nobody waits for it longer than this. */
+const KILL_GRACE_MS = 1000;
+/** Lets the likes of `> >(tee log)` finish just after their shell. Only commands that leave something pay it. */
+const SETTLE_MS = 50;
+/** Only a parent is told of an exit, so the others are looked for again at this interval while they end. */
+const RECHECK_MS = 10;
+
+/** Ends a command that is still running, with all that it started. */
+export async function endCommand(group: ProcessGroup): Promise<void> {
+  if (process.platform === "win32") {
+    const tree = ["/pid", String(group.launcher), "/t", "/f"];
+    await runProgram("taskkill.exe", tree, { windowsHide: true }).catch(() => {});
+  } else await endMembers(group, true);
+}
+
+/** Ends what a command left running when its shell exited, and names it. */
+export async function endStragglers(group: ProcessGroup, since: Birthline): Promise<string[]> {
+  if ((await membersOf(group, true, since)).length === 0) return [];
+  await delay(SETTLE_MS);
+  return (await endMembers(group, true)).map(({ name }) => name);
+}
+
+/** Ends a dead host's command. Its ids may be other processes' by now, so they count only beside the mark. */
+export async function endAbandoned(group: ProcessGroup): Promise<void> {
+  // The launcher exits by itself once its shell has.
+  if (await launcherLives(group)) await endCommand(group);
+  else await endMembers(group, false);
+}
+
+async function endMembers(group: ProcessGroup, trustIds: boolean): Promise<Member[]> {
+  const found = await membersOf(group, trustIds);
+  const killAt = performance.now() + TERM_GRACE_MS;
+  const asked = new Set<number>();
+  for (let left = found; left.length > 0 && performance.now() < killAt + KILL_GRACE_MS; ) {
+    const signal = performance.now() < killAt ? "SIGTERM" : "SIGKILL";
+    // One signal to the whole group also reaches what it forks meanwhile. The rest get theirs one by one.
+    if (trustIds && signal === "SIGKILL") attempt(() => process.kill(-group.leader, signal));
+    for (const { pid } of left) {
+      if (signal === "SIGKILL" || !asked.has(pid)) attempt(() => process.kill(pid, signal));
+      asked.add(pid);
+    }
+    await delay(RECHECK_MS);
+    left = await membersOf(group, trustIds);
+  }
+  return found;
+}

@@ -1,0 +1,145 @@
+import { statSync } from "node:fs";
+import { ParlorError } from "../contract/errors.ts";
+import type { Environment } from "../home.ts";
+import type { Store } from "../store/store.ts";
+import { endAbandoned, endCommand, endStragglers } from "./end-processes.ts";
+import { commandEnvironment, userEnvironment } from "./environment.ts";
+import type { Script } from "./launcher.ts";
+import { plainText } from "./plain-text.ts";
+import { attempt, birthline, type ProcessGroup } from "./process-table.ts";
+import { keepSpares, type Lease } from "./spares.ts";
+
+export interface ShellOptions {
+  store: Store;
+  env: Environment;
+  /** Variables that hold providers' keys, besides the usual ones. Asked before each command. */
+  secretVariables(): string[];
+}
+
+export interface Command extends Script {
+  timeoutMs: number;
+  signal: AbortSignal;
+  /** Must commit `record`. The command is handed to its shell only afterwards, and not at all if this throws. */
+  begin(record: () => void): Promise<void>;
+  /** Stdout and stderr as plain text, in the order they were written. */
+  onText(text: string): void;
+}
+
+export interface Outcome {
+  /** The exit code, or why there is none. `lost`: something killed the launcher. */
+  ending: number | "stopped" | "timeout" | "lost";
+  /** The programs that were still running when the shell exited, and were ended. */
+  stragglers: string[];
+  /** Deletes what `begin` recorded; for the transaction that stores the result. */
+  forget(): void;
+}
+
+export type Shell = ReturnType<typeof openShell>;
+
+/** Runs commands so that none of their processes outlives the call, Stop, the host, or the start after a crash. */
+export function openShell({ store, env, secretVariables }: ShellOptions) {
+  const spares = keepSpares();
+  const closing = new AbortController();
+  const running = new Set<Promise<Outcome>>();
+  let user: Promise<Environment> | undefined;
+  let current: { secrets: string; env: Environment } | undefined;
+
+  const record = (group: ProcessGroup) =>
+    store.sql("REPLACE INTO process_groups VALUES (@mark, @launcher, @leader)").run(group);
+  const forget = ({ mark, leader }: ProcessGroup) =>
+    store.sql("DELETE FROM process_groups WHERE mark = ? AND leader = ?").run(mark, leader);
+
+  /** The same object for as long as it is the same environment. */
+  async function environment(signal: AbortSignal): Promise<Environment> {
+    const names = secretVariables();
+    const secrets = names.join("=");
+    if (current?.secrets === secrets) return current.env;
+    user ??= userEnvironment(env);
+    const base = await unlessAborted(user, signal);
+    signal.throwIfAborted();
+    if (current?.secrets !== secrets) current = { secrets, env: commandEnvironment(base ?? env, names) };
+    return current.env;
+  }
+
+  async function run(command: Command): Promise<Outcome> {
+    check(command);
+    const signal = AbortSignal.any([command.signal, closing.signal]);
+    const lease = await spares.take(await environment(signal));
+    let reusable = false;
+    const text = plainText(command.onText);
+    try {
+      await command.begin(() => record(lease.group));
+      signal.throwIfAborted();
+      const { ending, stragglers } = await supervise(lease, command, signal, text.write);
+      // Only Linux shows for certain that no process is left to write into the next command's output.
+      reusable = process.platform === "linux" && typeof ending === "number" && stragglers.length === 0;
+      return { ending, stragglers, forget: () => forget(lease.group) };
+    } finally {
+      if (reusable) lease.giveBack();
+      else await lease.launcher.close();
+      text.end();
+    }
+  }
+
+  return {
+    run(command: Command): Promise<Outcome> {
+      const outcome = run(command).finally(() => running.delete(outcome));
+      running.add(outcome);
+      return outcome;
+    },
+
+    /** Ends the commands of a host that died. Call it before any run resumes. */
+    async endLeftovers(): Promise<void> {
+      const groups = store.sql<ProcessGroup>("SELECT mark, launcher, leader FROM process_groups").all();
+      if (groups.length === 0) return;
+      await Promise.all(groups.map(endAbandoned));
+      // A row that stays, on a full disk, is harmless: its mark matches nothing any more.
+      await store.commit(() => groups.forEach(forget)).catch(() => {});
+    },
+
+    async close(): Promise<void> {
+      closing.abort();
+      await Promise.allSettled(running);
+      await spares.close();
+    },
+  };
+}
+
+function check({ command, folder }: Script) {
+  if (command.includes("\0")) {
+    throw new ParlorError("invalid", "A command cannot contain a NUL character. Write it as printf '\\0'.");
+  }
+  if (!attempt(() => statSync(folder).isDirectory())) {
+    throw new ParlorError(
+      "not-found",
+      `The working folder ${folder} no longer exists. Ask the user to restore it or to choose another.`,
+    );
+  }
+}
+
+async function supervise(
+  { launcher, group }: Lease,
+  command: Command,
+  signal: AbortSignal,
+  onOutput: (bytes: Buffer) => void,
+): Promise<Omit<Outcome, "forget">> {
+  const since = birthline();
+  const timeout = Promise.withResolvers<"timeout">();
+  const timer = setTimeout(timeout.resolve, command.timeoutMs, "timeout");
+  const exit = launcher.run(command, onOutput).then((code) => code ?? ("lost" as const));
+  const ending = (await unlessAborted(Promise.race([exit, timeout.promise]), signal)) ?? "stopped";
+  clearTimeout(timer);
+  if (typeof ending === "number") return { ending, stragglers: await endStragglers(group, since) };
+  await endCommand(group);
+  return { ending, stragglers: [] };
+}
+
+/** Resolves with undefined as soon as the signal is aborted. */
+function unlessAborted<Value>(promise: Promise<Value>, signal: AbortSignal): Promise<Value | undefined> {
+  return new Promise((resolve, reject) => {
+    const abort = () => resolve(undefined);
+    if (signal.aborted) return abort();
+    signal.addEventListener("abort", abort);
+    promise.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
+}

@@ -1,0 +1,29 @@
+import { readdir, realpath } from "node:fs/promises";
+import { join } from "node:path";
+import { decode, isBinary, withLineFeeds } from "./encoding.ts";
+import { openFile } from "./file-access.ts";
+import { countLines, headOf, type TextLimit, withNotes } from "./text-size.ts";
+
+/** In order of preference. */
+const NAMES = ["AGENTS.md", "CLAUDE.md"];
+/** The notes are part of every request, also to a model with a small window. */
+const NOTES_LIMIT: TextLimit = { lines: 2000, bytes: 32 * 1024 };
+
+/** The prompt section with what a folder's owners want agents to know, if they wrote anything. */
+export async function projectNotes(folder: string): Promise<string | undefined> {
+  // Sorted, so that capitals win where two spellings exist.
+  const present = (await readdir(folder).catch(() => [])).sort();
+  for (const name of NAMES.flatMap((wanted) => present.filter((name) => name.toLowerCase() === wanted.toLowerCase()))) {
+    const text = await readNotes(join(folder, name)).catch(() => "");
+    if (text.trim() === "") continue;
+    const shown = headOf(text, NOTES_LIMIT);
+    const notes = shown === text ? [] : [`Cut here. Read ${name} from offset=${countLines(shown) + 1} for the rest.`];
+    return `# Project notes\n\nFrom ${name} in the working folder:\n\n${withNotes(shown, notes).trim()}`;
+  }
+  return undefined;
+}
+
+async function readNotes(path: string): Promise<string> {
+  using file = openFile({ path: await realpath(path), shown: path });
+  return file && !isBinary(file.head) ? withLineFeeds(decode(file.head)) : "";
+}

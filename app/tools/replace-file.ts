@@ -1,0 +1,57 @@
+import { randomBytes } from "node:crypto";
+import { type BigIntStats, lstatSync, renameSync } from "node:fs";
+import { type FileHandle, mkdir, open, rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { syncFolder } from "../store/write-atomically.ts";
+import { codeOf } from "./file-access.ts";
+import { stampOf } from "./seen-files.ts";
+
+export interface Replacement {
+  path: string;
+  temporary: string;
+  content: Buffer;
+  /** The file that `content` was made from; undefined if there was none. */
+  original: BigIntStats | undefined;
+}
+
+export function temporaryBeside(path: string): string {
+  return join(dirname(path), `.parlor-${randomBytes(6).toString("hex")}.tmp`);
+}
+
+/**
+ * Puts new content in a user's file, whole and on disk, with its mode and owner kept.
+ * Returns false, with nothing changed, if the file is no longer `original`.
+ */
+export async function replaceFile({ path, temporary, content, original }: Replacement): Promise<boolean> {
+  const firstMade = await mkdir(dirname(path), { recursive: true });
+  try {
+    {
+      await using file = await open(temporary, "wx", original ? 0o600 : 0o666);
+      await file.writeFile(content);
+      if (original) await inherit(file, original);
+      await file.sync();
+    }
+    // Nothing is awaited between the look and the rename, which leaves another program only microseconds.
+    const now = lstatSync(path, { bigint: true, throwIfNoEntry: false });
+    if ((now && stampOf(now)) !== (original && stampOf(original))) return false;
+    renameSync(temporary, path);
+  } finally {
+    await rm(temporary, { force: true });
+  }
+  // The change is made, so a disk that cannot flush a folder (some network ones) does not fail the call.
+  for (let made = path; made.length >= (firstMade ?? path).length; made = dirname(made)) {
+    await syncFolder(dirname(made)).catch(() => {});
+  }
+  return true;
+}
+
+async function inherit(file: FileHandle, { uid, gid, mode }: BigIntStats) {
+  // Only root may give a file away, and some disks know neither owners nor modes.
+  const ifAllowed = (error: unknown) => {
+    if (!["EPERM", "ENOTSUP", "EINVAL"].includes(codeOf(error))) throw error;
+  };
+  await file.chown(-1, Number(gid)).catch(ifAllowed);
+  await file.chown(Number(uid), -1).catch(ifAllowed);
+  // Last, because a change of owner clears the set-user-id bit.
+  await file.chmod(Number(mode) & 0o7777).catch(ifAllowed);
+}

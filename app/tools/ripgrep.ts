@@ -1,0 +1,131 @@
+import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, sep } from "node:path";
+import { ParlorError } from "../contract/errors.ts";
+import type { Call, ToolResult } from "../engine/tool.ts";
+import type { Home } from "../home.ts";
+import { inspect, locate, missing } from "./file-access.ts";
+import { withNotes } from "./text-size.ts";
+
+/** Past this, a narrower search serves better than a longer list. */
+export const MAX_MATCHES = 5000;
+/** A search of a whole disk ends with what it has found. */
+const SEARCH_TIMEOUT_MS = 60_000;
+const MAX_COMPLAINT_CHARS = 1000;
+
+export interface Search {
+  path: string | undefined;
+  glob: string | undefined;
+  /** Must make ripgrep print records that end in `separator` and start with a path, ended by NUL if more follows. */
+  options: string[];
+  separator: string;
+  whenEmpty: string;
+}
+
+/** Lists what ripgrep finds, sorted by path, with paths as the other tools take them. */
+export async function search(query: Search, call: Call, home: Home): Promise<ToolResult> {
+  const place = locate(query.path || ".", "read", call, home);
+  const kind = inspect(place);
+  if (!kind) throw missing(place);
+  const [folder, target] = kind === "folder" ? [place.path, "."] : [dirname(place.path), basename(place.path)];
+  const wanted = await globFilter(query.glob);
+  const matches: { path: string; rest: string }[] = [];
+
+  const args = [...commonOptions(folder, query.glob), ...query.options, "--", target];
+  const { complaint, timedOut } = await runRipgrep(args, folder, query.separator, call.signal, home, (record) => {
+    const [found = "", rest] = record.split("\0", 2);
+    // Remarks, such as that a file turned out to be binary, have no NUL.
+    if (rest === undefined && query.separator !== "\0") return true;
+    const path = kind === "folder" ? join(place.shown, found) : place.shown;
+    if (wanted(found.replace(/^\.[\\/]/, ""), path, join(folder, found))) {
+      matches.push({ path, rest: rest === undefined ? "" : `:${rest.replace(/\r$/, "")}` });
+    }
+    return matches.length <= MAX_MATCHES;
+  });
+
+  const notes: string[] = [];
+  if (matches.length > MAX_MATCHES) notes.push(`Stopped at ${MAX_MATCHES} matches. Narrow the search.`);
+  if (timedOut) notes.push(`Stopped after ${SEARCH_TIMEOUT_MS / 1000} s. Search a smaller folder.`);
+  if (complaint) notes.push(`Not everything could be searched: ${complaint}`);
+  const listed = matches.slice(0, MAX_MATCHES).sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path));
+  const text = listed.map(({ path, rest }) => path + rest).join("\n") || query.whenEmpty;
+  return { text: withNotes(text, notes), detail: { type: "matches", count: listed.length } };
+}
+
+function commonOptions(folder: string, glob: string | undefined): string[] {
+  const options = ["--no-config", "--hidden", "--glob=!.git", "--null", "--no-ignore-messages"];
+  // Inside a repository this would also apply the .gitignore files above it.
+  if (!inRepository(folder)) options.push("--no-require-git");
+  // Saves searching files that the glob would drop anyway.
+  const extension = glob?.match(/^[^!]*(\*\.\w+)$/)?.[1];
+  if (extension) options.push(`--type-add=wanted:${extension}`, "--type=wanted");
+  return options;
+}
+
+function inRepository(folder: string): boolean {
+  return existsSync(join(folder, ".git")) || (dirname(folder) !== folder && inRepository(dirname(folder)));
+}
+
+/** Matched here, because ripgrep's own --glob overrides .gitignore: `**` would list all of node_modules. */
+async function globFilter(glob: string | undefined) {
+  if (!glob) return () => true;
+  const { default: picomatch } = await import("picomatch");
+  const negated = /^!(?!\()/.test(glob);
+  const pattern = negated ? glob.slice(1) : glob;
+  const matches = picomatch(pattern.includes("/") ? pattern.replace(/\/$/, "/**") : `**/${pattern}`, {
+    dot: true,
+    posix: true,
+    windows: sep === "\\",
+  });
+  // Models write a glob relative to the folder searched or to the working folder, or absolute.
+  return (inSearched: string, shown: string, absolute: string) =>
+    negated !== (isAbsolute(pattern) ? matches(absolute) : matches(inSearched) || matches(shown));
+}
+
+/** Passes on records until `onRecord` returns false. */
+async function runRipgrep(
+  args: string[],
+  cwd: string,
+  separator: string,
+  signal: AbortSignal,
+  home: Home,
+  onRecord: (record: string) => boolean,
+) {
+  const { rgPath } = await import("@vscode/ripgrep");
+  signal.throwIfAborted();
+  // A program cannot be started from inside Electron's archive.
+  const child = spawn(rgPath.replace(/\bapp\.asar(?=[\\/])/, "app.asar.unpacked"), args, {
+    cwd,
+    env: { HOME: home.user },
+    stdio: ["ignore", "pipe", "pipe"],
+    timeout: SEARCH_TIMEOUT_MS,
+    signal,
+    windowsHide: true,
+  });
+  let complaint = "";
+  let partial = "";
+  let satisfied = false;
+  child.stderr.setEncoding("utf8").on("data", (text: string) => {
+    complaint = (complaint + text).slice(0, MAX_COMPLAINT_CHARS);
+  });
+  child.stdout.setEncoding("utf8").on("data", (text: string) => {
+    const records = (partial + text).split(separator);
+    partial = records.pop() ?? "";
+    satisfied ||= !records.every(onRecord);
+    if (satisfied) child.kill();
+  });
+  await new Promise((resolve, reject) => child.on("close", resolve).on("error", reject));
+
+  if (
+    /regex|is not allowed|pattern contains/.test(complaint.split("\n", 1)[0] ?? "") &&
+    !complaint.includes("os error")
+  ) {
+    const reason = complaint.replace(/^rg: /, "").split("\n\n", 1)[0]?.trim();
+    throw new ParlorError(
+      "invalid",
+      `The pattern is not valid: ${reason}\nIt is a Rust regular expression, matched within one line. Put \\ before a literal ( [ { . * + or ?.`,
+    );
+  }
+  const unreadable = complaint.includes("os error") ? complaint.split("\n", 1)[0] : undefined;
+  return { complaint: unreadable, timedOut: child.killed && !satisfied };
+}
