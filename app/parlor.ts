@@ -82,7 +82,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   opened.defer(providers.close);
   secrets = providers.secrets;
 
-  const shell = openShell({ store, home, env, secretVariables: providers.secretVariables });
+  const shell = openShell({ store, env, secretVariables: providers.secretVariables });
   opened.defer(shell.close);
   await shell.endLeftovers();
 
