@@ -19,6 +19,8 @@ interface ScriptedModelOptions {
   /** An empty key makes a server that asks for none. */
   key?: string;
   contextWindow?: number;
+  /** The ids that the OpenAI formats list, in place of real ones. */
+  models?: string[];
   port?: number;
 }
 
@@ -43,7 +45,7 @@ export async function startScriptedModel(options: ScriptedModelOptions = {}) {
     const offered = headers["x-api-key"] ?? headers.authorization?.replace(/^Bearer /, "");
     demand(!key || offered === key, `Incorrect API key provided: ${offered}.`, { status: 401 });
     if (request.method === "GET" && url.pathname === "/v1/models")
-      return sendJson(response, 200, listModels(api === "anthropic", url.searchParams));
+      return sendJson(response, 200, listModels(api === "anthropic", url.searchParams, options.models));
     const routed = request.method === "POST" && ROUTES[url.pathname];
     demand(routed, `Invalid URL (${request.method} ${url.pathname})`, { status: 404, code: "unknown_url" });
     demand(api !== "anthropic" || headers["anthropic-version"], "anthropic-version: header is required");

@@ -9,12 +9,12 @@ const OPENAI_MODELS = ["gpt-6.2-sol", "gpt-6.3-astra", "gpt-6-luna"];
 const PAGE_SIZE = 2;
 
 /** One page of `/v1/models`. */
-export function listModels(anthropic: boolean, query: URLSearchParams): object {
+export function listModels(anthropic: boolean, query: URLSearchParams, openAiIds = OPENAI_MODELS): object {
   const models = anthropic
     ? ANTHROPIC_MODELS.map(([id, display_name, max_input_tokens, max_tokens]) => {
         return { type: "model", id, display_name, max_input_tokens, max_tokens, capabilities: null };
       })
-    : OPENAI_MODELS.map((id) => ({ object: "model", id, owned_by: "system" }));
+    : openAiIds.map((id) => ({ object: "model", id, owned_by: "system" }));
   const start = models.findIndex(({ id }) => id === query.get(anthropic ? "after_id" : "after")) + 1;
   const data = models.slice(start, start + PAGE_SIZE);
   const has_more = start + PAGE_SIZE < models.length;
