@@ -29,7 +29,7 @@ export default defineConfig({
         target: "node20",
         copyPublicDir: false,
         rolldownOptions: {
-          input: { parlor: join(ROOT, "main/parlor.ts") },
+          input: { parlor: join(ROOT, "main/parlor.ts"), desktop: join(ROOT, "main/desktop/main.ts") },
           // One flat folder, so that `import.meta.dirname` means the same in every chunk.
           output: { entryFileNames: "[name].mjs", chunkFileNames: "[name]-[hash].mjs", comments: false },
         },

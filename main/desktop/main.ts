@@ -1,0 +1,56 @@
+// Electron's main process: it hosts the engine and shows the window.
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { app, dialog, Menu } from "electron";
+import { EXIT } from "../../app/cli/exit.ts";
+import { messageOf } from "../../app/contract/errors.ts";
+import { locateHome } from "../../app/home.ts";
+import { startHost } from "../host.ts";
+import { declareAppScheme, serveAppScheme } from "./app-scheme.ts";
+import { bridgeWindows } from "./bridge.ts";
+import { keyCipher } from "./key-cipher.ts";
+import { buildMenu } from "./menu.ts";
+import { denyPermissions, pickFolder, showWindow } from "./window.ts";
+
+/** Everything before the first `await` has to happen before Electron is ready. */
+async function start(): Promise<void> {
+  const home = locateHome(process.env);
+  // Electron's single-instance lock goes by this folder, so each home gets one app.
+  const profile = join(home.private, "electron");
+  mkdirSync(profile, { recursive: true, mode: 0o700 });
+  app.setName("Parlor");
+  app.setPath("userData", profile);
+  if (!app.requestSingleInstanceLock()) {
+    console.error("Parlor is already running for this home, so its window comes forward.");
+    return app.exit(EXIT.failed);
+  }
+  declareAppScheme();
+  Menu.setApplicationMenu(buildMenu(home));
+  await app.whenReady();
+
+  // An installed app is started in whatever folder the system likes.
+  const cwd = app.isPackaged ? home.user : process.cwd();
+  const host = await startHost(cwd, { keyCipher: await keyCipher(), pickFolder });
+  app.once("will-quit", (event) => {
+    event.preventDefault();
+    void host.close().finally(() => app.exit(EXIT.done));
+  });
+  app.on("window-all-closed", () => {
+    if (process.platform !== "darwin") app.quit();
+  });
+
+  serveAppScheme();
+  denyPermissions();
+  bridgeWindows(host);
+  const show = () => showWindow(host.log);
+  app.on("second-instance", show);
+  app.on("activate", show);
+  show();
+}
+
+// Not awaited: Electron becomes ready only once this module has finished.
+start().catch((error: unknown) => {
+  console.error(messageOf(error));
+  dialog.showErrorBox("Parlor could not start", messageOf(error));
+  app.exit(EXIT.failed);
+});
