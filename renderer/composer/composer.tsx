@@ -1,0 +1,95 @@
+import { ArrowUp, ListEnd, Square } from "lucide-react";
+import { type KeyboardEvent, useEffect, useRef } from "react";
+import type { Agent, Delivery } from "../../app/contract/agents.ts";
+import { useConnection } from "../host/connection.ts";
+import { ModelPicker } from "../models/model-picker.tsx";
+import { ThinkingPicker } from "../models/thinking-picker.tsx";
+import { IconButton } from "../ui/button.tsx";
+import { belongsToIme, withMod } from "../ui/keys.tsx";
+import { unsent } from "./draft.ts";
+import { COMPOSER_ID, focusComposer, sendDraft, typeDraft, useDraft } from "./drafts.ts";
+import { Queue } from "./queue.tsx";
+import { stopAgent } from "./stop.ts";
+
+export function Composer({ agent }: { agent: Agent }) {
+  const draft = useDraft(agent);
+  const offline = useConnection() === "offline";
+  const input = useRef<HTMLTextAreaElement>(null);
+  const working = agent.status === "working";
+  const sendable = unsent(draft).trim() !== "";
+
+  useEffect(() => {
+    focusComposer();
+    input.current?.setSelectionRange(input.current.value.length, input.current.value.length);
+  }, []);
+
+  function send(delivery: Delivery) {
+    sendDraft(agent, delivery);
+    focusComposer();
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.key !== "Enter" || event.shiftKey || belongsToIme(event.nativeEvent)) return;
+    event.preventDefault();
+    send(withMod(event.nativeEvent) ? "follow-up" : "steer");
+  }
+
+  return (
+    <div className="column shrink-0 pb-3 wide:pb-5">
+      <Queue agent={agent} />
+      <div className="relative rounded-xl border border-line-strong bg-raised shadow-lift transition-colors has-[textarea:focus]:border-faint/60 wide:-mx-2">
+        <textarea
+          ref={input}
+          id={COMPOSER_ID}
+          aria-label="Message"
+          placeholder={working ? `Steer ${agent.name}…` : `Message ${agent.name}…`}
+          rows={1}
+          value={draft.text}
+          onChange={(event) => typeDraft(agent, event.target.value)}
+          onKeyDown={onKeyDown}
+          className="field-sizing-content block max-h-[35vh] min-h-13 w-full resize-none px-4 pt-3.5 pb-1 outline-none"
+        />
+        <p role="status" className="px-4 text-warning text-xs">
+          {offline && draft.sending.length > 0 && "This will be sent as soon as Parlor is back."}
+        </p>
+        <div className="flex items-center gap-0.5 p-2 pt-1">
+          <ModelPicker agent={agent} />
+          <ThinkingPicker agent={agent} />
+          <div className="ml-auto flex gap-1.5 pl-1">
+            {working && sendable && (
+              <IconButton
+                size="round"
+                icon={ListEnd}
+                label="Queue as a follow-up"
+                keys="Mod+Enter"
+                onClick={() => send("follow-up")}
+              />
+            )}
+            {(sendable || !working) && (
+              <IconButton
+                look="primary"
+                size="round"
+                icon={ArrowUp}
+                label={working ? "Steer" : "Send"}
+                keys="Enter"
+                disabled={!sendable}
+                onClick={() => send("steer")}
+              />
+            )}
+            {working && (
+              <IconButton
+                look="ink"
+                size="round"
+                className="*:size-3 *:fill-current"
+                icon={Square}
+                label="Stop"
+                keys="Esc"
+                onClick={() => stopAgent(agent)}
+              />
+            )}
+          </div>
+        </div>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,96 @@
+import { create } from "zustand";
+import type { Agent, Delivery } from "../../app/contract/agents.ts";
+import { messageOf } from "../../app/contract/errors.ts";
+import { MAX_MESSAGE_CHARS } from "../../app/contract/limits.ts";
+import { call, isDisconnected } from "../host/connection.ts";
+import { recall, remember } from "../ui/remembered.ts";
+import { showToast } from "../ui/toasts.tsx";
+import { counted } from "../ui/wording.ts";
+import { committed, type Draft, EMPTY_DRAFT, refused, unsent, withAdded } from "./draft.ts";
+
+export const COMPOSER_ID = "composer";
+
+const useDrafts = create<Record<string, Draft>>(() => ({}));
+
+/** Every home has a `cone`, and homes may share an address, so the id alone is not enough. */
+const keyOf = (agent: Agent) => `draft.${agent.id}.${agent.createdAt}`;
+
+const recalled = new Map<string, Draft>();
+
+function draftOf(agent: Agent, drafts = useDrafts.getState()): Draft {
+  const key = keyOf(agent);
+  const draft = drafts[key] ?? recalled.get(key) ?? recall(key, EMPTY_DRAFT);
+  if (!drafts[key]) recalled.set(key, draft);
+  return draft;
+}
+
+function change(agent: Agent, next: (draft: Draft) => Draft): void {
+  const draft = next(draftOf(agent));
+  useDrafts.setState({ [keyOf(agent)]: draft });
+  remember(keyOf(agent), draft.text || draft.sending.length > 0 ? draft : null);
+}
+
+export function useDraft(agent: Agent): Draft {
+  return useDrafts((drafts) => draftOf(agent, drafts));
+}
+
+export function typeDraft(agent: Agent, text: string): void {
+  change(agent, (draft) => ({ ...draft, text }));
+}
+
+export function forgetDraft(agent: Agent): void {
+  change(agent, () => EMPTY_DRAFT);
+}
+
+export function focusComposer(): void {
+  document.getElementById(COMPOSER_ID)?.focus();
+}
+
+/** Hands text to the user to edit. What they had typed stays. */
+export function addToDraft(agent: Agent, text: string): void {
+  if (text) change(agent, (draft) => withAdded(draft, text));
+  focusComposer();
+}
+
+const sendListeners = new Set<() => void>();
+
+/** Tells of each message sent from this window. */
+export function onSend(listener: () => void): () => void {
+  sendListeners.add(listener);
+  return () => sendListeners.delete(listener);
+}
+
+export function sendDraft(agent: Agent, delivery: Delivery): void {
+  const text = unsent(draftOf(agent));
+  if (!text.trim()) return;
+  if (text.length > MAX_MESSAGE_CHARS) {
+    const limit = counted(MAX_MESSAGE_CHARS, "character");
+    showToast({ text: `A message holds at most ${limit}. Save the text as a file and name it instead.` });
+    return;
+  }
+  // Not `randomUUID`: a page served over a private network's plain HTTP lacks it.
+  const requestId = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  change(agent, (draft) => ({ ...draft, sending: [...draft.sending, { requestId, text, delivery }] }));
+  void resumeSending(agent);
+  for (const listener of sendListeners) listener();
+}
+
+const inFlight = new Set<string>();
+
+/** Sends in order. A message cut off by a disconnect stays, and its request id keeps the resend from doubling it. */
+export async function resumeSending(agent: Agent): Promise<void> {
+  const [message] = draftOf(agent).sending;
+  if (!message || inFlight.has(message.requestId)) return;
+  inFlight.add(message.requestId);
+  try {
+    await call("agent.send", { ...message, to: agent.id, text: message.text.replace(/^\n+/, "").trimEnd() });
+    change(agent, (draft) => committed(draft, message));
+  } catch (error) {
+    if (isDisconnected(error)) return;
+    change(agent, (draft) => refused(draft, message));
+    showToast({ text: messageOf(error) });
+  } finally {
+    inFlight.delete(message.requestId);
+  }
+  await resumeSending(agent);
+}

@@ -1,0 +1,22 @@
+import { applyChatEvent, loadChat, showChat } from "./chat/chat-store.ts";
+import { resumeSending } from "./composer/drafts.ts";
+import { stayConnected } from "./host/connection.ts";
+import { agentOnScreen, applyHostEvent, loadHost, useHostStore } from "./host/host-store.ts";
+import { loadModels } from "./models/model-store.ts";
+
+/** The one place where the host's state and events reach the window's stores. */
+export function followHost(): void {
+  useHostStore.subscribe((host, before) => {
+    if (!host) return;
+    showChat(agentOnScreen(host)?.id ?? null);
+    if (host.providers !== before?.providers) void loadModels();
+  });
+
+  stayConnected({
+    onEvent: (event) => ("chat" in event ? applyChatEvent(event) : applyHostEvent(event)),
+    async reload() {
+      const [host] = await Promise.all([loadHost(), loadChat()]);
+      for (const agent of host.agents) void resumeSending(agent);
+    },
+  });
+}

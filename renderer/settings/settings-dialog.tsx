@@ -1,0 +1,50 @@
+import { Tabs } from "@base-ui/react/tabs";
+import { Palette, Plug } from "lucide-react";
+import { closeOverlay, useView } from "../shell/view-store.ts";
+import { Dialog } from "../ui/dialog.tsx";
+import { AppearanceSection } from "./appearance-section.tsx";
+import { ProvidersSection } from "./providers-section.tsx";
+
+/** `provider` opens straight at that provider's form. */
+export function SettingsDialog({ provider }: { provider?: string }) {
+  const wide = useView((view) => view.wide);
+  const sections = [
+    { name: "Providers", icon: Plug, content: <ProvidersSection first={provider} /> },
+    { name: "Appearance", icon: Palette, content: <AppearanceSection /> },
+  ];
+  return (
+    <Dialog large title="Settings" onClose={closeOverlay}>
+      <Tabs.Root
+        defaultValue="Providers"
+        orientation={wide ? "vertical" : "horizontal"}
+        className="flex min-h-0 flex-1 wide:flex-row flex-col"
+      >
+        <Tabs.List
+          aria-label="Sections"
+          activateOnFocus
+          className="flex wide:w-48 shrink-0 wide:flex-col gap-0.5 wide:border-r border-b wide:border-b-0 bg-sunken p-2.5"
+        >
+          {sections.map(({ name, icon: Icon }) => (
+            <Tabs.Tab
+              key={name}
+              value={name}
+              className="flex h-8 items-center gap-2 rounded-md px-2.5 font-medium text-muted text-sm hover:bg-hover aria-selected:bg-selected aria-selected:text-ink"
+            >
+              <Icon /> {name}
+            </Tabs.Tab>
+          ))}
+        </Tabs.List>
+        {sections.map(({ name, content }) => (
+          <Tabs.Panel
+            key={name}
+            value={name}
+            keepMounted
+            className="min-w-0 flex-1 overflow-y-auto p-5 wide:px-7 -outline-offset-2"
+          >
+            {content}
+          </Tabs.Panel>
+        ))}
+      </Tabs.Root>
+    </Dialog>
+  );
+}

@@ -1,0 +1,75 @@
+import { useEffect } from "react";
+import { ChatPage } from "../chat/chat-page.tsx";
+import { Rail } from "../cones/rail.tsx";
+import { useFirstRun } from "../first-run/use-first-run.ts";
+import { useConnection } from "../host/connection.ts";
+import { agentOnScreen, useHost, useHostStore } from "../host/host-store.ts";
+import { Button } from "../ui/button.tsx";
+import { deferred } from "../ui/deferred.tsx";
+import { Fallback } from "../ui/fallback.tsx";
+import { Splash } from "../ui/splash.tsx";
+import { Toasts } from "../ui/toasts.tsx";
+import { Banners } from "./banners.tsx";
+import { Header } from "./header.tsx";
+import { listenForShortcuts } from "./shortcuts.ts";
+import { useView } from "./view-store.ts";
+
+const FirstRun = deferred(async () => (await import("../first-run/first-run.tsx")).FirstRun);
+const Overlays = deferred(async () => (await import("./overlays.tsx")).Overlays);
+
+export function App() {
+  const loaded = useHostStore((host) => host !== null);
+  return <Fallback instead={(fault) => <Broken fault={fault} />}>{loaded ? <Shell /> : <Unreached />}</Fallback>;
+}
+
+function Shell() {
+  const agent = useHost(agentOnScreen);
+  const railShown = useView((view) => view.wide && view.railShown);
+  const firstRun = useFirstRun();
+  const title = agent && !firstRun.active ? `${agent.name} · Parlor` : "Parlor";
+  useEffect(listenForShortcuts, []);
+  useEffect(() => {
+    document.title = title;
+  }, [title]);
+
+  return (
+    <div className="flex h-full">
+      {railShown && firstRun.active === false && <Rail />}
+      <main className="flex min-w-0 flex-1 flex-col">
+        {agent && firstRun.active && <FirstRun cone={agent} onDone={firstRun.finish} />}
+        {agent && firstRun.active === false && (
+          <>
+            <Header agent={agent} railShown={railShown} />
+            <Banners />
+            <ChatPage key={agent.id} agent={agent} />
+          </>
+        )}
+      </main>
+      <Overlays />
+      <Toasts />
+    </div>
+  );
+}
+
+function Unreached() {
+  if (useConnection() !== "offline") return null;
+  return (
+    <main className="h-full">
+      <h1 className="sr-only">Parlor</h1>
+      <Splash
+        title="Waiting for Parlor"
+        text="This window connects by itself once Parlor is running. If it already is, open the address it printed when it started."
+      />
+    </main>
+  );
+}
+
+function Broken({ fault }: { fault: string }) {
+  return (
+    <Splash title="The window ran into a problem" text={`Your cones and drafts are safe. (${fault})`}>
+      <Button look="primary" onClick={() => location.reload()}>
+        Reload the window
+      </Button>
+    </Splash>
+  );
+}

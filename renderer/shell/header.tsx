@@ -1,0 +1,37 @@
+import { Folder, PanelLeft } from "lucide-react";
+import type { Agent } from "../../app/contract/agents.ts";
+import { configure } from "../cones/cone-actions.ts";
+import { ConePicker } from "../cones/cone-picker.tsx";
+import { FolderButton } from "../folders/folder-button.tsx";
+import { folderName } from "../folders/paths.ts";
+import { ContextMeter } from "../models/context-meter.tsx";
+import { IconButton } from "../ui/button.tsx";
+import { toggleRail } from "./view-store.ts";
+
+export function Header({ agent, railShown }: { agent: Agent; railShown: boolean }) {
+  return (
+    <header className="flex h-header shrink-0 items-center gap-0.5 border-b pr-4 pl-2.5">
+      <h1 className="sr-only">{agent.name}</h1>
+      <IconButton
+        icon={PanelLeft}
+        label={railShown ? "Hide the rail" : "Show the rail"}
+        keys="Mod+B"
+        onClick={toggleRail}
+      />
+      <ConePicker cone={agent} />
+      <FolderButton
+        look="quiet"
+        size="small"
+        className="min-w-14 font-normal"
+        aria-label={`Folder: ${folderName(agent.folder)}`}
+        title={agent.folder}
+        from={agent.folder}
+        onChoose={(folder) => configure(agent, { folder })}
+      >
+        <Folder className="size-3.5" />
+        <span className="truncate">{folderName(agent.folder)}</span>
+      </FolderButton>
+      <ContextMeter model={agent.model} />
+    </header>
+  );
+}

@@ -1,0 +1,30 @@
+import { DeleteConeDialog, NewConeDialog, RenameConeDialog } from "../cones/cone-dialogs.tsx";
+import { Rail } from "../cones/rail.tsx";
+import { SettingsDialog } from "../settings/settings-dialog.tsx";
+import { Drawer } from "../ui/drawer.tsx";
+import { ShortcutsDialog } from "./shortcuts-dialog.tsx";
+import { closeOverlay, useView } from "./view-store.ts";
+
+export function Overlays() {
+  const overlay = useView((view) => view.overlay);
+  switch (overlay?.type) {
+    case "settings":
+      return <SettingsDialog provider={overlay.provider} />;
+    case "shortcuts":
+      return <ShortcutsDialog />;
+    case "new-cone":
+      return <NewConeDialog />;
+    case "rename-cone":
+      return <RenameConeDialog cone={overlay.cone} />;
+    case "delete-cone":
+      return <DeleteConeDialog cone={overlay.cone} />;
+    case "rail":
+      return (
+        <Drawer label="Agents" onClose={closeOverlay}>
+          <Rail />
+        </Drawer>
+      );
+    default:
+      return null;
+  }
+}

@@ -1,0 +1,39 @@
+import { Dialog } from "../ui/dialog.tsx";
+import { Keys } from "../ui/keys.tsx";
+import { COMMANDS } from "./shortcuts.ts";
+import { closeOverlay } from "./view-store.ts";
+
+const GROUPS = {
+  Writing: [
+    { label: "Send, or steer a working cone", keys: "Enter" },
+    { label: "Queue a follow-up", keys: "Mod+Enter" },
+    { label: "New line", keys: "Shift+Enter" },
+    { label: "Stop", keys: "Esc" },
+  ],
+  Anywhere: [
+    { label: "Go to a cone", keys: "Mod+1–9" },
+    ...COMMANDS.map(({ label, key }) => ({ label, keys: `Mod+${key}` })),
+  ],
+};
+
+export function ShortcutsDialog() {
+  return (
+    <Dialog title="Keyboard shortcuts" onClose={closeOverlay}>
+      {Object.entries(GROUPS).map(([name, shortcuts]) => (
+        <section key={name} className="mt-4">
+          <h3 className="font-medium text-faint text-xs">{name}</h3>
+          <dl className="mt-1 text-sm">
+            {shortcuts.map(({ label, keys }) => (
+              <div key={keys} className="flex h-8 items-center justify-between">
+                <dt>{label}</dt>
+                <dd>
+                  <Keys keys={keys} />
+                </dd>
+              </div>
+            ))}
+          </dl>
+        </section>
+      ))}
+    </Dialog>
+  );
+}

@@ -1,0 +1,57 @@
+import type { CallBlock, ResultBody } from "../../app/contract/entries.ts";
+import { useChat } from "../chat/chat-store.ts";
+import { clipLine } from "../code/coloured-line.tsx";
+import { Spinner } from "../ui/spinner.tsx";
+import { CallDetail } from "./call-detail.tsx";
+import { type CallState, describeCall } from "./describe-call.ts";
+import { type Disclosure, StepLine } from "./step-line.tsx";
+
+/** A glimpse that shows a command is alive, without opening its row. */
+const GLIMPSE_LINES = 3;
+
+interface CallStepProps extends Disclosure {
+  id: string;
+  call: CallBlock;
+  result?: ResultBody;
+  /** Its state for as long as it has neither started nor a result. */
+  unstarted: CallState;
+  folder: string;
+}
+
+export function CallStep({ id, call, result, unstarted, folder, open, onToggle }: CallStepProps) {
+  const output = useChat(({ chat }) => chat?.activity?.running[id]);
+  const state = result?.status ?? (output === undefined ? unstarted : "running");
+  const { icon: Icon, verb, target, note } = describeCall(call, state, result, folder);
+  const change = result?.detail?.type === "change" ? result.detail : undefined;
+
+  return (
+    <>
+      <StepLine
+        icon={state === "running" || state === "arriving" ? <Spinner /> : <Icon />}
+        open={open}
+        onToggle={onToggle}
+      >
+        <span>{verb}</span>
+        {target && <span className="truncate font-mono text-ink text-xs">{target}</span>}
+        {change && (
+          <span className="flex gap-1 text-xs tabular-nums">
+            <span className="text-success">+{change.added}</span>
+            {!change.created && <span className="text-danger">−{change.removed}</span>}
+          </span>
+        )}
+        {note && <span className={`ml-0.5 text-xs ${state === "error" ? "text-danger" : "text-faint"}`}>{note}</span>}
+      </StepLine>
+      {open && <CallDetail call={call} result={result} output={output} />}
+      {!open && output?.trim() && <Glimpse output={output} />}
+    </>
+  );
+}
+
+function Glimpse({ output }: { output: string }) {
+  const lines = output.trimEnd().split("\n").slice(-GLIMPSE_LINES).map(clipLine);
+  return (
+    <pre className="my-0.5 ml-1.5 overflow-hidden text-ellipsis border-l pl-3.75 text-faint text-xs">
+      {lines.join("\n")}
+    </pre>
+  );
+}

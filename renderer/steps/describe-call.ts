@@ -1,0 +1,77 @@
+import {
+  FilePen,
+  FilePlus,
+  FileText,
+  FolderSearch,
+  type LucideIcon,
+  Search,
+  SquareTerminal,
+  Wrench,
+} from "lucide-react";
+import type { CallBlock, ResultBody } from "../../app/contract/entries.ts";
+import { inside } from "../folders/paths.ts";
+import { counted, duration } from "../ui/wording.ts";
+
+/** `arriving`: the model is still writing it. `skipped`: its run ended without it. */
+export type CallState = "arriving" | "waiting" | "running" | "skipped" | ResultBody["status"];
+
+interface Tool {
+  icon: LucideIcon;
+  /** What it is asked to do, is doing, and did. */
+  verbs: [string, string, string];
+  /** The input field that names what it works on. */
+  target?: string;
+}
+
+const TOOLS = new Map<string, Tool>([
+  ["read", { icon: FileText, verbs: ["Read", "Reading", "Read"], target: "path" }],
+  ["write", { icon: FilePlus, verbs: ["Write", "Writing", "Wrote"], target: "path" }],
+  ["edit", { icon: FilePen, verbs: ["Edit", "Editing", "Edited"], target: "path" }],
+  ["grep", { icon: Search, verbs: ["Search for", "Searching for", "Searched for"], target: "pattern" }],
+  ["find", { icon: FolderSearch, verbs: ["Look for", "Looking for", "Looked for"], target: "glob" }],
+  ["bash", { icon: SquareTerminal, verbs: ["Run", "Running", "Ran"], target: "command" }],
+]);
+const ANY_TOOL: Tool = { icon: Wrench, verbs: ["Call", "Calling", "Called"] };
+
+/** More than one line can show. */
+const TARGET_CHARS = 200;
+/** A quicker command is not worth a figure. */
+const NOTABLE_MS = 1000;
+
+/** A string field of an input that may have any shape. */
+export function fieldOf(input: unknown, name: string): string | undefined {
+  const value: unknown = Reflect.get(Object(input), name);
+  return typeof value === "string" ? value : undefined;
+}
+
+export function describeCall(
+  { name, input }: CallBlock,
+  state: CallState,
+  result: ResultBody | undefined,
+  folder: string,
+) {
+  const { icon, verbs, target: field } = TOOLS.get(name) ?? ANY_TOOL;
+  const [asked, doing, did] = verbs;
+  const detail = result?.detail;
+  const happened = state === "ok" || detail?.type === "command";
+  const verb = happened
+    ? detail?.type === "change" && detail.created
+      ? "Created"
+      : did
+    : state === "running" || state === "arriving"
+      ? doing
+      : asked;
+  const target = field ? (fieldOf(input, field) ?? "") : name;
+  const shown = field === "path" ? (inside(folder, target) ?? target) : target;
+  return { icon, verb, target: shown.slice(0, TARGET_CHARS).replace(/\s+/g, " ").trim(), note: noteOf(state, result) };
+}
+
+function noteOf(state: CallState, result: ResultBody | undefined): string {
+  const detail = result?.detail;
+  if (state === "waiting" || state === "stopped") return state;
+  if (state === "skipped") return "not run";
+  if (detail?.type === "command" && detail.exitCode) return `exit ${detail.exitCode}`;
+  if (state === "error") return "failed";
+  if (detail?.type === "matches") return counted(detail.count, "match", "matches");
+  return detail?.type === "command" && detail.durationMs >= NOTABLE_MS ? duration(detail.durationMs) : "";
+}

@@ -1,0 +1,137 @@
+import { CircleAlert, CircleStop, Info, type LucideIcon, Scissors } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Agent } from "../../app/contract/agents.ts";
+import type { EndBody, Entry, UserBody } from "../../app/contract/entries.ts";
+import { DeliveryMark } from "../composer/delivery-mark.tsx";
+import { Markdown } from "../markdown/markdown.tsx";
+import { CallStep } from "../steps/call-step.tsx";
+import { type Disclosure, StepLine } from "../steps/step-line.tsx";
+import { ThinkingStep } from "../steps/thinking-step.tsx";
+import { CopyButton } from "../ui/copy-button.tsx";
+import { LongText } from "../ui/long-text.tsx";
+import { counted, duration } from "../ui/wording.ts";
+import { FailureCard, retry } from "./failure-card.tsx";
+import type { Row } from "./row.ts";
+import { Status } from "./status.tsx";
+
+/** A pasted log should not push the conversation off the screen. */
+const MESSAGE_FIRST_CHARS = 1500;
+
+const INCOMPLETE = {
+  length: "Incomplete: the reply reached its length limit.",
+  interrupted: "Incomplete: the reply was interrupted.",
+  refused: "Incomplete: the provider stopped this reply.",
+};
+
+interface RowViewProps extends Disclosure {
+  row: Row;
+  agent: Agent;
+}
+
+export function RowView(props: RowViewProps) {
+  return (
+    <div className="column flow-root wide:px-8">
+      <RowContent {...props} />
+    </div>
+  );
+}
+
+function RowContent({ row, agent, ...disclosure }: RowViewProps): ReactNode {
+  switch (row.type) {
+    case "user":
+      return <UserMessage entry={row.entry} />;
+    case "text":
+      return (
+        <article aria-label={agent.name} className="group/reply relative py-1.5">
+          <Markdown blocks={row.blocks} streaming={row.streaming} />
+          {row.answer && (
+            <div className="-mb-2 -ml-1 flex pt-1 opacity-0 pointer-coarse:opacity-100 transition-opacity focus-within:opacity-100 group-hover/reply:opacity-100">
+              <CopyButton label="Copy answer" text={row.answer} />
+            </div>
+          )}
+        </article>
+      );
+    case "thinking":
+      return <ThinkingStep text={row.text} streaming={row.streaming} {...disclosure} />;
+    case "call":
+      return (
+        <CallStep
+          id={row.id}
+          call={row.call}
+          result={row.result}
+          unstarted={row.unstarted}
+          folder={agent.folder}
+          {...disclosure}
+        />
+      );
+    case "fold":
+      return (
+        <div className="mb-1.5 border-b pb-1.5">
+          <StepLine {...disclosure}>{summaryOf(row.end)}</StepLine>
+        </div>
+      );
+    case "incomplete":
+      return <Aside icon={Scissors}>{INCOMPLETE[row.why]}</Aside>;
+    case "notice":
+      return <Aside icon={Info}>{row.text}</Aside>;
+    case "stopped":
+      return (
+        <Aside icon={CircleStop}>
+          <span>Stopped</span>
+          {row.newest && (
+            <button
+              type="button"
+              className="ml-2.5 rounded-sm font-medium text-accent hover:underline"
+              onClick={() => retry(agent)}
+            >
+              Continue
+            </button>
+          )}
+        </Aside>
+      );
+    case "failure":
+      return row.newest && agent.status === "failed" ? (
+        <FailureCard agent={agent} failure={row.failure} />
+      ) : (
+        <Aside icon={CircleAlert}>{row.failure.message}</Aside>
+      );
+    case "status":
+      return <Status agent={agent} />;
+  }
+}
+
+function summaryOf({ workedMs, steps, filesChanged }: EndBody): string {
+  const files = filesChanged > 0 ? [counted(filesChanged, "file")] : [];
+  return [`Worked ${duration(workedMs)}`, counted(steps, "step"), ...files].join(" · ");
+}
+
+function UserMessage({ entry }: { entry: Entry<UserBody> }) {
+  return (
+    <article
+      aria-label="You"
+      className={`flex flex-col items-end gap-1 pb-4 ${entry.delivery === "steer" ? "pt-2" : "pt-6"}`}
+    >
+      {entry.delivery && (
+        <span className="pr-2">
+          <DeliveryMark delivery={entry.delivery} />
+        </span>
+      )}
+      <div
+        title={new Date(entry.at).toLocaleString()}
+        className="max-w-[85%] rounded-xl rounded-br-sm bg-bubble px-3.5 py-2"
+      >
+        <LongText text={entry.text} firstChars={MESSAGE_FIRST_CHARS} />
+      </div>
+    </article>
+  );
+}
+
+/** Something said about the conversation, rather than in it. */
+function Aside({ icon: Icon, children }: { icon: LucideIcon; children: ReactNode }) {
+  return (
+    <div className="flex gap-2 py-0.5 text-faint text-sm">
+      <Icon className="mt-0.75 size-3.5" />
+      <p className="wrap-anywhere">{children}</p>
+    </div>
+  );
+}

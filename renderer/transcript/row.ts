@@ -1,0 +1,26 @@
+import type {
+  AssistantBody,
+  CallBlock,
+  EndBody,
+  Entry,
+  Failure,
+  ResultBody,
+  UserBody,
+} from "../../app/contract/entries.ts";
+import type { Block } from "../markdown/blocks.ts";
+import type { CallState } from "../steps/describe-call.ts";
+
+/** One item of the virtual list. Its key lasts from the first delta of a draft to the finished entry. */
+export type Row = { key: string } & (
+  | { type: "user"; entry: Entry<UserBody> }
+  /** A long reply is several rows. `answer` is the whole text, on the last row of a reply that made no calls. */
+  | { type: "text"; blocks: Block[]; streaming: boolean; answer?: string }
+  | { type: "thinking"; text: string; streaming: boolean }
+  | { type: "call"; id: string; call: CallBlock; result?: ResultBody; unstarted: CallState }
+  | { type: "incomplete"; why: Exclude<AssistantBody["incomplete"], "stopped" | undefined> }
+  | { type: "fold"; end: EndBody }
+  | { type: "notice"; text: string }
+  | { type: "stopped"; newest: boolean }
+  | { type: "failure"; failure: Failure; newest: boolean }
+  | { type: "status" }
+);

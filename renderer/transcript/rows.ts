@@ -1,0 +1,74 @@
+import type { Entry, ResultBody } from "../../app/contract/entries.ts";
+import { isAnswer, replyRows } from "./reply-rows.ts";
+import type { Row } from "./row.ts";
+
+export interface Layout {
+  /** The run in progress. */
+  liveRun: number | undefined;
+  /** Entries that streamed in, oldest first. */
+  streamed: number[];
+  /** Keys of the rows that the reader opened. */
+  opened: ReadonlySet<string>;
+  /** Turns that ended after this entry stay unfolded, because someone is reading them. */
+  foldThrough: number;
+}
+
+export const streamedKey = (place: number) => `streamed-${place}`;
+
+/** Lays out the entries. A finished turn keeps its messages, answers and notices, and folds the rest. */
+export function entryRows(entries: Entry[], { liveRun, streamed, opened, foldThrough }: Layout): Row[] {
+  const results = new Map<string, ResultBody>();
+  for (const entry of entries) if (entry.kind === "result") results.set(entry.call, entry);
+  const places = new Map(streamed.map((id, place) => [id, streamedKey(place)]));
+  const newest = liveRun === undefined ? entries.findLast((entry) => entry.kind !== "notice") : undefined;
+
+  function rowsOf(entry: Entry): Row[] {
+    const key = `entry-${entry.id}`;
+    switch (entry.kind) {
+      case "user":
+        return [{ type: "user", key, entry }];
+      case "assistant":
+        return replyRows(entry, { key: places.get(entry.id) ?? key, results, live: entry.run === liveRun });
+      case "notice":
+        return [{ type: "notice", key, text: entry.text }];
+      case "end":
+        if (entry.failure) return [{ type: "failure", key, failure: entry.failure, newest: entry === newest }];
+        return entry.outcome === "stopped" ? [{ type: "stopped", key, newest: entry === newest }] : [];
+      case "result":
+        return [];
+    }
+  }
+
+  return turnsOf(entries).flatMap((turn) => {
+    const end = turn.findLast((entry) => entry.kind !== "notice");
+    // What led up to a Stop or a failure stays in view until the conversation moves on.
+    const finished = end?.kind === "end" && end.id <= foldThrough && (end.outcome === "done" || end !== newest);
+    if (!finished || end.run === liveRun || !turn.some((entry) => entry.kind === "result")) return turn.flatMap(rowsOf);
+
+    const fold: Row = { type: "fold", key: `fold-${end.id}`, end };
+    const rows: Row[] = [];
+    let folding = false;
+    for (const entry of turn) {
+      if (!folding && entry.kind !== "user") {
+        rows.push(fold);
+        folding = true;
+      }
+      if (opened.has(fold.key) || entry === end || entry.kind === "user" || entry.kind === "notice")
+        rows.push(...rowsOf(entry));
+      else if (entry.kind === "assistant" && isAnswer(entry))
+        rows.push(...rowsOf(entry).filter((row) => row.type !== "thinking"));
+    }
+    return rows;
+  });
+}
+
+/** An entry outside any run joins the turn before it. */
+function turnsOf(entries: Entry[]): Entry[][] {
+  const turns: Entry[][] = [];
+  for (const entry of entries) {
+    const turn = turns.at(-1);
+    if (turn && (entry.run === null || entry.run === turn[0]?.run)) turn.push(entry);
+    else turns.push([entry]);
+  }
+  return turns;
+}

@@ -1,0 +1,62 @@
+import { RotateCw } from "lucide-react";
+import { useEffect, useState } from "react";
+import type { Agent, RetryCountdown } from "../../app/contract/agents.ts";
+import { useChat } from "../chat/chat-store.ts";
+import { flavourOf } from "../cones/flavour.ts";
+import { useConnection } from "../host/connection.ts";
+import { duration } from "../ui/wording.ts";
+
+const TICK_MS = 1000;
+
+/** The last row: what the agent is doing, or room above the composer. */
+export function Status({ agent }: { agent: Agent }) {
+  const startedAt = useChat(({ chat }) => chat?.activity?.startedAt);
+  const retry = useChat(({ chat }) => chat?.activity?.retry);
+  const online = useConnection() === "online";
+  if (startedAt === undefined) return <div className="h-8" />;
+  return (
+    <div className="flex min-h-13.5 gap-2 pt-1.5 pb-7 text-faint text-sm tabular-nums">
+      {retry && online ? (
+        <Countdown key={retry.at} retry={retry} />
+      ) : (
+        <>
+          <span className="grid h-5 w-3.5 place-items-center">
+            <span
+              className={`size-2.5 rounded-full ${online ? "animate-breathe" : "grayscale"}`}
+              style={{ background: flavourOf(agent) }}
+            />
+          </span>
+          {online ? <Elapsed since={startedAt} /> : "Waiting for Parlor"}
+        </>
+      )}
+    </div>
+  );
+}
+
+function Elapsed({ since }: { since: number }) {
+  return <span>Working · {duration(useNow() - since)}</span>;
+}
+
+function Countdown({ retry }: { retry: RetryCountdown }) {
+  const leftMs = retry.at - useNow();
+  return (
+    <>
+      <RotateCw className="mt-0.75 size-3.5 text-warning" />
+      <p className="wrap-anywhere">
+        <span role="timer" className="text-warning">
+          {leftMs > 0 ? `Retrying in ${duration(leftMs)}` : "Retrying now"} ({retry.attempt} of {retry.attempts}).
+        </span>{" "}
+        {retry.reason}
+      </p>
+    </>
+  );
+}
+
+function useNow(): number {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), TICK_MS);
+    return () => clearInterval(timer);
+  }, []);
+  return now;
+}

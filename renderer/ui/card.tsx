@@ -1,0 +1,28 @@
+import type { LucideIcon } from "lucide-react";
+import { type ReactNode, useId } from "react";
+
+interface CardProps {
+  icon: LucideIcon;
+  title: string;
+  children?: ReactNode;
+  actions: ReactNode;
+}
+
+/** The frame for whatever needs a person. */
+export function Card({ icon: Icon, title, children, actions }: CardProps) {
+  const titleId = useId();
+  return (
+    <section aria-labelledby={titleId} className="flex gap-3 rounded-lg border bg-raised p-4 shadow-lift">
+      <span className="grid size-7 shrink-0 place-items-center rounded-full bg-danger-soft text-danger">
+        <Icon />
+      </span>
+      <div className="flex min-w-0 flex-1 flex-col gap-2.5">
+        <p id={titleId} className="wrap-break-word pt-0.5 font-medium">
+          {title}
+        </p>
+        {children}
+        <div className="flex flex-wrap gap-2 pt-0.5">{actions}</div>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,15 @@
+import { Component, type ReactNode } from "react";
+import { messageOf } from "../../app/contract/errors.ts";
+
+/** Shows something else when its children cannot be drawn. */
+export class Fallback extends Component<{ instead(fault: string): ReactNode; children: ReactNode }> {
+  override state: { fault?: string } = {};
+
+  static getDerivedStateFromError(error: unknown) {
+    return { fault: messageOf(error) };
+  }
+
+  override render() {
+    return this.state.fault === undefined ? this.props.children : this.props.instead(this.state.fault);
+  }
+}

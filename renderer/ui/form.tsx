@@ -1,0 +1,69 @@
+import { CircleAlert, CircleCheck } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { messageOf } from "../../app/contract/errors.ts";
+
+interface Outcome {
+  ok: boolean;
+  text: string;
+}
+
+/** Runs a form's actions one at a time, and keeps what the last one said: its own sentence, or its error's. */
+export function useAction() {
+  const [busy, setBusy] = useState(false);
+  const [outcome, setOutcome] = useState<Outcome | null>(null);
+
+  async function run(action: () => Promise<unknown>) {
+    if (busy) return;
+    setBusy(true);
+    setOutcome(null);
+    try {
+      const said = await action();
+      if (typeof said === "string") setOutcome({ ok: true, text: said });
+    } catch (error) {
+      setOutcome({ ok: false, text: messageOf(error) });
+    } finally {
+      setBusy(false);
+    }
+  }
+
+  return { busy, outcome, run, forget: () => setOutcome(null) };
+}
+
+export function OutcomeLine({ outcome }: { outcome: Outcome | null }) {
+  if (!outcome) return null;
+  const Icon = outcome.ok ? CircleCheck : CircleAlert;
+  return (
+    <p
+      role="alert"
+      className={`wrap-anywhere flex gap-2 rounded-md px-2.5 py-2 text-sm ${outcome.ok ? "bg-success-soft text-success" : "bg-danger-soft text-danger"}`}
+    >
+      <Icon className="mt-0.5" />
+      {outcome.text}
+    </p>
+  );
+}
+
+export function Form({
+  onSubmit,
+  className = "",
+  children,
+}: {
+  onSubmit(): void;
+  className?: string;
+  children: ReactNode;
+}) {
+  return (
+    <form
+      noValidate
+      className={`flex min-h-0 flex-col gap-4 ${className}`}
+      onSubmit={(event) => {
+        event.preventDefault();
+        // React would pass it on to the form that opened this one's dialog.
+        event.stopPropagation();
+        onSubmit();
+      }}
+    >
+      {children}
+    </form>
+  );
+}

@@ -1,0 +1,30 @@
+import { useState } from "react";
+import { Button } from "./button.tsx";
+import { counted } from "./wording.ts";
+
+/** What one click adds: laid out within a frame or two, even as a single line. */
+const STEP_CHARS = 20_000;
+
+/** Plain text of any length, laid out only as far as the reader asks. */
+export function LongText({ text, firstChars = STEP_CHARS }: { text: string; firstChars?: number }) {
+  const [shownChars, setShownChars] = useState(firstChars);
+  const left = text.length - shownChars;
+  return (
+    <div className="wrap-anywhere whitespace-pre-wrap">
+      {left > 0 ? `${text.slice(0, shownChars)}…` : text}
+      {left > 0 && (
+        <ShowMore left={counted(left, "character")} onClick={() => setShownChars(shownChars + STEP_CHARS)} />
+      )}
+    </div>
+  );
+}
+
+export function ShowMore({ left, onClick }: { left: string; onClick(): void }) {
+  return (
+    <div className="py-1.5 font-sans">
+      <Button size="small" onClick={onClick}>
+        Show more <span className="font-normal text-faint">{left} left</span>
+      </Button>
+    </div>
+  );
+}
