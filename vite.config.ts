@@ -12,6 +12,8 @@ export default defineConfig({
   logLevel: "warn",
   plugins: [react(), tailwindcss()],
   build: { emptyOutDir: true, reportCompressedSize: false },
+  // The highlighter is a worker that loads each language when it first meets it.
+  worker: { format: "es" },
   builder: {},
   environments: {
     client: {
