@@ -22,7 +22,8 @@ const WAITING_SHELL = [
 
 /**
  * Node's pipes are sockets, on which `> /dev/stderr` fails, so `cat` relays from a real pipe. Job control gives
- * each shell its own process group. When the host goes, its end of stdin closes, and so the launcher goes too.
+ * each shell its own process group. Each turn reports the shell's id, its exit code, and that `renew` was heard.
+ * When the host goes, its end of stdin closes, and so the launcher goes too.
  */
 const LAUNCHER = `
 exec > >(exec cat)
@@ -34,6 +35,7 @@ while :; do
   wait $!
   printf '\\0%s %d\\n' "$0" $?
   read -r again && [ "$again" = "$0" ] || exit
+  printf '\\0%s 0\\n' "$0"
 done`;
 
 export interface Script {
@@ -51,8 +53,11 @@ export interface Launcher {
   waiting(): Promise<ProcessGroup | undefined>;
   /** Hands it the command. Resolves with its exit code, or null if the launcher died first. */
   run(script: Script, onOutput: (bytes: Buffer) => void): Promise<number | null>;
-  /** Starts the next shell, and lets the host exit until `waiting` is called. No earlier process may be left. */
-  renew(): void;
+  /**
+   * Starts the next shell, once no earlier process is left. Resolves when the last output has been passed on,
+   * and from then until `waiting` does not keep the host alive.
+   */
+  renew(): Promise<void>;
   /** Resolves when the last output has been passed on. */
   close(): Promise<void>;
 }
@@ -69,32 +74,26 @@ export function startLauncher(env: Environment): Launcher {
     windowsHide: true,
   });
   const closed = new Promise((resolve) => child.once("close", resolve));
-  let shell = nextShell();
+  let turn = nextTurn();
   let alive = true;
 
   const onReport = (value: number) => {
-    if (shell.state === "starting") {
-      shell.state = "started";
-      shell.leader.resolve(value);
-    } else {
-      shell.state = "exited";
-      shell.exitCode.resolve(value);
-    }
+    [turn.leader, turn.exitCode, turn.renewed][turn.reports++]?.resolve(value);
+    if (turn.reports === 3) turn = nextTurn();
   };
   child.stdout.on(
     "data",
-    splitReports(mark, (bytes) => shell.onOutput?.(bytes), onReport),
+    splitReports(mark, (bytes) => turn.onOutput?.(bytes), onReport),
   );
   // A write to a dead launcher fails; its exit says so.
   child.stdin.on("error", () => {});
   child.on("error", (cause) => {
     const remedy = process.platform === "win32" ? "Install Git for Windows" : "Check that it is installed and on PATH";
-    shell.leader.reject(new ParlorError("refused", `bash could not start (${cause.message}). ${remedy}.`, { cause }));
+    turn.leader.reject(new ParlorError("refused", `bash could not start (${cause.message}). ${remedy}.`, { cause }));
   });
   child.on("exit", () => {
     alive = false;
-    shell.leader.resolve(undefined);
-    shell.exitCode.resolve(null);
+    for (const report of [turn.leader, turn.exitCode, turn.renewed]) report.resolve(null);
   });
 
   function holdHost(hold: "ref" | "unref") {
@@ -104,21 +103,19 @@ export function startLauncher(env: Environment): Launcher {
   return {
     async waiting() {
       holdHost("ref");
-      const leader = await shell.leader.promise;
-      return alive && shell.state === "started" && leader && child.pid
-        ? { mark, launcher: child.pid, leader }
-        : undefined;
+      const leader = await turn.leader.promise;
+      return alive && turn.reports === 1 && leader && child.pid ? { mark, launcher: child.pid, leader } : undefined;
     },
     run({ folder, variables, command }, onOutput) {
       const assignments = Object.entries(variables).map(([name, value]) => `export ${name}=${quote(value)}`);
       const setup = [`cd -- ${quote(folder)} || exit`, "unset OLDPWD", ...assignments].join("; ");
-      shell.onOutput = onOutput;
+      turn.onOutput = onOutput;
       child.stdin.write(`${setup}\0${command}\0`);
-      return shell.exitCode.promise;
+      return turn.exitCode.promise;
     },
-    renew() {
-      shell = nextShell();
+    async renew() {
       child.stdin.write(`${mark}\n`);
+      await turn.renewed.promise;
       holdHost("unref");
     },
     async close() {
@@ -132,11 +129,13 @@ export function startLauncher(env: Environment): Launcher {
   };
 }
 
-function nextShell() {
+function nextTurn() {
+  const report = () => Promise.withResolvers<number | null>();
   return {
-    state: "starting" as "starting" | "started" | "exited",
-    leader: Promise.withResolvers<number | undefined>(),
-    exitCode: Promise.withResolvers<number | null>(),
+    reports: 0,
+    leader: report(),
+    exitCode: report(),
+    renewed: report(),
     onOutput: undefined as ((bytes: Buffer) => void) | undefined,
   };
 }

@@ -32,7 +32,7 @@ export interface Member {
   name: string;
 }
 
-/** A moment in the issuing of process ids. */
+/** A moment in the issuing of process ids. `lastPid` is NaN where the system does not say. */
 export interface Birthline {
   lastPid: number;
   at: number;

@@ -1,4 +1,3 @@
-import { statSync } from "node:fs";
 import { ParlorError } from "../contract/errors.ts";
 import type { Environment } from "../home.ts";
 import type { Store } from "../store/store.ts";
@@ -6,8 +5,9 @@ import { endAbandoned, endCommand, endStragglers } from "./end-processes.ts";
 import { commandEnvironment, userEnvironment } from "./environment.ts";
 import type { Script } from "./launcher.ts";
 import { plainText } from "./plain-text.ts";
-import { attempt, birthline, type ProcessGroup } from "./process-table.ts";
+import { birthline, type ProcessGroup } from "./process-table.ts";
 import { keepSpares, type Lease } from "./spares.ts";
+import { checkWorkingFolder } from "./working-folder.ts";
 
 export interface ShellOptions {
   store: Store;
@@ -62,7 +62,10 @@ export function openShell({ store, env, secretVariables }: ShellOptions) {
   }
 
   async function run(command: Command): Promise<Outcome> {
-    check(command);
+    if (command.command.includes("\0")) {
+      throw new ParlorError("invalid", "A command cannot contain a NUL character. Write it as printf '\\0'.");
+    }
+    checkWorkingFolder(command.folder);
     const signal = AbortSignal.any([command.signal, closing.signal]);
     const lease = await spares.take(await environment(signal));
     let reusable = false;
@@ -75,8 +78,7 @@ export function openShell({ store, env, secretVariables }: ShellOptions) {
       reusable = process.platform === "linux" && typeof ending === "number" && stragglers.length === 0;
       return { ending, stragglers, forget: () => forget(lease.group) };
     } finally {
-      if (reusable) lease.giveBack();
-      else await lease.launcher.close();
+      await (reusable ? lease.giveBack() : lease.launcher.close());
       text.end();
     }
   }
@@ -103,18 +105,6 @@ export function openShell({ store, env, secretVariables }: ShellOptions) {
       await spares.close();
     },
   };
-}
-
-function check({ command, folder }: Script) {
-  if (command.includes("\0")) {
-    throw new ParlorError("invalid", "A command cannot contain a NUL character. Write it as printf '\\0'.");
-  }
-  if (!attempt(() => statSync(folder).isDirectory())) {
-    throw new ParlorError(
-      "not-found",
-      `The working folder ${folder} no longer exists. Ask the user to restore it or to choose another.`,
-    );
-  }
 }
 
 async function supervise(

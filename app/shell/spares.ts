@@ -12,7 +12,7 @@ export interface Lease {
   launcher: Launcher;
   group: ProcessGroup;
   /** Keeps the launcher for a later command. */
-  giveBack(): void;
+  giveBack(): Promise<void>;
 }
 
 /** Launchers between commands. One is reused only for the very environment that it was started with. */
@@ -28,10 +28,10 @@ export function keepSpares() {
   async function lease(launcher: Launcher, env: Environment): Promise<Lease | undefined> {
     const group = await launcher.waiting();
     if (!group) return void launcher.close();
-    const giveBack = () => {
+    const giveBack = async () => {
+      await launcher.renew();
       const [oldest] = spares.keys();
       if (oldest && spares.size >= MAX_SPARES) void remove(oldest).close();
-      launcher.renew();
       spares.set(launcher, { env, expiry: setTimeout(() => remove(launcher).close(), SPARE_IDLE_MS).unref() });
     };
     return { launcher, group, giveBack };

@@ -1,3 +1,4 @@
+import { setImmediate as breathe } from "node:timers/promises";
 import type { StructuredPatchHunk } from "diff";
 import type { ResultDetail } from "../contract/entries.ts";
 import { decode, isBinary, withLineFeeds } from "./encoding.ts";
@@ -11,6 +12,7 @@ const DIFF_BUDGET_MS = 50;
 const MAX_DIFFED_CHARS = 256 * 1024;
 const ANCHOR_CHARS = 512;
 const CONTEXT_LINES = 3;
+const NO_LINE_FEED = "\\ No newline at end of file";
 
 /** Whole lines of both versions, and the number of lines above them. */
 interface Stretch {
@@ -24,10 +26,11 @@ interface Stretch {
 export async function describeChange(path: string, before: Buffer | undefined, after: Buffer): Promise<ChangeDetail> {
   const { structuredPatch } = await import("diff");
   const detail: ChangeDetail = { type: "change", path, created: !before, added: 0, removed: 0, patch: "" };
-  const whole = { before: textOf(before), after: textOf(after), linesAboveBefore: 0, linesAboveAfter: 0 };
+  const whole = { before: await textOf(before), after: await textOf(after), linesAboveBefore: 0, linesAboveAfter: 0 };
   let budgetMs = DIFF_BUDGET_MS;
 
   for (const stretch of differing(whole)) {
+    await breathe();
     const startedAt = performance.now();
     const feasible = budgetMs > 0 && isShort(stretch) && stretch.before !== "" && stretch.after !== "";
     const options = { context: CONTEXT_LINES, timeout: budgetMs };
@@ -40,7 +43,8 @@ export async function describeChange(path: string, before: Buffer | undefined, a
   return patch === detail.patch ? detail : { ...detail, patch, cut: true };
 }
 
-function textOf(bytes: Buffer | undefined): string {
+async function textOf(bytes: Buffer | undefined): Promise<string> {
+  await breathe();
   return bytes && !isBinary(bytes) ? withLineFeeds(decode(bytes)) : "";
 }
 
@@ -63,8 +67,6 @@ function addReplacement(detail: ChangeDetail, stretch: Stretch) {
   detail.patch += header(stretch, { oldStart: 1, oldLines, newStart: 1, newLines });
   detail.patch += signed("-", stretch.before) + signed("+", stretch.after);
 }
-
-const NO_LINE_FEED = "\\ No newline at end of file";
 
 function header(stretch: Stretch, { oldStart, oldLines, newStart, newLines }: Omit<StructuredPatchHunk, "lines">) {
   // An empty range is named by the line before it.
@@ -91,11 +93,13 @@ function* differing(whole: Stretch): Generator<Stretch> {
 }
 
 function from({ before, after, linesAboveBefore, linesAboveAfter }: Stretch, startBefore: number, startAfter: number) {
+  const [droppedBefore, droppedAfter] = [before.slice(0, startBefore), after.slice(0, startAfter)];
+  const dropped = countLines(droppedBefore);
   return {
     before: before.slice(startBefore),
     after: after.slice(startAfter),
-    linesAboveBefore: linesAboveBefore + countLines(before.slice(0, startBefore)),
-    linesAboveAfter: linesAboveAfter + countLines(after.slice(0, startAfter)),
+    linesAboveBefore: linesAboveBefore + dropped,
+    linesAboveAfter: linesAboveAfter + (droppedAfter === droppedBefore ? dropped : countLines(droppedAfter)),
   };
 }
 

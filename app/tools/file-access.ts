@@ -16,12 +16,13 @@ import { promisify } from "node:util";
 import { ParlorError } from "../contract/errors.ts";
 import type { Call } from "../engine/tool.ts";
 import { type Home, resolveTyped } from "../home.ts";
+import { checkWorkingFolder } from "../shell/working-folder.ts";
 import { formatBytes } from "./text-size.ts";
 
 // Every path that a model names is resolved by `locate`, and every file is opened by `openFile`.
 
 /** Files up to this size are read in one synchronous call, which is quicker than a trip to the thread pool. */
-export const CHUNK_BYTES = 256 * 1024;
+const CHUNK_BYTES = 256 * 1024;
 
 export interface Place {
   /** Absolute, with every symlink resolved. It need not exist. */
@@ -48,6 +49,7 @@ export function locate(typed: string, purpose: "read" | "write", { agent }: Pick
   const named = resolveTyped(typed, agent.folder, home);
   const shown = isInside(agent.folder, named) ? relative(agent.folder, named) || "." : named;
   try {
+    if (shown !== named) checkWorkingFolder(agent.folder);
     const path = followLinks(named);
     if (purpose === "write" && /[\\/]$/.test(typed)) {
       throw new ParlorError("invalid", `${typed} names a folder. Give the path of a file.`);

@@ -9,7 +9,7 @@ import { replaceFile, temporaryBeside } from "./replace-file.ts";
 import { hashOf, type SeenFiles, stampOf } from "./seen-files.ts";
 
 /** A change holds the file in memory a few times over, and searches it on the main thread. */
-export const MAX_CHANGED_FILE_BYTES = 32 * 1024 ** 2;
+const MAX_CHANGED_FILE_BYTES = 16 * 1024 ** 2;
 
 /** Committed before the disk is touched: enough to learn afterwards what happened, and to report it. */
 export interface ChangeIntent {

@@ -89,7 +89,7 @@ function page(text: string, first: number, limit: number, ended: boolean): strin
   if (shown.endsWith("\n")) return withNotes(shown, [`Lines ${first}-${last}${total ? ` of ${total}` : ""}.${onward}`]);
   const bytes = Buffer.byteLength(shown);
   const rest = `sed -n ${first}p FILE | tail -c +${bytes + 1} | head -c ${EXCERPT_LIMIT.bytes}`;
-  return withNotes(shown, [`Line ${first} is cut at ${formatBytes(bytes)}. For more of it, use bash: ${rest}`]).concat(
-    onward && `\n[${onward.trim()}]`,
-  );
+  return withNotes(shown, [
+    `Line ${first} is cut at ${formatBytes(bytes)}.${onward} For more of it, use bash: ${rest}`,
+  ]);
 }

@@ -27,15 +27,19 @@ export async function search(query: Search, call: Call, home: Home): Promise<Too
   const place = locate(query.path || ".", "read", call, home);
   const kind = inspect(place);
   if (!kind) throw missing(place);
-  const [folder, target] = kind === "folder" ? [place.path, "."] : [dirname(place.path), basename(place.path)];
+  const [folder, target] = kind === "folder" ? [place.path, "."] : [dirname(place.path), `./${basename(place.path)}`];
   const wanted = await globFilter(query.glob);
+  const notes: string[] = [];
   const matches: { path: string; rest: string }[] = [];
 
   const args = [...commonOptions(folder, query.glob), ...query.options, "--", target];
   const { complaint, timedOut } = await runRipgrep(args, folder, query.separator, call.signal, home, (record) => {
     const [found = "", rest] = record.split("\0", 2);
-    // Remarks, such as that a file turned out to be binary, have no NUL.
-    if (rest === undefined && query.separator !== "\0") return true;
+    // A remark, that a file turned out to be binary, has no NUL.
+    if (rest === undefined && query.separator !== "\0") {
+      if (kind === "file") notes.push(record);
+      return true;
+    }
     const path = kind === "folder" ? join(place.shown, found) : place.shown;
     if (wanted(found.replace(/^\.[\\/]/, ""), path, join(folder, found))) {
       matches.push({ path, rest: rest === undefined ? "" : `:${rest.replace(/\r$/, "")}` });
@@ -43,13 +47,16 @@ export async function search(query: Search, call: Call, home: Home): Promise<Too
     return matches.length <= MAX_MATCHES;
   });
 
-  const notes: string[] = [];
   if (matches.length > MAX_MATCHES) notes.push(`Stopped at ${MAX_MATCHES} matches. Narrow the search.`);
   if (timedOut) notes.push(`Stopped after ${SEARCH_TIMEOUT_MS / 1000} s. Search a smaller folder.`);
   if (complaint) notes.push(`Not everything could be searched: ${complaint}`);
   const listed = matches.slice(0, MAX_MATCHES).sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path));
-  const text = listed.map(({ path, rest }) => path + rest).join("\n") || query.whenEmpty;
-  return { text: withNotes(text, notes), detail: { type: "matches", count: listed.length } };
+  const text = listed.map(({ path, rest }) => path + rest).join("\n") || (notes.length > 0 ? "" : query.whenEmpty);
+  // Notes lead, because a long list loses its end.
+  return {
+    text: notes.length > 0 ? `${withNotes("", notes)}\n${text}` : text,
+    detail: { type: "matches", count: listed.length },
+  };
 }
 
 function commonOptions(folder: string, glob: string | undefined): string[] {

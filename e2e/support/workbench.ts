@@ -1,0 +1,91 @@
+import { spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { onTestFinished } from "vitest";
+import { messageOf } from "../../app/contract/errors.ts";
+import type { Call, ToolResult } from "../../app/engine/tool.ts";
+import { type Environment, locateHome } from "../../app/home.ts";
+import { openShell } from "../../app/shell/shell.ts";
+import { agentsTable } from "../../app/store/agents.ts";
+import { openBlobs } from "../../app/store/blobs.ts";
+import { openStore } from "../../app/store/store.ts";
+import { coreTools } from "../../app/tools/index.ts";
+import { limitResult } from "../../app/tools/output-limit.ts";
+
+interface CallOptions extends Partial<Pick<Call, "signal" | "print">> {
+  agent?: "cone" | "cone-2";
+  /** Runs once `begin` has committed. */
+  onBegin?(intent: unknown): unknown;
+  /** Recovers a call that had begun with this intent, instead of running it. */
+  recover?: unknown;
+}
+
+/** The real tools on a real store and folder, called as the engine calls them. All is removed after the test. */
+export function openWorkbench(env: Environment = {}, secretVariables: () => string[] = () => []) {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), "parlor-tools-")));
+  const folder = join(root, "work");
+  const home = locateHome({ HOME: root });
+  for (const path of [folder, home.private]) mkdirSync(path, { recursive: true });
+  const store = openStore({ file: home.database, onEffectError: console.error });
+  const agents = agentsTable(store);
+  for (const id of ["cone", "cone-2"]) {
+    agents.insert({ id, name: id, folder, model: "local/small", thinking: "low", createdAt: 0 });
+  }
+  const shell = openShell({
+    store,
+    env: { PATH: process.env.PATH, HOME: root, TERM: "xterm", ...env },
+    secretVariables,
+  });
+  const blobs = openBlobs(home.blobs);
+  const tools = coreTools({ store, blobs, home, shell });
+  let calls = 0;
+  onTestFinished(async () => {
+    await shell.close();
+    store.close();
+    rmSync(root, { recursive: true, force: true });
+  });
+
+  async function use(name: string, raw: unknown, options: CallOptions = {}): Promise<ToolResult | undefined> {
+    const tool = tools.find((tool) => tool.name === name);
+    const agent = agents.get(options.agent ?? "cone");
+    if (!tool || !agent) throw new Error(`No ${name} tool, or no such agent.`);
+    const { signal = new AbortController().signal, print = () => {} } = options;
+    const begin: Call["begin"] = async (intent, alongside) => {
+      await store.commit(() => {
+        signal.throwIfAborted();
+        alongside?.();
+      });
+      await options.onBegin?.(JSON.parse(JSON.stringify(intent)));
+    };
+    const call = { id: `${++calls}.0`, agent, signal, print, begin };
+    const input = tool.input.parse(raw);
+    const attempt = options.recover ? tool.recover?.(input, options.recover, call) : tool.run(input, call);
+    const result = await attempt?.catch((error): ToolResult => ({ status: "error", text: messageOf(error) }));
+    if (!result) return undefined;
+    store.transaction(() => result.commit?.());
+    return { status: "ok", ...(await limitResult(result, call, home)) };
+  }
+
+  return {
+    root,
+    folder,
+    home,
+    store,
+    blobs,
+    shell,
+    use,
+    at: (path: string) => join(folder, path),
+    get: (path: string, encoding: BufferEncoding = "utf8") => readFileSync(join(folder, path), encoding),
+    put(path: string, content: string | Uint8Array) {
+      mkdirSync(dirname(join(folder, path)), { recursive: true });
+      writeFileSync(join(folder, path), content);
+    },
+  };
+}
+
+/** A zombie has ended, even where nothing reaps it. */
+export function isRunning(pid: number | string): boolean {
+  const { stdout } = spawnSync("ps", ["-o", "state=", "-p", String(pid).trim()], { encoding: "utf8" });
+  return /^\s*[^Z\s]/.test(stdout);
+}
