@@ -4,7 +4,7 @@ import { ParlorError } from "../contract/errors.ts";
 const CONTROL = /(?!\r\n)[^\P{Cc}\n\t]/gu;
 
 /** Text from a model must not drive a terminal. A pipe or a file gets it unchanged. */
-export function inert(text: string): string {
+function inert(text: string): string {
   return text.replace(CONTROL, "\uFFFD");
 }
 

@@ -4,12 +4,12 @@ import type { HostConnection } from "./connect.ts";
 import { Stopped } from "./exit.ts";
 import { print } from "./output.ts";
 
-/** Waits for the run that takes an input and prints its answer. Any other ending is thrown. Ctrl-C only detaches. */
-export async function printAnswer(host: HostConnection, input: number): Promise<void> {
+/** Submits an input, waits for the run that takes it, and prints its answer. Any other ending is thrown. */
+export async function printAnswer(host: HostConnection, submit: () => Promise<{ input: number }>): Promise<void> {
   const detached = new Promise<never>((_, reject) =>
     process.once("SIGINT", () => reject(new Stopped("Detached. The work goes on; `parlor stop` ends it."))),
   );
-  const result = await Promise.race([host.call("input.wait", { input }), detached]);
+  const result = await Promise.race([submit().then(({ input }) => host.call("input.wait", { input })), detached]);
   // A reply that was cut for length is still an answer. Text from before any other failure is not.
   if (result.outcome === "done" || (result.outcome === "failed" && result.failure?.remedy === "continue"))
     await print(result.answer);

@@ -10,8 +10,7 @@ export function addRetry(program: Command): void {
     .addOption(toOption())
     .action(async ({ to }: Target) => {
       const host = await connectToHost();
-      const { input } = await host.call("agent.retry", { to });
-      await printAnswer(host, input).catch(
+      await printAnswer(host, () => host.call("agent.retry", { to })).catch(
         ifHostDies("Parlor went away before it answered. Start it again, and the run resumes."),
       );
     });

@@ -27,14 +27,15 @@ async function send(words: string[], { to, followUp, wait, requestId = newReques
   const host = await connectToHost();
   const typed = words.join(" ");
   const text = typed === "-" ? await readMessage(process.stdin) : typed;
-  await host
-    .call("agent.send", { to, text, requestId, delivery: followUp ? "follow-up" : "steer" })
-    .then(({ input, agent }) => (wait ? printAnswer(host, input) : say(`Sent to ${agent} as request ${requestId}.`)))
-    .catch(
-      ifHostDies(
-        `Parlor went away before it answered. Start it, then send the same text with --request-id ${requestId} to join the work.`,
-      ),
-    );
+  const submit = () => host.call("agent.send", { to, text, requestId, delivery: followUp ? "follow-up" : "steer" });
+  const sent = wait
+    ? printAnswer(host, submit)
+    : submit().then(({ agent }) => say(`Sent to ${agent} as request ${requestId}.`));
+  await sent.catch(
+    ifHostDies(
+      `Parlor went away before it answered. Start it, then send the same text with --request-id ${requestId} to join the work.`,
+    ),
+  );
 }
 
 /** Unique, not secret, which spares every command the loading of `node:crypto`. */
