@@ -1,0 +1,42 @@
+import type { Responder, SeenMessage } from "../scripted-model/index.ts";
+import { fixATest } from "./stops/fix-a-test.ts";
+import { retry } from "./stops/retry.ts";
+import { steer } from "./stops/steer.ts";
+import { welcome } from "./stops/welcome.ts";
+
+/** A feature joins the tour with a file in stops/ and a place in this list. */
+export const STOPS = [welcome, fixATest, steer, retry];
+
+/** About as fast as a real model writes. */
+const PACE = { chunkChars: 6, chunkMs: 16 };
+
+const heading = (index: number) => `### Scripted tour, ${index + 1} of ${STOPS.length}: ${STOPS[index]?.title}`;
+
+/** Reads its place from the conversation, so the tour survives Stop and starts afresh in a new cone. */
+function nextPlace(messages: SeenMessage[]): { stop: number; step: number } {
+  let stop = -1;
+  let step = 0;
+  for (const { text } of messages.filter(({ role }) => role === "assistant")) {
+    const started = STOPS.findIndex((_, index) => text.startsWith(heading(index)));
+    if (started >= 0) [stop, step] = [started, 0];
+    step++;
+  }
+  return STOPS[stop]?.steps[step] ? { stop, step } : { stop: stop + 1, step: 0 };
+}
+
+function invitation(next: number): string {
+  const stop = STOPS[next];
+  return stop
+    ? `Send any message for the next stop: **${stop.title}**.`
+    : "That was the whole scripted tour. For a real model, run `npm start`.";
+}
+
+export const playTour: Responder = async (request) => {
+  const { stop, step } = nextPlace(request.messages);
+  const planned = STOPS[stop]?.steps[step];
+  if (!planned) return { text: invitation(stop) };
+  const reply = typeof planned === "function" ? await planned(request) : planned;
+  if ("error" in reply) return reply;
+  const paragraphs = [step === 0 && heading(stop), reply.text, !reply.calls && invitation(stop + 1)];
+  return { ...PACE, ...reply, text: paragraphs.filter(Boolean).join("\n\n") };
+};
