@@ -1,0 +1,94 @@
+// What the built main process gets when it imports "electron".
+import { EventEmitter, once } from "node:events";
+import { existsSync } from "node:fs";
+import type { CustomScheme, Dialog, MenuItemConstructorOptions, OpenDialogOptions, Protocol, Shell } from "electron";
+import { afterReady, beforeReady, demand, notify, strict } from "./rules.ts";
+
+export { BrowserWindow } from "./browser-window.ts";
+export { safeStorage } from "./safe-storage.ts";
+
+/** What the app has set up, with Electron's defaults until it does. */
+export const setUp = {
+  schemes: [] as CustomScheme[],
+  handlers: new Map<string, (request: Request) => Response | Promise<Response>>(),
+  checkPermission: (_contents: null, _permission: string) => true,
+  requestPermission: (_contents: null, _permission: string, answer: (granted: boolean) => void) => answer(true),
+  /** What the person will choose in the next folder dialog. */
+  chosenFolders: [] as string[],
+};
+
+class App extends EventEmitter {
+  readonly isPackaged = false;
+  #locked = false;
+
+  whenReady = () => once(this, "ready");
+  setName = () => beforeReady("app.setName");
+  exit = (code: number) => process.exit(code);
+
+  setPath(_name: string, path: string): void {
+    beforeReady("app.setPath");
+    demand(existsSync(path), "app.setPath needs a folder that exists");
+    demand(!this.#locked, "the single-instance lock was taken in the folder that this replaces");
+  }
+
+  requestSingleInstanceLock(): boolean {
+    this.#locked = true;
+    return true;
+  }
+
+  quit(): void {
+    const event = new Event("will-quit", { cancelable: true });
+    this.emit("will-quit", event);
+    if (!event.defaultPrevented) this.exit(0);
+  }
+}
+
+export const app = new App();
+export const ipcMain = new EventEmitter();
+export const nativeTheme = strict("nativeTheme", { shouldUseDarkColors: false });
+
+export const protocol = strict("protocol", {
+  registerSchemesAsPrivileged(schemes) {
+    beforeReady("protocol.registerSchemesAsPrivileged");
+    setUp.schemes = schemes;
+  },
+  handle(name, handler) {
+    afterReady("protocol.handle");
+    const privileges = setUp.schemes.find(({ scheme }) => scheme === name)?.privileges;
+    demand(privileges?.standard && privileges.secure, `${name}: must be standard and secure to serve a page`);
+    setUp.handlers.set(name, handler);
+  },
+} satisfies Partial<Protocol>);
+
+export const session = strict("session", {
+  get defaultSession() {
+    afterReady("session");
+    return strict("defaultSession", {
+      setPermissionCheckHandler: (checkPermission: unknown) => Object.assign(setUp, { checkPermission }),
+      setPermissionRequestHandler: (requestPermission: unknown) => Object.assign(setUp, { requestPermission }),
+    });
+  },
+});
+
+export const Menu = strict("Menu", {
+  buildFromTemplate: (template: MenuItemConstructorOptions[]) => template,
+  setApplicationMenu: (menu: MenuItemConstructorOptions[]) =>
+    demand(
+      menu.some(({ role }) => role === "editMenu"),
+      "copy and paste need the editMenu role",
+    ),
+});
+
+export const dialog = strict("dialog", {
+  showErrorBox: (_title, content) => notify({ type: "error-box", content }),
+  async showOpenDialog(...args: unknown[]) {
+    afterReady("dialog.showOpenDialog");
+    demand((args.at(-1) as OpenDialogOptions).properties?.includes("openDirectory"), "only folders are picked");
+    const filePaths = setUp.chosenFolders.splice(0);
+    return { canceled: filePaths.length === 0, filePaths };
+  },
+} satisfies Partial<Dialog>);
+
+export const shell = strict("shell", {
+  openExternal: async (url) => notify({ type: "opened-outside", url }),
+} satisfies Partial<Shell>);
