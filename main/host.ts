@@ -1,9 +1,13 @@
+import { flushCompileCache } from "node:module";
 import type { HostAbilities } from "../app/abilities.ts";
 import { openParlor, type Parlor } from "../app/parlor.ts";
 import { listenLocally } from "./local-socket.ts";
 
 /** Long enough for commands to end. Leaving sooner loses nothing: the next start recovers as from a crash. */
 const CLOSE_WITHIN_MS = 10_000;
+
+/** Node saves compiled code only at a clean exit. This saves it for a start after a crash, once the rush is over. */
+const SAVE_COMPILED_AFTER_MS = 1000;
 
 export type Host = Pick<Parlor, "home" | "log" | "connect" | "close">;
 
@@ -15,6 +19,7 @@ export async function startHost(cwd: string, abilities: HostAbilities): Promise<
     await parlor.close();
     throw error;
   });
+  setTimeout(flushCompileCache, SAVE_COMPILED_AFTER_MS).unref();
 
   return {
     ...parlor,

@@ -9,6 +9,7 @@ import type { Home } from "../app/home.ts";
 import type { Parlor } from "../app/parlor.ts";
 import { writeAtomically } from "../app/store/write-atomically.ts";
 import { limitBacklog } from "./backlog.ts";
+import { hangUpLater } from "./hang-up.ts";
 import { isToken, newToken } from "./token.ts";
 
 /** macOS has 104 bytes for a socket's path, the closing zero included; Linux has 108. */
@@ -24,20 +25,15 @@ export async function listenLocally(parlor: Parlor): Promise<() => Promise<void>
   const { home } = parlor;
   await removeSpareFolder(readHostRecord(home)?.socket);
   const record: HostRecord = { socket: await freeSocketPath(home), token: newToken() };
-  const sockets = new Set<Socket>();
-  const server = createServer((socket) => {
-    sockets.add(socket);
-    socket.on("close", () => sockets.delete(socket));
-    admit(socket, record.token, parlor);
-  });
+  const server = createServer((socket) => admit(socket, record.token, parlor));
+  const hangUp = hangUpLater(server);
   await once(server.listen(record.socket), "listening");
   server.on("error", (error) => parlor.log("The local socket failed to accept a connection.", error));
   if (process.platform !== "win32") await chmod(record.socket, 0o600);
   await writeAtomically(hostRecordPath(home), JSON.stringify(record));
 
   return async () => {
-    server.close();
-    for (const socket of sockets) socket.destroy();
+    hangUp();
     await rm(hostRecordPath(home), { force: true });
     await removeSpareFolder(record.socket);
   };

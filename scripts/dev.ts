@@ -26,7 +26,12 @@ async function serveWindow(): Promise<void> {
 
   // Vite answers any path with the page, and passes the socket on with its token for the host to check.
   const proxy = { [`^/\\w+/${SOCKET_PATH}$`]: { target: address.origin, ws: true } };
-  const vite = await createServer({ configFile: join(ROOT, "vite.config.ts"), server: { host: "127.0.0.1", proxy } });
+  // Not the whole checkout, which holds the home with its token and keys.
+  const fs = { allow: ["renderer", "app/contract", "node_modules"].map((folder) => join(ROOT, folder)) };
+  const vite = await createServer({
+    configFile: join(ROOT, "vite.config.ts"),
+    server: { host: "127.0.0.1", proxy, fs },
+  });
   await vite.listen();
   console.log(new URL(address.pathname, vite.resolvedUrls?.local[0]).href);
 }

@@ -1,11 +1,11 @@
 // Electron's main process: it hosts the engine and shows the window.
 import { mkdirSync } from "node:fs";
+import { enableCompileCache } from "node:module";
 import { join } from "node:path";
 import { app, dialog, Menu } from "electron";
 import { EXIT } from "../../app/cli/exit.ts";
 import { messageOf } from "../../app/contract/errors.ts";
 import { locateHome } from "../../app/home.ts";
-import { startHost } from "../host.ts";
 import { declareAppScheme, serveAppScheme } from "./app-scheme.ts";
 import { bridgeWindows } from "./bridge.ts";
 import { keyCipher } from "./key-cipher.ts";
@@ -26,7 +26,8 @@ async function start(): Promise<void> {
   }
   declareAppScheme();
   Menu.setApplicationMenu(buildMenu(home));
-  await app.whenReady();
+  enableCompileCache(join(profile, "compile-cache"));
+  const [{ startHost }] = await Promise.all([import("../host.ts"), app.whenReady()]);
 
   // An installed app is started in whatever folder the system likes.
   const cwd = app.isPackaged ? home.user : process.cwd();

@@ -1,6 +1,7 @@
 import { isIPv6 } from "node:net";
 import { print, say } from "../../app/cli/output.ts";
 import { locateHome } from "../../app/home.ts";
+import { hangUpLater } from "../hang-up.ts";
 import { type Host, startHost } from "../host.ts";
 import { STOP_SIGNALS } from "../stand-by.ts";
 import { keepAccess, recallAccess } from "./access.ts";
@@ -24,6 +25,7 @@ export async function serve(options: ServeOptions): Promise<NodeJS.Signals> {
   const { token, port: lastPort } = await recallAccess(home);
   const started = Promise.withResolvers<Host>();
   const server = createWebServer(token, listensOn, started.promise);
+  const hangUp = hangUpLater(server);
 
   // The port comes before the engine, so that a taken one does not resume runs only to interrupt them.
   const port = await (options.port === undefined
@@ -39,7 +41,7 @@ export async function serve(options: ServeOptions): Promise<NodeJS.Signals> {
     await print(`http://${nameInAddress(listensOn)}:${port}/${token}/`);
     return await stopped;
   } finally {
-    server.close();
+    hangUp();
     await host.close();
   }
 }

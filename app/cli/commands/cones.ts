@@ -4,7 +4,10 @@ import { folderOption, jsonOption, type Listing } from "../options.ts";
 import { print, printJson, printTable, say } from "../output.ts";
 
 export function addCones(program: Command): void {
-  const cones = program.command("cones").description("list, create, select, rename, archive or delete cones");
+  const cones = program
+    .command("cones")
+    .description("list, create, select, rename, archive or delete cones")
+    .usage("[--json] | <command>");
   cones
     .command("list", { isDefault: true })
     .description("list them; * marks the active one")
