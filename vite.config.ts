@@ -17,7 +17,13 @@ export default defineConfig({
   builder: {},
   environments: {
     client: {
-      build: { outDir: join(DIST, "window"), chunkSizeWarningLimit: 1024, modulePreload: { polyfill: false } },
+      build: {
+        outDir: join(DIST, "window"),
+        chunkSizeWarningLimit: 1024,
+        modulePreload: { polyfill: false },
+        // The first versions with `light-dark()`, which the theme's previews need unconverted.
+        cssTarget: ["chrome123", "firefox128", "safari17.5"],
+      },
     },
 
     node: {
