@@ -129,6 +129,8 @@ export async function openProviders({ home, env, settings, cipher }: ProvidersOp
 
     /** The best model of the first provider that can be used. */
     async defaultModel(): Promise<string | null> {
+      // A provider that is being saved has its address before its key.
+      await lastChange;
       for (const connection of configured()) {
         const best = connection.isUsable && (await models.best(connection));
         if (best) return best;

@@ -46,6 +46,7 @@ export async function startScriptedModel(options: ScriptedModelOptions = {}) {
     demand(!key || offered === key, `Incorrect API key provided: ${offered}.`, { status: 401 });
     if (request.method === "GET" && url.pathname === "/v1/models")
       return sendJson(response, 200, listModels(api === "anthropic", url.searchParams, options.models));
+    if (request.method === "GET" && url.pathname === "/v1/key") return sendJson(response, 200, { data: {} });
     const routed = request.method === "POST" && ROUTES[url.pathname];
     demand(routed, `Invalid URL (${request.method} ${url.pathname})`, { status: 404, code: "unknown_url" });
     demand(api !== "anthropic" || headers["anthropic-version"], "anthropic-version: header is required");

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { bindingOf } from "../signature.ts";
+import { isMistral } from "../streams/chat.ts";
 import type { SeenMessage } from "../types.ts";
 import {
   checkOpenAiEffort,
@@ -56,6 +57,9 @@ const requestSchema = z.strictObject({
   max_completion_tokens: z.int().positive().optional(),
   reasoning_effort: effort.optional(),
   thinking: z.strictObject({ type: z.enum(["enabled", "disabled"]) }).optional(),
+  // OpenRouter's own, for the ids that it gives to models.
+  reasoning: z.strictObject({ effort }).optional(),
+  cache_control: z.strictObject({ type: z.literal("ephemeral") }).optional(),
   temperature: z.number().optional(),
 });
 type Request = z.output<typeof requestSchema>;
@@ -70,8 +74,12 @@ function checkSettings(request: Request): void {
     `Function tools with reasoning_effort are not supported for ${model} in /v1/chat/completions.`,
   );
   demand(!(version >= 5 && request.max_tokens), "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens'.");
+  demand(
+    model.includes("/") || !(request.reasoning || request.cache_control),
+    "Unrecognized request argument supplied.",
+  );
   demand(!request.thinking || model.startsWith("deepseek"), "Unrecognized request argument supplied: thinking");
-  if (model.startsWith("mistral"))
+  if (isMistral(model))
     demand(!request.stream_options && !reasoning_effort, "Extra inputs are not permitted", { status: 422 });
 }
 
@@ -79,14 +87,13 @@ function checkSettings(request: Request): void {
 function checkDialect(model: string, { tool_calls = [], reasoning_content }: z.output<typeof reply>): void {
   if (model.startsWith("deepseek") && tool_calls.length)
     demand(reasoning_content !== undefined, "The `reasoning_content` in the thinking mode must be passed back.");
-  if (model.startsWith("mistral"))
-    demand(reasoning_content === undefined, "Extra inputs are not permitted", { status: 422 });
-  for (const { id, extra_content, function: called } of tool_calls) {
-    if (model.startsWith("mistral"))
+  if (isMistral(model)) demand(reasoning_content === undefined, "Extra inputs are not permitted", { status: 422 });
+  for (const { id, extra_content } of tool_calls) {
+    if (isMistral(model))
       demand(/^[a-zA-Z0-9]{9}$/.test(id), `Tool call id was ${id} but must be a-z, A-Z, 0-9, with a length of 9.`);
     const signature = extra_content?.google.thought_signature ?? "";
     const signed =
-      signature === "skip_thought_signature_validator" || bindingOf(signature, "gemini", called.name) !== undefined;
+      signature === "skip_thought_signature_validator" || bindingOf(signature, "gemini", "call") !== undefined;
     if (model.startsWith("gemini")) demand(signed, "Function call is missing a valid thought_signature.");
     else demand(!extra_content, "Unknown parameter: 'extra_content'.");
   }
@@ -117,6 +124,8 @@ export function readChat(body: unknown): Reading {
       demand(index === 0, "A system message must come first.");
       reading.system = message.content;
     } else if (message.role === "user") {
+      const afterResult = request.messages[index - 1]?.role === "tool";
+      demand(!(afterResult && isMistral(request.model)), "Unexpected role 'user' after role 'tool'");
       const { content } = message;
       const user: SeenMessage = { role: "user", text: "", images: 0 };
       // A tool message holds only text, so its images follow in a user message, under a line that ends with its id.

@@ -3,17 +3,23 @@ import { callsOf, deltasOf, randomId, type StreamWriter, usageOf } from "./strea
 
 const event = (data: object) => `data: ${JSON.stringify(data)}\n\n`;
 
-/** Plays Gemini or Mistral when the model's id starts with that name. */
+export const isMistral = (model: string) => /^mistral-.*latest$/.test(model);
+
+/** Plays Gemini or Mistral when the model is one of theirs. */
 export const chatStream: StreamWriter = (step, context = {}) => {
   const { model = "" } = context;
   const head = { id: randomId("chatcmpl-"), object: "chat.completion.chunk", model };
   const chunk = (delta: object, finish_reason: string | null = null) =>
     event({ ...head, choices: [{ index: 0, delta, finish_reason }] });
 
-  const freshId = () => (model.startsWith("mistral") ? randomId("", 9) : randomId("call_"));
+  const thought = (text: string) =>
+    isMistral(model)
+      ? { content: [{ type: "thinking", thinking: [{ type: "text", text }] }] }
+      : { reasoning_content: text };
+  const freshId = () => (isMistral(model) ? randomId("", 9) : randomId("call_"));
   const calls = callsOf(step, freshId).flatMap(({ id, name, json }, index) => {
     if (model.startsWith("gemini")) {
-      const extra_content = { google: { thought_signature: sign("gemini", name) } };
+      const extra_content = { google: { thought_signature: sign("gemini", "call") } };
       return [chunk({ tool_calls: [{ id, type: "function", function: { name, arguments: json }, extra_content }] })];
     }
     return [
@@ -33,7 +39,7 @@ export const chatStream: StreamWriter = (step, context = {}) => {
   return {
     opening: [
       chunk({ role: "assistant", content: "" }),
-      ...deltasOf(step.thinking ?? "", step).map((reasoning_content) => chunk({ reasoning_content })),
+      ...deltasOf(step.thinking ?? "", step).map((text) => chunk(thought(text))),
       ...deltasOf(step.text ?? "", step).map((content) => chunk({ content })),
     ],
     ending: [...calls, chunk({}, stop), event({ ...head, choices: [], usage }), "data: [DONE]\n\n"],
