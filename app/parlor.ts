@@ -108,9 +108,13 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   await ensureFirstCone(core, home, cwd);
 
   const adoptModels = () => giveConesAModel(core).catch((error) => log("No default model could be chosen.", error));
-  providers.onChange(() => events.toHost({ type: "providers", providers: providers.list() }));
-  settings.onChange(adoptModels);
-  void adoptModels();
+  const onProviders = () => {
+    problems.set("providers", providers.problems().join(" ") || null);
+    events.toHost({ type: "providers", providers: providers.list() });
+    void adoptModels();
+  };
+  providers.onChange(onProviders);
+  onProviders();
   await engine.resume();
 
   const services = { core, engine, home, providers, abilities };

@@ -31,8 +31,8 @@ export function createClient({ send, onEvent, onGap }: ClientOptions): Client {
       new Promise((resolve, reject) => {
         if (!connected) throw lost();
         const id = ++lastId;
-        send(JSON.stringify({ id, call, input } satisfies CallMessage));
         open.set(id, { resolve, reject });
+        send(JSON.stringify({ id, call, input } satisfies CallMessage));
       }),
 
     receive(text) {

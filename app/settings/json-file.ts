@@ -1,9 +1,10 @@
-import { findNodeAtLocation, getNodeValue, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { findNodeAtLocation, getNodeValue, type ParseError, parseTree, printParseErrorCode, visit } from "jsonc-parser";
 import type * as z from "zod";
 import { ParlorError } from "../contract/errors.ts";
 
 /** Far more than any hand-written file, and small enough to parse without a pause. */
 const MAX_FILE_CHARS = 1_000_000;
+const MAX_DEPTH = 100;
 
 /** Reads JSON as people write it, with comments and trailing commas. An error names the file, line and cause. */
 export function parseJsonFile<Output>(name: string, text: string, schema: z.ZodType<Output>): Output {
@@ -13,6 +14,14 @@ export function parseJsonFile<Output>(name: string, text: string, schema: z.ZodT
       `${name}, line ${text.slice(0, offset).split("\n").length}: ${cause.replace(/\.?$/, ".")}`,
     );
   if (text.length > MAX_FILE_CHARS) throw fault(0, `it is longer than ${MAX_FILE_CHARS} characters`);
+
+  // The parser recurses, so depth is checked before it.
+  let depth = 0;
+  const enter = (offset: number) => {
+    if (++depth > MAX_DEPTH) throw fault(offset, `it nests more than ${MAX_DEPTH} levels deep`);
+  };
+  const leave = () => void depth--;
+  visit(text, { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave });
 
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });

@@ -1,0 +1,101 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { bash, forever, startRig } from "../../e2e/support/in-process.ts";
+import { openParlor } from "../parlor.ts";
+
+test("a new home has one cone, in the current folder, with the first provider's best model", async () => {
+  const rig = await startRig({ settings: { model: undefined, providers: {} } });
+  await rig.ask("Hi");
+  expect(await rig.call("cones.list", {})).toMatchObject({
+    activeCone: "cone",
+    cones: [{ id: "cone", folder: rig.folder, model: "anthropic/claude-opus-5-6", thinking: "medium" }],
+  });
+});
+
+test("a second host on the same home is refused with a sentence", async () => {
+  const rig = await startRig();
+  await expect(openParlor({ env: rig.env, cwd: rig.folder })).rejects.toThrow(`already running on ${rig.home.root}`);
+});
+
+test("ids are never reused, and the selection survives a restart", async () => {
+  const rig = await startRig();
+  await rig.call("cones.create", { name: "Two" });
+  await rig.call("cones.delete", { to: "two" });
+  await rig.restart();
+  expect((await rig.call("cones.create", { name: "Two" })).id).toBe("cone-3");
+  await rig.call("cones.use", { to: "TWO" });
+  await rig.restart();
+  expect((await rig.call("cones.list", {})).activeCone).toBe("cone-3");
+});
+
+test("a new cone takes the active cone's model, thinking level and folder, and none of its history", async () => {
+  const rig = await startRig();
+  await rig.call("agent.configure", { model: "openai/gpt-6.2-sol", thinking: "high" });
+  await rig.ask("Hi");
+  const cone = await rig.call("cones.create", { name: "Two" });
+  expect(cone).toMatchObject({ model: "openai/gpt-6.2-sol", thinking: "high", folder: rig.folder });
+  expect(await rig.entries("Two")).toEqual([]);
+});
+
+test.each([
+  ["", "needs a name"],
+  ["  cONE ", "already a cone named"],
+  ["cone-9", "mistaken for"],
+  ["scoop:x", "mistaken for"],
+  ["a\u001b[2J", "control characters"],
+  ["x".repeat(65), "at most 64"],
+])("the name %j is refused", async (name, sentence) => {
+  const rig = await startRig();
+  await expect(rig.call("cones.create", { name })).rejects.toThrow(sentence);
+  expect((await rig.call("cones.create", { name: "Fine" })).id).toBe("cone-2");
+});
+
+test("a folder must exist, and ~ expands", async () => {
+  const rig = await startRig();
+  await expect(rig.call("cones.create", { name: "A", folder: "~/nope" })).rejects.toThrow("does not exist");
+  expect((await rig.call("cones.create", { name: "A", folder: "~/project/" })).folder).toBe(rig.folder);
+});
+
+test("cones work at the same time, each in its own folder", async () => {
+  const rig = await startRig({
+    respond: ({ messages }) =>
+      messages.length === 1
+        ? { calls: [bash("touch here; until [ -e ../project/here -a -e ../other/here ]; do sleep 0.01; done; pwd")] }
+        : { text: messages.at(-1).text },
+  });
+  mkdirSync(join(rig.user, "other"));
+  await rig.call("cones.create", { name: "Other", folder: "~/other" });
+  const answers = await Promise.all([rig.ask("Go"), rig.ask("Go", { to: "Other" })]);
+  expect(answers.map(({ answer }) => answer)).toEqual([rig.folder, join(rig.user, "other")]);
+});
+
+test("archiving stops a cone, hands the selection on, and can be undone", async () => {
+  const rig = await startRig();
+  await expect(rig.call("cones.archive", { archived: true })).rejects.toThrow("only open cone");
+  await rig.call("cones.create", { name: "Two" });
+  rig.model.script({ hold: forever() });
+  await rig.send("Go");
+  await rig.model.request(0);
+
+  expect(await rig.call("cones.archive", { archived: true })).toMatchObject({
+    id: "cone",
+    archived: true,
+    status: "idle",
+  });
+  expect((await rig.call("cones.list", {})).activeCone).toBe("cone-2");
+  await expect(rig.send("Hi", { to: "cone" })).rejects.toThrow("is archived");
+  await rig.call("cones.archive", { to: "cone", archived: false });
+  expect((await rig.ask("Hi", { to: "cone" })).outcome).toBe("done");
+});
+
+test("deleting a working cone ends its run first", async () => {
+  const rig = await startRig({ respond: () => ({ hold: forever() }) });
+  await rig.call("cones.create", { name: "Two" });
+  const waiting = rig.ask("Go");
+  const request = await rig.model.request(0);
+  await rig.call("cones.delete", { to: "cone" });
+  await request.closed;
+  expect((await waiting).outcome).toBe("stopped");
+  await expect(rig.entries("cone")).rejects.toThrow('no cone named "cone"');
+});
