@@ -139,7 +139,7 @@ export function readChat(body: unknown): Reading {
         owner = results.get(/(\S+):$/.exec(part.text.slice(-64))?.[1] ?? "") ?? user;
         if (owner === user) user.text += part.text;
       }
-      if (user.text || user.images) reading.messages.push(user);
+      if (user.text || user.images || !afterResult) reading.messages.push(user);
     } else {
       const { content, tool_calls = [] } = message;
       demand(content?.trim() || tool_calls.length, "An assistant message must have either content or tool_calls.");
