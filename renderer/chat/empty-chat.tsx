@@ -20,8 +20,9 @@ export function EmptyChat({ agent }: { agent: Agent }) {
       text={
         <>
           {agent.name} can read, edit and run things in{" "}
-          <strong className="font-medium text-ink">{folderName(agent.folder)}</strong>. If you close Parlor, it picks up
-          where it left off.
+          <strong className="font-medium text-ink">{folderName(agent.folder)}</strong>.
+          <br />
+          If you close Parlor, it picks up where it left off.
         </>
       }
     >

@@ -35,9 +35,9 @@ export function Composer({ agent }: { agent: Agent }) {
   }
 
   return (
-    <div className="column shrink-0 pb-3 wide:pb-5">
+    <div className="column shrink-0 pb-3 wide:w-[calc(100%-1.25rem)] wide:pb-5">
       <Queue agent={agent} />
-      <div className="relative rounded-xl border border-line-strong bg-raised shadow-lift transition-colors has-[textarea:focus]:border-faint/60 wide:-mx-2">
+      <div className="relative rounded-xl border border-line-strong bg-raised shadow-lift transition-colors has-[textarea:focus]:border-faint/45 wide:-mx-4">
         <textarea
           ref={input}
           id={COMPOSER_ID}

@@ -31,7 +31,7 @@ export function Queue({ agent }: { agent: Agent }) {
   }
 
   return (
-    <div className="mx-3 animate-appear rounded-t-lg border border-b-0 bg-rail wide:mx-2">
+    <div className="mx-3 animate-appear rounded-t-lg border border-b-0 bg-rail wide:mx-0">
       {queue.some((input) => input.held) && (
         <p className="flex gap-1 border-b px-3 py-1.5 text-warning text-xs">
           <Pause className="mt-0.75 size-3" />

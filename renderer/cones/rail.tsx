@@ -70,13 +70,13 @@ function AgentRow({ agent }: { agent: Agent }) {
   const current = useHost((host) => agentOnScreen(host)?.id === agent.id);
   return (
     <li
-      className={`group flex items-center rounded-lg pr-1.5 transition-colors ${current ? "bg-selected" : "hover:bg-hover"}`}
+      className={`group relative flex items-center rounded-lg transition-colors ${current ? "bg-selected" : "hover:bg-hover"}`}
     >
       <button
         type="button"
         aria-current={current ? "page" : undefined}
         onClick={() => selectCone(agent.id)}
-        className="flex h-12 min-w-0 flex-1 items-center gap-1.5 rounded-lg px-1.5 text-left -outline-offset-2"
+        className="flex h-12 min-w-0 flex-1 items-center gap-1.5 rounded-lg pr-2 pl-1.5 text-left -outline-offset-2"
       >
         <ConeMark flavour={flavourOf(agent)} className={`size-7 ${agent.archived ? "opacity-60 grayscale" : ""}`} />
         <span className="min-w-0 flex-1">
@@ -85,7 +85,10 @@ function AgentRow({ agent }: { agent: Agent }) {
             {agent.archived ? "Click to reopen" : folderName(agent.folder)}
           </span>
         </span>
-        <StatusIcon status={agent.status} />
+        {/* It gives its place to the menu's button. */}
+        <span className="grid w-6 shrink-0 place-items-center pointer-coarse:mr-7 group-hover:opacity-0 group-has-[>[aria-haspopup]:is(:focus-visible,[data-popup-open])]:opacity-0">
+          <StatusIcon status={agent.status} />
+        </span>
       </button>
       <Menu
         trigger={
@@ -93,7 +96,7 @@ function AgentRow({ agent }: { agent: Agent }) {
             look="quiet"
             size="small-icon"
             aria-label={`Actions for ${agent.name}`}
-            className="pointer-coarse:opacity-100 opacity-0 focus-visible:opacity-100 group-hover:opacity-100 data-popup-open:opacity-100"
+            className="absolute right-2 pointer-coarse:opacity-100 opacity-0 focus-visible:opacity-100 group-hover:opacity-100 data-popup-open:opacity-100"
           >
             <Ellipsis />
           </Button>

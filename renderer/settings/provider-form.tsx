@@ -18,9 +18,9 @@ const PRESETS = [
   { value: CUSTOM, content: "Custom" },
 ];
 const API_NAMES: Record<WireApi, string> = {
-  anthropic: "Messages",
-  "openai-responses": "Responses",
-  "openai-chat": "Chat",
+  anthropic: "Anthropic Messages",
+  "openai-responses": "OpenAI Responses",
+  "openai-chat": "OpenAI Chat",
 };
 const APIS = WIRE_APIS.toReversed().map((api) => ({ value: api, content: API_NAMES[api] }));
 /** What the empty key field says when there is a key to keep. The key itself never comes back to the window. */
@@ -105,7 +105,7 @@ export function ProviderForm({ id, verb, cancel, onSaved }: Finish & { id: strin
         hint={
           <span className="flex gap-1.5">
             <Lock className="mt-0.75 size-3" />
-            {keyStorage} A key is sent only to this address.
+            {keyStorage} Yours is sent only to the address above.
           </span>
         }
       />

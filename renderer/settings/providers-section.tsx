@@ -78,7 +78,7 @@ function ProviderRow({ provider, onEdit }: { provider: Provider; onEdit(): void 
   return (
     <li className="flex flex-col gap-2 px-3.5 py-3">
       <div className="flex flex-wrap items-center gap-1.5">
-        <div className="min-w-48 flex-1">
+        <div className="w-full min-w-0 wide:w-auto wide:flex-1">
           <p className="flex items-center gap-2 font-medium text-sm">
             <span className="truncate">{name}</span>
             <span

@@ -49,7 +49,7 @@ interface ReplyPlace {
 export function replyRows(entry: Entry<AssistantBody>, { key, results, live }: ReplyPlace): Row[] {
   const keyFor = keyMaker(key);
   const texts = entry.blocks.filter((block) => block.type === "text").filter((block) => block.text.trim());
-  const answer = isAnswer(entry) ? texts.map((block) => block.text).join("\n\n") : undefined;
+  const answer = isAnswer(entry) && !entry.incomplete ? texts.map((block) => block.text).join("\n\n") : undefined;
 
   const rows = entry.blocks.flatMap((block, index): Row[] => {
     if (block.type === "call") {

@@ -30,7 +30,8 @@ interface RowViewProps extends Disclosure {
 
 export function RowView(props: RowViewProps) {
   return (
-    <div className="column flow-root wide:px-8">
+    // The list turns the pointer off while it scrolls, which is all the time while it follows a stream.
+    <div className="column pointer-events-auto flow-root">
       <RowContent {...props} />
     </div>
   );

@@ -13,7 +13,7 @@ import type { CallState } from "../steps/describe-call.ts";
 /** One item of the virtual list. Its key lasts from the first delta of a draft to the finished entry. */
 export type Row = { key: string } & (
   | { type: "user"; entry: Entry<UserBody> }
-  /** A long reply is several rows. `answer` is the whole text, on the last row of a reply that made no calls. */
+  /** A long reply is several rows. `answer` is the whole text, on the last row of a complete reply without calls. */
   | { type: "text"; blocks: Block[]; streaming: boolean; answer?: string }
   | { type: "thinking"; text: string; streaming: boolean }
   | { type: "call"; id: string; call: CallBlock; result?: ResultBody; unstarted: CallState }

@@ -18,9 +18,9 @@ export function Dialog({ title, description, large, onClose, children }: DialogP
     <Base.Root open onOpenChange={onClose}>
       <Base.Portal>
         <Base.Backdrop forceRender className="fixed inset-0 bg-scrim" />
-        <Base.Viewport className="fixed inset-0 flex items-start justify-center p-3 wide:py-[10vh]">
+        <Base.Viewport className="fixed inset-0 flex items-start justify-center p-3 wide:py-[7vh]">
           <Base.Popup
-            className={`floating relative flex max-h-full w-full flex-col rounded-xl ${large ? "h-160 max-w-3xl overflow-hidden" : "max-w-md overflow-y-auto p-5"}`}
+            className={`floating relative flex max-h-full w-full flex-col rounded-xl ${large ? "h-full max-w-3xl wide:h-170 overflow-hidden" : "max-w-md overflow-y-auto p-5"}`}
           >
             <Base.Title className={`font-semibold text-lg tracking-tight ${large ? "border-b px-5 py-3.5" : "pr-8"}`}>
               {title}

@@ -29,13 +29,16 @@ export function useAction() {
   return { busy, outcome, run, forget: () => setOutcome(null) };
 }
 
+const bringIntoView = (line: HTMLElement | null) => void line?.scrollIntoView({ block: "nearest" });
+
 export function OutcomeLine({ outcome }: { outcome: Outcome | null }) {
   if (!outcome) return null;
   const Icon = outcome.ok ? CircleCheck : CircleAlert;
   return (
     <p
       role="alert"
-      className={`wrap-anywhere flex gap-2 rounded-md px-2.5 py-2 text-sm ${outcome.ok ? "bg-success-soft text-success" : "bg-danger-soft text-danger"}`}
+      ref={bringIntoView}
+      className={`wrap-anywhere flex scroll-mb-16 gap-2 rounded-md px-2.5 py-2 text-sm ${outcome.ok ? "bg-success-soft text-success" : "bg-danger-soft text-danger"}`}
     >
       <Icon className="mt-0.5" />
       {outcome.text}
@@ -55,7 +58,7 @@ export function Form({
   return (
     <form
       noValidate
-      className={`flex min-h-0 flex-col gap-4 ${className}`}
+      className={`flex flex-col gap-4 ${className}`}
       onSubmit={(event) => {
         event.preventDefault();
         // React would pass it on to the form that opened this one's dialog.

@@ -52,7 +52,7 @@ function ToastBox({ toast }: { toast: Toast }) {
   return (
     <div
       role="status"
-      className="floating pointer-events-auto flex max-w-lg items-center gap-2 py-1.5 pr-1.5 pl-3.5 text-sm"
+      className="floating pointer-events-auto flex border-line-strong max-w-lg items-center gap-2 py-1.5 pr-1.5 pl-3.5 text-sm"
       onPointerEnter={() => setHeld(true)}
       onPointerLeave={() => setHeld(false)}
       onFocus={() => setHeld(true)}

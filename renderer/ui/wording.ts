@@ -11,9 +11,9 @@ export function duration(ms: number): string {
   return minutes % 60 ? `${hours} ${minutes % 60} min` : hours;
 }
 
-const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+const compact = new Intl.NumberFormat("en", { notation: "compact" });
 
-/** 31,200 tokens read as 31.2k. */
+/** 31,200 tokens read as 31k. */
 export function tokenCount(tokens: number): string {
   return compact.format(tokens).replace("K", "k");
 }
