@@ -15,7 +15,7 @@ import { WIRE_APIS } from "../../contract/choices.ts";
 describe.each(WIRE_APIS)("%s", (api) => {
   const answer = (_, response) => response.end(streamText(api, { text: "Hi" }));
 
-  test("rounds share one connection and leave no listener on the signal", async () => {
+  test("rounds share one connection and pile up no listeners on the signal", async () => {
     const { server, ask } = await rawProvider(api, (_, response) => {
       response.write(streamText(api, { text: "Hi" }), () => response.end());
     });

@@ -110,7 +110,10 @@ export async function openClient(endpoint: Endpoint, network: Network) {
     async post(path: string, body: Uint8Array, signal: AbortSignal, hasImages: boolean): Promise<IncomingMessage> {
       const exchange: Exchange = { signal };
       const response = await call({ method: "post", path, body, headers: JSON_BODY }, exchange, hasImages);
-      if (exchange.stream) return exchange.stream;
+      const { stream } = exchange;
+      // The OpenAI SDK keeps its options until a full collection, and would keep every stream with them.
+      exchange.stream = undefined;
+      if (stream) return stream;
       throw classify(endpoint, { status: response.status, body: await decode(response) }, hasImages);
     },
   };
