@@ -3,10 +3,11 @@ import { updateAgent } from "../engine/agents.ts";
 import { dropLastTurn } from "../engine/fork.ts";
 import { submit, withdraw } from "../engine/inbox.ts";
 import { reopenRun } from "../engine/runs.ts";
+import { describeWait, settleWait } from "../engine/waits.ts";
 import type { InputRow } from "../store/inputs.ts";
 import type { HandlersOf, Services } from "./handlers.ts";
 
-export function agentHandlers({ core, engine, home, providers }: Services): HandlersOf<"agent" | "input"> {
+export function agentHandlers({ core, engine, home, providers }: Services): HandlersOf<"agent" | "input" | "pending"> {
   const { transaction } = core.store;
   const receipt = ({ id, agent }: InputRow) => ({ input: id, agent });
 
@@ -19,12 +20,12 @@ export function agentHandlers({ core, engine, home, providers }: Services): Hand
       return transaction(() => updateAgent(core, id, { model, thinking, folder }));
     },
 
-    "agent.send": ({ to, ...submission }) =>
-      transaction(() => receipt(submit(core, findOpenAgent(core, to).id, submission))),
+    "agent.send": ({ to, text, ...how }) =>
+      transaction(() => receipt(submit(core, findOpenAgent(core, to).id, { body: { kind: "user", text }, ...how }))),
 
     async "agent.stop"({ to }) {
       const withdrawn = await engine.stop(findAgent(core, to).id);
-      return { withdrawn: withdrawn.map(({ text }) => text) };
+      return { withdrawn: withdrawn.map(({ body }) => body.text) };
     },
 
     "agent.retry": ({ to }) =>
@@ -36,6 +37,10 @@ export function agentHandlers({ core, engine, home, providers }: Services): Hand
     "agent.dropLastTurn": ({ to }) => transaction(() => ({ prompt: dropLastTurn(core, findAgent(core, to).id) })),
 
     "input.wait": ({ input }, caller) => engine.outcome(input, caller.signal),
-    "input.withdraw": ({ input }) => transaction(() => ({ text: withdraw(core, input).text })),
+    "input.withdraw": ({ input }) => transaction(() => ({ text: withdraw(core, input).body.text })),
+
+    "pending.list": () => core.waits.open().map(describeWait),
+    "pending.settle": ({ id, ...answer }) =>
+      transaction(() => describeWait(settleWait(core, id.trim().toLowerCase(), { ...answer, by: "user" }))),
   };
 }

@@ -75,7 +75,7 @@ export function openConnection(handlers: Handlers, log: Log, send: (message: str
   return {
     receive: (message) => void (closed.signal.aborted || answer(message)),
     close() {
-      closed.abort();
+      closed.abort(new ParlorError("disconnected", "The caller went away."));
       for (const topic of subscriptions.keys()) caller.unsubscribe(topic);
     },
   };

@@ -62,6 +62,8 @@ function markdownRenderer(agentName: string): (entry: Entry) => string {
         return reply(entry);
       case "result":
         return result(entry);
+      case "settled":
+        return `_${entry.answer.allowed ? "Allowed" : "Denied"}: ${entry.question.summary}_`;
       case "notice":
         return `_${entry.text}_`;
       case "end":

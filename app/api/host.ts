@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { activeCone, checkFolder, giveConesAModel } from "../cones/cones.ts";
 import { messageOf, ParlorError } from "../contract/errors.ts";
 import { describeAgent } from "../engine/agents.ts";
+import { describeWait } from "../engine/waits.ts";
 import type { HandlersOf, Services } from "./handlers.ts";
 
 /** A list longer than this is typed into, not scrolled. */
@@ -16,6 +17,7 @@ export function hostHandlers(services: Services): HandlersOf<"host" | "providers
       return {
         agents: core.agents.all().map((agent) => describeAgent(core, agent)),
         activeCone: activeCone(core).id,
+        pending: core.waits.open().map(describeWait),
         providers: providers.list(),
         problems: core.problems.list(),
         keyStorage: providers.keyStorage,

@@ -4,6 +4,7 @@ import { THINKING_LEVELS, WIRE_APIS } from "./choices.ts";
 import type { EndBody, Failure } from "./entries.ts";
 import type { Chat, EntryPage, HostState } from "./events.ts";
 import { MAX_MESSAGE_CHARS } from "./limits.ts";
+import type { Pending } from "./pending.ts";
 import type { ModelList } from "./providers.ts";
 
 /** Inputs come from outside and are checked by schema. Outputs come from the host and need only a type. */
@@ -74,6 +75,15 @@ export const calls = {
   /** Returns when the run that took this input ends. */
   "input.wait": call({ input: rowId }).returns<RunResult>(),
   "input.withdraw": call({ input: rowId }).returns<{ text: string }>(),
+
+  "pending.list": call({}).returns<Pending[]>(),
+  /** `always` is the index of one of the question's scopes. Settling twice is an error. */
+  "pending.settle": call({
+    id: word,
+    allowed: z.boolean(),
+    always: z.int().nonnegative().optional(),
+    text: text.optional(),
+  }).returns<Pending>(),
 
   /** Returns the newest page and subscribes to this chat's events. */
   "chat.open": call({ to: word }).returns<Chat>(),

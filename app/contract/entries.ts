@@ -1,9 +1,13 @@
 import type { Delivery } from "./agents.ts";
+import type { Answer, Question } from "./pending.ts";
 
 /** An immutable step of a conversation. Ids rise along a branch and are never reused. */
 export type Entry<Body = EntryBody> = Body & { id: number; run: number | null; at: number };
 
-export type EntryBody = UserBody | AssistantBody | ResultBody | NoticeBody | EndBody;
+export type EntryBody = InputBody | AssistantBody | ResultBody | SettledBody | NoticeBody | EndBody;
+
+/** What an input becomes. The model reads its `text` as a user message. */
+export type InputBody = UserBody;
 
 export interface UserBody {
   kind: "user";
@@ -55,6 +59,15 @@ export type ResultDetail =
   | { type: "change"; path: string; created: boolean; added: number; removed: number; patch: string; cut?: true }
   | { type: "command"; exitCode: number | null; durationMs: number }
   | { type: "matches"; count: number };
+
+/** How a question to a person ended. The model learns it from the call's result. */
+export interface SettledBody {
+  kind: "settled";
+  pending: string;
+  call: string | null;
+  question: Question;
+  answer: Answer;
+}
 
 /** A sentence for the user, never sent to a model. */
 export interface NoticeBody {

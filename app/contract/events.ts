@@ -1,10 +1,12 @@
 import type { Activity, Agent, DraftBlock, QueuedInput, RetryCountdown } from "./agents.ts";
 import type { Entry } from "./entries.ts";
+import type { Pending } from "./pending.ts";
 import type { Provider } from "./providers.ts";
 
 export interface HostState {
   agents: Agent[];
   activeCone: string;
+  pending: Pending[];
   providers: Provider[];
   /** Sentences about the host as a whole: a broken settings file, a full disk. */
   problems: string[];
@@ -33,6 +35,8 @@ export type HostEvent =
   | { type: "agent"; agent: Agent }
   | { type: "agent-deleted"; id: string }
   | { type: "active-cone"; id: string }
+  | { type: "asked"; pending: Pending }
+  | { type: "settled"; id: string }
   | { type: "providers"; providers: Provider[] }
   | { type: "problems"; problems: string[] };
 

@@ -10,7 +10,7 @@ export function getAgent(core: Core, id: string): AgentRow {
   return agent;
 }
 
-export function describeAgent(core: Core, { head, run: runId, archived, ...agent }: AgentRow): Agent {
+export function describeAgent(core: Core, { head, held, run: runId, archived, ...agent }: AgentRow): Agent {
   const run = core.runs.get(runId);
   const status = isOpen(run) ? "working" : run?.state === "failed" ? "failed" : "idle";
   return { ...agent, archived: archived === 1, status };

@@ -1,11 +1,15 @@
 import type { Clock } from "../clock.ts";
+import type { Answer } from "../contract/pending.ts";
 import type { Log } from "../log.ts";
 import type { Target } from "../providers/types.ts";
 import type { Settings } from "../settings/schema.ts";
 import type { AgentRow } from "../store/agents.ts";
 import type { Blobs } from "../store/blobs.ts";
+import type { InputRow } from "../store/inputs.ts";
+import type { RunRow } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
 import type { Tables } from "../store/tables.ts";
+import type { Wait } from "../store/waits.ts";
 import type { Activities } from "./activity.ts";
 import type { Events } from "./events.ts";
 import type { Problems } from "./problems.ts";
@@ -28,6 +32,8 @@ export interface Core extends Tables {
   features: Feature[];
   /** Has the agent's loop look at its rows again. */
   wake(agent: string): void;
+  /** Resolves with the first thing that `find` returns, looking now and whenever the agent is woken. */
+  until<Found>(agent: string, find: () => Found | undefined, signal?: AbortSignal): Promise<Found>;
 }
 
 /** How the rest of Parlor takes part in a run. */
@@ -35,8 +41,22 @@ export interface Feature {
   tools?(agent: AgentRow): Tool[];
   /** Sections of the system prompt, by name. One that changes later reaches the model as a message. */
   sections?(agent: AgentRow): Sections | Promise<Sections>;
+  /** A call is about to have its side effect; `intent` is what it gave `begin`. */
+  beforeEffect?(call: Call, intent: unknown): void | Promise<void>;
   /** Sees every result before it is stored. */
   refineResult?(result: ToolResult, call: Call): ToolResult | Promise<ToolResult>;
+
+  // These are part of the transaction that brings them about.
+  onPlaced?(input: InputRow, entry: number): void;
+  onWithdrawn?(input: InputRow): void;
+  /** The user pressed Stop, whether or not a run was open. */
+  onStop?(agent: string): void;
+  /** Before the next run starts, so an input submitted here is in time for it. */
+  onRunEnded?(run: RunRow): void;
+  /** At start-up, for a run that the last host left open. */
+  onResumed?(run: RunRow): void;
+  /** May throw, to refuse an answer that does not fit its question. */
+  onSettled?(wait: Wait, answer: Answer): void;
 }
 
 export type Sections = Record<string, string | undefined>;

@@ -3,7 +3,6 @@ import { setImmediate as nextTick } from "node:timers/promises";
 import { pause } from "../clock.ts";
 import { ParlorError } from "../contract/errors.ts";
 import type { InputRow } from "../store/inputs.ts";
-import { isOpen } from "../store/runs.ts";
 import { isStorageError } from "../store/storage-error.ts";
 import { createActivities } from "./activity.ts";
 import type { Core } from "./core.ts";
@@ -19,14 +18,17 @@ const DISK_RETRY_MS = 2_000;
 export type Engine = ReturnType<typeof createEngine>;
 
 /** Sets the rows in motion: everything here is about loops and waiting, and `core` holds the state. */
-export function createEngine(parts: Omit<Core, "activities" | "wake">) {
+export function createEngine(parts: Omit<Core, "activities" | "wake" | "until">) {
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
   const watchers = createWatchers();
   let recovered = false;
+  /** Aborted when the disk turns out to be full, so that callers hear of it instead of waiting for room. */
+  let jammed = new AbortController();
   const core: Core = {
     ...parts,
     activities: createActivities(parts.events),
+    until: watchers.until,
     wake(agent) {
       if (recovered) loops.ensure(agent);
       watchers.notify(agent);
@@ -44,7 +46,8 @@ export function createEngine(parts: Omit<Core, "activities" | "wake">) {
       } catch (error) {
         if (!isStorageError(error) || closing.signal.aborted) throw error;
         core.problems.set("storage", error.message);
-        watchers.failAll(error);
+        jammed.abort(error);
+        jammed = new AbortController();
         await pause(core.clock, DISK_RETRY_MS, closing.signal);
       }
     }
@@ -66,7 +69,11 @@ export function createEngine(parts: Omit<Core, "activities" | "wake">) {
 
     /** Resolves when the run that took this input has ended. */
     outcome(input: number, signal: AbortSignal) {
-      return watchers.until(core.inputs.get(input)?.agent ?? "", () => outcomeOf(core, input), signal);
+      return watchers.until(
+        core.inputs.get(input)?.agent ?? "",
+        () => outcomeOf(core, input),
+        AbortSignal.any([signal, jammed.signal, closing.signal]),
+      );
     },
 
     /** Resolves when the run is over and its processes are gone, with the inputs that were taken back. */
@@ -83,15 +90,15 @@ export function createEngine(parts: Omit<Core, "activities" | "wake">) {
         loops.interrupt(agent);
       }
       core.wake(agent);
-      if (isOpen(run)) await watchers.until(agent, () => core.runs.get(run.id)?.state !== "stopping" || undefined);
+      const ended = () => core.runs.get(run?.id ?? null)?.state !== "stopping" || undefined;
+      await watchers.until(agent, ended, AbortSignal.any([jammed.signal, closing.signal]));
       return withdrawn;
     },
 
     /** Lets go of requests and processes. Open runs stay open, and resume at the next start. */
     async close() {
-      closing.abort();
+      closing.abort(new ParlorError("disconnected", "Parlor is closing."));
       await loops.drain();
-      watchers.failAll(new ParlorError("disconnected", "Parlor is closing."));
       await save(() => forgiveResumes(core)).catch((error) => core.log("The last save failed.", error));
     },
   };

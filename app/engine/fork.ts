@@ -19,8 +19,6 @@ export function dropLastTurn(core: Core, agent: string): string {
   if (isOpen(run)) throw new ParlorError("refused", `${name} is still working. Stop it first.`);
   forkBefore(core, run);
   append(core, agent, { kind: "notice", text: "Dropped the last turn. Files that it changed stay as they are." });
-  return core.inputs
-    .placedIn(run.id)
-    .map(({ text }) => text)
-    .join("\n\n");
+  const said = core.inputs.placedIn(run.id).filter(({ sender }) => sender === "user");
+  return said.map(({ body }) => body.text).join("\n\n");
 }

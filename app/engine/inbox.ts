@@ -1,38 +1,59 @@
 import type { Delivery } from "../contract/agents.ts";
+import type { InputBody } from "../contract/entries.ts";
 import { ParlorError } from "../contract/errors.ts";
 import { MAX_QUEUED_INPUTS } from "../contract/limits.ts";
-import type { InputRow } from "../store/inputs.ts";
+import type { InputRow, Root } from "../store/inputs.ts";
 import { isOpen } from "../store/runs.ts";
 import type { Core } from "./core.ts";
-import { announceQueue } from "./queue.ts";
+import { announceQueue, describeQueue, markWithdrawn } from "./queue.ts";
 import { startNextRun } from "./runs.ts";
+import { denyParked } from "./waits.ts";
 
 export interface Submission {
-  text: string;
+  body: InputBody;
   delivery: Delivery;
   /** Submitting the same one again, even after a crash, gives back the first input. */
   requestId?: string;
+  /** Default: `user`. */
+  sender?: string;
+  cause?: string;
+  /** The chain that it continues. With only an origin it begins one; by default, one of the user's. */
+  chain?: Root | Pick<Root, "origin">;
+  /** It joins the next run, and starts none. */
+  quiet?: boolean;
+  survivesStop?: boolean;
 }
 
 /** Queues an input, and starts a run if the agent is idle. */
-export function submit(core: Core, agent: string, { delivery, requestId, ...submission }: Submission): InputRow {
-  const text = submission.text.toWellFormed();
-  if (text.trim() === "") throw new ParlorError("invalid", "The message is empty.");
+export function submit(core: Core, agent: string, submission: Submission): InputRow {
+  const { delivery, requestId = null, sender = "user", cause = null, chain } = submission;
+  const body = { ...submission.body, text: submission.body.text.toWellFormed() };
+  if (body.text.trim() === "") throw new ParlorError("invalid", "The message is empty.");
 
-  const first = requestId === undefined ? undefined : core.inputs.withRequestId(requestId);
-  if (first?.text === text) return first;
+  const first = requestId === null ? undefined : core.inputs.withRequestId(requestId);
+  if (first?.body.text === body.text) return first;
   if (first) throw new ParlorError("refused", `The request id ${requestId} was already used for another message.`);
 
-  const busy = isOpen(core.runs.latest(agent));
-  if (busy && core.inputs.waiting(agent).length >= MAX_QUEUED_INPUTS) {
+  if (sender === "user") hearUser(core, agent, body.text, delivery);
+  const input = core.inputs.insert({
+    ...{ agent, body, delivery, requestId, sender, cause, at: core.clock.now() },
+    ...{ root: null, origin: "user", ...chain },
+    wakes: submission.quiet ? 0 : 1,
+    survivesStop: submission.survivesStop ? 1 : 0,
+  });
+  startNextRun(core, agent, input);
+  announceQueue(core, agent);
+  core.store.afterCommit(() => core.wake(agent));
+  return input;
+}
+
+/** A message from the user releases what was held, and answers "no, this instead" to whatever is parked. */
+function hearUser(core: Core, agent: string, text: string, delivery: Delivery): void {
+  if (isOpen(core.runs.latest(agent)) && describeQueue(core, agent).length >= MAX_QUEUED_INPUTS) {
     throw new ParlorError("refused", `${MAX_QUEUED_INPUTS} messages are already queued: take one back, or wait.`);
   }
-
-  const input = core.inputs.insert({ agent, text, delivery, requestId: requestId ?? null, at: core.clock.now() });
-  core.inputs.moveAll(agent, "held", "queued");
-  if (!busy) startNextRun(core, agent, input);
-  announceQueue(core, agent);
-  return input;
+  core.agents.update(agent, { held: 0 });
+  if (delivery === "steer") denyParked(core, agent, { by: "message", text });
 }
 
 /** Takes back an input that the model has not seen. */
@@ -41,7 +62,7 @@ export function withdraw(core: Core, id: number): InputRow {
   if (!input) throw new ParlorError("not-found", "That message no longer exists.");
   if (input.state === "placed") throw new ParlorError("refused", "That message was already delivered.");
   if (input.state === "withdrawn") throw new ParlorError("refused", "That message was already taken back.");
-  core.inputs.update(id, { state: "withdrawn" });
+  markWithdrawn(core, input);
   announceQueue(core, input.agent);
   core.store.afterCommit(() => core.wake(input.agent));
   return input;

@@ -8,8 +8,6 @@ import { endRun } from "./runs.ts";
 import type { Step } from "./step.ts";
 import { runCalls } from "./tool-runner.ts";
 
-export type Loops = ReturnType<typeof createLoops>;
-
 /** One loop for each busy agent, taking its steps one at a time. An idle agent has none, and costs nothing. */
 export function createLoops(core: Core, save: Step["save"], closing: AbortSignal) {
   const loops = new Map<string, { interruption: AbortController; done: Promise<void> }>();

@@ -10,8 +10,11 @@ const MAX_RESUMES = 5;
 export function resumeRuns(core: Core): void {
   for (const run of core.runs.open()) {
     storeDraft(core, run, core.agents.savedDraft(run.agent), run.state === "stopping" ? "stopped" : "interrupted");
-    if (run.resumes >= MAX_RESUMES) endRun(core, run, crashLoop(run.resumes));
-    else core.runs.update(run.id, { resumes: run.resumes + 1 });
+    // A run that waits for a person is not failing to get further.
+    const resumes = core.waits.parking(run.agent).length > 0 ? 0 : run.resumes + 1;
+    core.runs.update(run.id, { resumes });
+    if (resumes > MAX_RESUMES) endRun(core, run, crashLoop(MAX_RESUMES));
+    else for (const feature of core.features) feature.onResumed?.(run);
     core.store.afterCommit(() => core.wake(run.agent));
   }
 }

@@ -29,7 +29,8 @@ export function storeReply(core: Core, run: RunRow, model: string, reply: Reply,
 
   if (reply.usage) {
     const { usage } = reply;
-    core.usage.insert({ ...usage, agent: run.agent, run: run.id, at: core.clock.now(), model });
+    const { agent, root, origin } = run;
+    core.usage.insert({ ...usage, agent, run: run.id, root, origin, at: core.clock.now(), model });
     core.events.toChat(run.agent, () => ({ type: "context", tokens: usage.input + usage.output }));
   }
 
@@ -40,7 +41,7 @@ export function storeReply(core: Core, run: RunRow, model: string, reply: Reply,
   if (incomplete) closeOpenCalls(core, run.agent, { status: "error", text: CUT_CALL });
 
   const ending = endingOf(reply, calls.length > 0, mayRecut);
-  if (!ending || (ending.outcome === "done" && queuedSteers(core, run.agent).length > 0)) return;
+  if (!ending || (ending.outcome === "done" && queuedSteers(core, run.agent).some(({ wakes }) => wakes))) return;
   if (!entry && ending.outcome === "done") {
     append(core, run.agent, { kind: "notice", text: "The model ended its turn without a reply." });
   }

@@ -1,4 +1,3 @@
-import { pause } from "../clock.ts";
 import { ProviderError } from "../providers/provider-error.ts";
 import type { Target } from "../providers/types.ts";
 import { getAgent, modelOf } from "./agents.ts";
@@ -6,14 +5,12 @@ import { briefing, currentContext } from "./briefing.ts";
 import { type Conversation, openConversation } from "./conversation.ts";
 import { failureOf, noModel } from "./failures.ts";
 import { storeDraft, storeReply } from "./replies.ts";
+import { countDown, nextRetry } from "./retries.ts";
 import { endRun } from "./runs.ts";
 import type { Step } from "./step.ts";
 import { streamReply } from "./stream.ts";
 import { append } from "./transcript.ts";
 
-const RETRY_DELAYS_MS = [1_000, 4_000, 12_000];
-/** A provider that asks for a longer wait than this is treated as down, so that the user hears of it. */
-const MAX_RETRY_AFTER_MS = 10 * 60_000;
 /** How many replies in a row may be cut in the middle of their calls before the run gives up. */
 const MAX_CUT_REPLIES = 3;
 
@@ -34,7 +31,7 @@ export function createRequester() {
       const current = conversation?.target === target && (await conversation.catchUp(agent.head));
       if (!current) conversation = await openConversation(core, agent, target);
 
-      const circumstances = `${run.id} ${agent.folder}`;
+      const circumstances = JSON.stringify({ ...agent, head: null });
       const due =
         conversation && briefedOn === circumstances
           ? []
@@ -59,20 +56,10 @@ export function createRequester() {
   }
 
   async function recover(step: Step, error: ProviderError): Promise<void> {
-    const { core, run, live } = step;
+    const { core, run } = step;
     core.log(`${run.agent}: ${error.message} ${error.detail ?? ""}`);
-    const delayMs = retryDelayMs(error, streak.retries);
-    if (delayMs !== undefined) {
-      const attempt = ++streak.retries;
-      live.setRetry({
-        attempt,
-        attempts: RETRY_DELAYS_MS.length,
-        at: core.clock.now() + delayMs,
-        reason: error.message,
-      });
-      await pause(core.clock, delayMs, step.signal);
-      return live.setRetry(null);
-    }
+    const retry = nextRetry(run, error, streak.retries++);
+    if (retry) return countDown(step, retry, error.message);
     if ((error.kind === "reasoning" || error.kind === "image") && !streak.dropped.has(error.kind)) {
       streak.dropped.add(error.kind);
       return resendWithout(step, error.kind);
@@ -100,13 +87,6 @@ export function createRequester() {
 /** What has gone wrong in a run since its last good reply. */
 function freshStreak(run: number) {
   return { run, retries: 0, cuts: 0, dropped: new Set<"reasoning" | "image">() };
-}
-
-function retryDelayMs({ kind, retryAfterMs = 0 }: ProviderError, retries: number): number | undefined {
-  const backoffMs = RETRY_DELAYS_MS[retries];
-  if (kind !== "transient" || backoffMs === undefined || retryAfterMs > MAX_RETRY_AFTER_MS) return undefined;
-  // Jitter keeps agents that failed together from returning together.
-  return retryAfterMs || Math.round(backoffMs * (0.75 + Math.random() / 4));
 }
 
 /** A new context is what lets bytes that were already sent change. */

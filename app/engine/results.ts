@@ -3,6 +3,7 @@ import type { CallRow } from "../store/calls.ts";
 import type { Core } from "./core.ts";
 import type { ToolResult } from "./tool.ts";
 import { append } from "./transcript.ts";
+import { denyParked } from "./waits.ts";
 
 export const INTERRUPTED: ToolResult = {
   status: "error",
@@ -13,9 +14,12 @@ export const NOT_RUN: ToolResult = { status: "stopped", text: "Stopped before it
 
 export function storeResult(core: Core, call: CallRow, result: ToolResult): void {
   const { text, images, detail, status = "ok" } = result;
+  const id = callId(call.entry, call.block);
+  // A call that no longer needed its answer, after a restart say, must not leave the card behind.
+  denyParked(core, call.agent, { by: "expiry" }, id);
   result.commit?.();
   core.calls.close(call);
-  append(core, call.agent, { kind: "result", call: callId(call.entry, call.block), text, images, detail, status });
+  append(core, call.agent, { kind: "result", call: id, text, images, detail, status });
 }
 
 export function closeOpenCalls(core: Core, agent: string, unbegun = NOT_RUN): void {

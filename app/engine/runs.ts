@@ -5,21 +5,26 @@ import { isOpen, type RunRow } from "../store/runs.ts";
 import { freshActivity } from "./activity.ts";
 import { getAgent, updateAgent } from "./agents.ts";
 import type { Core } from "./core.ts";
-import { announceQueue, place } from "./queue.ts";
+import { announceQueue, markWithdrawn, place } from "./queue.ts";
 import { closeOpenCalls } from "./results.ts";
 import { append } from "./transcript.ts";
+import { denyParked } from "./waits.ts";
 
 export type Ending =
   | { outcome: "done" | "stopped" }
   /** `needsUser`: whatever is queued would fail the same way, so it is held. */
   | { outcome: "failed"; failure: Failure; needsUser: boolean };
 
-/** Starts a run with the oldest queued input, if there is one. `justSent` has not had to wait for it. */
-export function startNextRun(core: Core, agent: string, justSent?: InputRow): void {
-  const input = core.inputs.waiting(agent).find(({ state }) => state === "queued");
+/** Starts a run, if the agent is idle and an input would wake it. `justSent` has not had to wait. */
+export function startNextRun(core: Core, agentId: string, justSent?: InputRow): void {
+  const agent = getAgent(core, agentId);
+  if (agent.held || agent.archived || isOpen(core.runs.get(agent.run))) return;
+  const queued = core.inputs.queued(agentId);
+  const input = queued.find(({ wakes }) => wakes);
   if (!input) return;
-  const run = core.runs.insert(getAgent(core, agent), core.clock.now());
+  const run = core.runs.insert(agent, input, core.clock.now());
   announceStart(core, run);
+  for (const quiet of queued.slice(0, queued.indexOf(input))) place(core, run, quiet);
   const followsUp = input.delivery === "follow-up" && input.id !== justSent?.id;
   place(core, run, input, followsUp ? "follow-up" : undefined);
 }
@@ -32,7 +37,7 @@ export function reopenRun(core: Core, agent: string): RunRow {
   if (!run || run.state === "done") throw new ParlorError("refused", `${name} has no failed or stopped run to retry.`);
   const fresh = { state: "running", startedAt: core.clock.now(), rounds: 0, resumes: 0, failure: null } as const;
   core.runs.update(run.id, fresh);
-  core.inputs.moveAll(agent, "held", "queued");
+  core.agents.update(agent, { held: 0 });
   announceQueue(core, agent);
   announceStart(core, { ...run, ...fresh });
   return run;
@@ -44,13 +49,18 @@ function announceStart(core: Core, run: RunRow): void {
   core.store.afterCommit(() => core.wake(run.agent));
 }
 
-/** The first half of Stop. The run's own loop ends it, once its request and tools have let go. */
+/** The first half of Stop. The run's own loop ends it, once its request and tools have let go. Returns the user's queued messages. */
 export function beginStopping(core: Core, agent: string): InputRow[] {
-  const withdrawn = core.inputs.waiting(agent);
-  for (const input of withdrawn) core.inputs.update(input.id, { state: "withdrawn" });
-  announceQueue(core, agent);
   markStopping(core, getAgent(core, agent).run);
-  return withdrawn;
+  denyParked(core, agent, { by: "stop" });
+  const queued = core.inputs.queued(agent);
+  for (const input of queued) {
+    if (input.survivesStop) core.inputs.update(input.id, { wakes: 0 });
+    else markWithdrawn(core, input);
+  }
+  for (const feature of core.features) feature.onStop?.(agent);
+  announceQueue(core, agent);
+  return queued.filter(({ sender }) => sender === "user");
 }
 
 export function markStopping(core: Core, runId: number | null): void {
@@ -77,7 +87,8 @@ export function endRun(core: Core, run: RunRow, ending: Ending): void {
   core.store.afterCommit(() => core.activities.end(run.agent));
   core.events.toChat(run.agent, () => ({ type: "activity", activity: null }));
 
-  if (failed?.needsUser) core.inputs.moveAll(run.agent, "queued", "held");
+  if (failed?.needsUser) core.agents.update(run.agent, { held: 1 });
+  for (const feature of core.features) feature.onRunEnded?.(core.runs.get(run.id) as RunRow);
   startNextRun(core, run.agent);
   announceQueue(core, run.agent);
   updateAgent(core, run.agent);

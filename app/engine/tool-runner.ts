@@ -3,10 +3,12 @@ import { type CallBlock, callId } from "../contract/entries.ts";
 import { messageOf } from "../contract/errors.ts";
 import type { CallRow } from "../store/calls.ts";
 import type { StoredReply } from "../store/entries.ts";
+import { getAgent } from "./agents.ts";
 import { toolsOf } from "./core.ts";
 import { INTERRUPTED, NOT_RUN, storeResult } from "./results.ts";
 import type { Step } from "./step.ts";
 import type { Call, Tool, ToolResult } from "./tool.ts";
+import { askForCall } from "./waits.ts";
 
 /** Enough for any sensible reply, without running out of descriptors on a senseless one. */
 const MAX_READS_AT_ONCE = 16;
@@ -45,7 +47,7 @@ function inGroups(jobs: Job[]): Job[][] {
 }
 
 async function settle(step: Step, job: Job, tools: Tool[]): Promise<void> {
-  const call = openCall(step, job.row);
+  const call = openCall(step, job);
   step.live.print(call.id, "");
   try {
     let result = await attempt(step, job, call, tools).catch((error): ToolResult => {
@@ -82,18 +84,27 @@ async function attempt(step: Step, { row, block, tool }: Job, call: Call, tools:
   return step.run.state === "stopping" ? NOT_RUN : tool.run(input.data, call);
 }
 
-function openCall({ core, agent, live, signal, save }: Step, row: CallRow): Call {
+function openCall(step: Step, { row, block }: Job): Call {
+  const { core, run, live, signal, save } = step;
   const id = callId(row.entry, row.block);
-  return {
+  const call: Call = {
     id,
-    agent,
+    tool: block.name,
+    get agent() {
+      return getAgent(core, run.agent);
+    },
+    run,
     signal,
+    ask: (question) => askForCall(step, id, question),
     print: (text) => live.print(id, text),
-    begin: (intent, alongside) =>
-      save(() => {
+    async begin(intent, alongside) {
+      for (const feature of core.features) await feature.beforeEffect?.(call, intent);
+      await save(() => {
         signal.throwIfAborted();
         core.calls.begin(row, intent);
         alongside?.();
-      }),
+      });
+    },
   };
+  return call;
 }

@@ -1,6 +1,8 @@
 import type * as z from "zod";
 import type { ResultBody } from "../contract/entries.ts";
+import type { Answer, Question } from "../contract/pending.ts";
 import type { AgentRow } from "../store/agents.ts";
+import type { RunRow } from "../store/runs.ts";
 
 export interface Tool<Input = unknown, Intent = unknown> {
   name: string;
@@ -19,7 +21,10 @@ export interface Tool<Input = unknown, Intent = unknown> {
 
 export interface Call<Intent = unknown> {
   id: string;
-  agent: AgentRow;
+  tool: string;
+  /** As it is now, which may differ from before the call was parked. */
+  readonly agent: AgentRow;
+  run: RunRow;
   /** Aborted by Stop, and when the host closes. */
   signal: AbortSignal;
   /**
@@ -27,6 +32,8 @@ export interface Call<Intent = unknown> {
    * run again after a crash. `alongside` joins the transaction. Throws if the call was stopped first.
    */
   begin(intent: Intent, alongside?: () => void): Promise<void>;
+  /** Parks the call until a person answers, across restarts. Ask before `begin`. Throws if stopped. */
+  ask(question: Question): Promise<Answer>;
   /** Adds to the live output on the call's row. */
   print(text: string): void;
 }

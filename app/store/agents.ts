@@ -11,11 +11,13 @@ export interface AgentRow {
   thinking: ThinkingLevel;
   archived: 0 | 1;
   createdAt: number;
+  /** No input starts a run until the user sends or retries. */
+  held: 0 | 1;
   head: number | null;
   run: number | null;
 }
 
-const COLUMNS = "id, name, folder, model, thinking, archived, createdAt, head, run";
+const COLUMNS = "id, name, folder, model, thinking, archived, createdAt, held, head, run";
 
 export function agentsTable({ sql }: Store) {
   return {

@@ -1,10 +1,11 @@
 import type { ThinkingLevel } from "../contract/choices.ts";
 import type { EndBody } from "../contract/entries.ts";
 import type { AgentRow } from "./agents.ts";
+import type { Root } from "./inputs.ts";
 import type { Store } from "./store.ts";
 import { updater } from "./updater.ts";
 
-export interface RunRow {
+export interface RunRow extends Root {
   id: number;
   agent: string;
   previous: number | null;
@@ -37,12 +38,10 @@ export function runsTable({ sql }: Store) {
         "SELECT runs.* FROM agents JOIN runs ON runs.id = agents.run WHERE runs.state IN ('running', 'stopping')",
       ).all(),
 
-    insert: (agent: AgentRow, startedAt: number) =>
-      sql(`INSERT INTO runs (agent, previous, base, model, thinking, startedAt)
-           VALUES (@id, @run, @head, @model, @thinking, @startedAt) RETURNING *`).get({
-        ...agent,
-        startedAt,
-      }) as RunRow,
+    insert: (agent: AgentRow, { root, origin }: Root, startedAt: number) =>
+      sql(`INSERT INTO runs (agent, previous, base, model, thinking, root, origin, startedAt)
+           VALUES (@id, @run, @head, @model, @thinking, @root, @origin, @startedAt)
+           RETURNING *`).get({ ...agent, root, origin, startedAt }) as RunRow,
 
     update: updater<RunRow>(sql, "runs"),
   };

@@ -6,6 +6,7 @@ import { inputsTable } from "./inputs.ts";
 import { runsTable } from "./runs.ts";
 import type { Store } from "./store.ts";
 import { usageTable } from "./usage.ts";
+import { waitsTable } from "./waits.ts";
 
 export type Tables = ReturnType<typeof openTables>;
 
@@ -19,5 +20,6 @@ export function openTables(store: Store) {
     inputs: inputsTable(store),
     runs: runsTable(store),
     usage: usageTable(store),
+    waits: waitsTable(store),
   };
 }

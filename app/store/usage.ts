@@ -1,7 +1,8 @@
+import type { Root } from "./inputs.ts";
 import type { RunRow } from "./runs.ts";
 import type { Store } from "./store.ts";
 
-interface UsageRow {
+interface UsageRow extends Root {
   agent: string;
   run: number;
   at: number;
@@ -15,8 +16,8 @@ interface UsageRow {
 export function usageTable({ sql }: Store) {
   return {
     insert(usage: UsageRow) {
-      sql(`INSERT INTO usage (agent, run, at, model, input, cacheRead, cacheWrite, output)
-           VALUES (@agent, @run, @at, @model, @input, @cacheRead, @cacheWrite, @output)`).run(usage);
+      sql(`INSERT INTO usage (agent, run, root, origin, at, model, input, cacheRead, cacheWrite, output)
+           VALUES (@agent, @run, @root, @origin, @at, @model, @input, @cacheRead, @cacheWrite, @output)`).run(usage);
     },
 
     /** The size of the newest request with its reply, in this run or the one before. */

@@ -1,7 +1,5 @@
 import type { Clock } from "../../app/clock.ts";
 
-export type FakeClock = ReturnType<typeof createFakeClock>;
-
 /** Time that moves only when a test moves it. */
 export function createFakeClock(startAt = Date.UTC(2027, 0, 4, 9)) {
   const timers = new Set<{ at: number; due(): void }>();

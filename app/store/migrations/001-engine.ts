@@ -9,6 +9,7 @@ CREATE TABLE agents (
   thinking TEXT NOT NULL,
   archived INTEGER NOT NULL DEFAULT 0,
   createdAt INTEGER NOT NULL,
+  held INTEGER NOT NULL DEFAULT 0, -- no input starts a run until the user sends or retries
   head INTEGER, -- the newest entry of the active branch
   run INTEGER,  -- the newest run of the active branch
   draft TEXT    -- the reply being streamed, as last saved
@@ -33,6 +34,9 @@ CREATE TABLE runs (
   base INTEGER,
   model TEXT,
   thinking TEXT NOT NULL,
+  -- Those of the newest input that woke it.
+  root INTEGER NOT NULL,
+  origin TEXT NOT NULL,
   state TEXT NOT NULL DEFAULT 'running',
   startedAt INTEGER NOT NULL,
   rounds INTEGER NOT NULL DEFAULT 0,
@@ -46,9 +50,15 @@ CREATE TABLE inputs (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   agent TEXT NOT NULL REFERENCES agents ON DELETE CASCADE,
   requestId TEXT UNIQUE,
-  text TEXT NOT NULL,
+  sender TEXT NOT NULL,
+  cause TEXT,
+  root INTEGER, -- null when it is its own
+  origin TEXT NOT NULL,
+  body TEXT NOT NULL,
   delivery TEXT NOT NULL,
-  state TEXT NOT NULL, -- queued, held, placed or withdrawn
+  wakes INTEGER NOT NULL,
+  survivesStop INTEGER NOT NULL,
+  state TEXT NOT NULL DEFAULT 'queued',
   run INTEGER,
   at INTEGER NOT NULL
 ) STRICT;
@@ -64,10 +74,24 @@ CREATE TABLE calls (
   PRIMARY KEY (agent, entry, block)
 ) STRICT, WITHOUT ROWID;
 
+CREATE TABLE waits (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  agent TEXT NOT NULL REFERENCES agents ON DELETE CASCADE,
+  call TEXT,
+  question TEXT NOT NULL,
+  askedAt INTEGER NOT NULL,
+  expiresAt INTEGER,
+  answer TEXT
+) STRICT;
+CREATE INDEX waits_by_call ON waits (call);
+CREATE INDEX open_waits ON waits (agent) WHERE answer IS NULL;
+
 -- Outlives its agent: money spent stays spent.
 CREATE TABLE usage (
   agent TEXT NOT NULL,
   run INTEGER NOT NULL,
+  root INTEGER NOT NULL,
+  origin TEXT NOT NULL,
   at INTEGER NOT NULL,
   model TEXT NOT NULL,
   input INTEGER NOT NULL,

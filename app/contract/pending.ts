@@ -1,0 +1,55 @@
+/** Everything that waits on a person is one of these, settled by one call. */
+export interface Pending {
+  id: string;
+  agent: string;
+  /** The parked call, if it is one that asks. */
+  call: string | null;
+  question: Question;
+  askedAt: number;
+  /** When it settles itself as denied. Only in work that nobody is expected to watch. */
+  expiresAt: number | null;
+}
+
+export type Question = Approval | PlanReview;
+
+export interface Approval {
+  kind: "approval";
+  /** One line, for a list or a notification. */
+  summary: string;
+  /** Why it needs a yes, as a sentence. */
+  reason: string;
+  action: Action;
+  /** What "Always" may cover. The first is the default; with none, it can only be allowed once. */
+  scopes: Scope[];
+}
+
+/** Exactly what will happen. */
+export type Action =
+  /** `unfenced`: it runs with all the user's rights. */
+  | { type: "command"; command: string; folder: string; network: boolean; unfenced: boolean }
+  /** `path` is the real one, with links resolved; `patch` is as in a `change` detail. */
+  | { type: "file"; access: "read" | "write"; path: string; patch?: string; cut?: true }
+  | { type: "fetch"; url: string };
+
+export type Scope =
+  | { type: "command"; command: string; network: boolean; unfenced: boolean }
+  /** Every command of the cone may use the network. */
+  | { type: "network" }
+  | { type: "origin"; origin: string }
+  | { type: "folder"; path: string; access: "read" | "write" };
+
+export interface PlanReview {
+  kind: "plan";
+  summary: string;
+  plan: string;
+}
+
+export interface Answer {
+  allowed: boolean;
+  /** The index of the scope that is now always allowed. */
+  always?: number;
+  /** A note with a denial, or the plan as the user edited it. */
+  text?: string;
+  /** `message`: the user wrote to the agent instead, and `text` is what they wrote. */
+  by: "user" | "message" | "stop" | "expiry";
+}

@@ -1,0 +1,50 @@
+import { pause } from "../clock.ts";
+import type { ProviderError } from "../providers/provider-error.ts";
+import type { RunRow } from "../store/runs.ts";
+import { queuedSteers } from "./queue.ts";
+import type { Step } from "./step.ts";
+
+const MINUTE_MS = 60_000;
+
+/** A provider that asks for longer than `maxRetryAfterMs` is treated as down, so that the user hears of it. */
+const WATCHED = { delaysMs: [1_000, 4_000, 12_000], maxRetryAfterMs: 10 * MINUTE_MS };
+/** Nobody may be there to press Retry, so this goes on for about six hours. */
+const UNATTENDED = {
+  delaysMs: [
+    ...WATCHED.delaysMs,
+    ...[0.5, 1, 2, 4, 8, 15, ...Array(12).fill(30)].map((minutes) => minutes * MINUTE_MS),
+  ],
+  maxRetryAfterMs: 6 * 60 * MINUTE_MS,
+};
+
+interface Retry {
+  attempt: number;
+  attempts: number;
+  delayMs: number;
+}
+
+/** Nothing, if the error is not worth another attempt. */
+export function nextRetry(run: RunRow, { kind, retryAfterMs = 0 }: ProviderError, retries: number): Retry | undefined {
+  const { delaysMs, maxRetryAfterMs } = run.origin === "user" ? WATCHED : UNATTENDED;
+  const backoffMs = delaysMs[retries];
+  if (kind !== "transient" || backoffMs === undefined || retryAfterMs > maxRetryAfterMs) return undefined;
+  // Jitter keeps agents that failed together from returning together.
+  const jitteredMs = Math.round(backoffMs * (0.75 + Math.random() / 4));
+  return { attempt: retries + 1, attempts: delaysMs.length, delayMs: Math.max(retryAfterMs, jitteredMs) };
+}
+
+/** Waits in plain sight. A user who writes during an unattended run's long pause is not kept waiting. */
+export async function countDown({ core, run, live, signal }: Step, { delayMs, ...retry }: Retry, reason: string) {
+  const over = new AbortController();
+  const cutShort = AbortSignal.any([signal, over.signal]);
+  const userWrote = () => queuedSteers(core, run.agent).find(({ sender }) => sender === "user");
+  if (run.origin !== "user")
+    core.until(run.agent, userWrote, cutShort).then(
+      () => over.abort(),
+      () => {},
+    );
+  live.setRetry({ ...retry, at: core.clock.now() + delayMs, reason });
+  await pause(core.clock, delayMs, cutShort);
+  over.abort();
+  live.setRetry(null);
+}
