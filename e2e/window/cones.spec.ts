@@ -11,20 +11,20 @@ test("cones are created, renamed, archived, reopened and deleted", async ({ page
   await choose("Archive");
   await expect(page.getByText("Cone is the only open cone. Create another first.")).toBeVisible();
   await button(page, "New cone").click();
-  await page.getByLabel("Name").fill("cone");
+  await page.getByRole("textbox", { name: "Name" }).fill("cone");
   await page.keyboard.press("Enter");
   await expect(page.getByRole("alert")).toHaveText('There is already a cone named "Cone".');
   await button(page, "Change folder…").click();
   await expect(page.getByLabel("Path")).toBeFocused();
   await page.keyboard.press("Escape");
   await expectAccessible(page);
-  await page.getByLabel("Name").fill("<b>Site</b>");
+  await page.getByRole("textbox", { name: "Name" }).fill("<b>Site</b>");
   await page.keyboard.press("Enter");
   await expect(button(page, "Cone: <b>Site</b>")).toBeVisible();
   await expect(composer(page)).toBeFocused();
 
   await choose("Rename…");
-  await expect(page.getByLabel("Name")).toBeFocused();
+  await expect(page.getByRole("textbox", { name: "Name" })).toBeFocused();
   await page.keyboard.type("Shop");
   await page.keyboard.press("Enter");
   await expect(cones).toHaveText([/Cone/, /Shop/]);
@@ -55,7 +55,7 @@ test("by keyboard alone, each cone keeps its own draft and works on while anothe
   await expect(replies(page)).toHaveText("Halfway.");
   await page.keyboard.type("For the first");
   await page.keyboard.press("ControlOrMeta+n");
-  await expect(page.getByLabel("Name")).toBeFocused();
+  await expect(page.getByRole("textbox", { name: "Name" })).toBeFocused();
   await page.keyboard.type("Second\n");
   await expect(composer(page)).toHaveValue("");
   await expect(composer(page)).toBeFocused();

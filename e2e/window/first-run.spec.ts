@@ -62,7 +62,7 @@ test("a user adds a key in Settings and a cone fixes a failing test, through a s
   await expectAccessible(page);
   await host.start();
 
-  await expect(replies(page)).toHaveText("Fixed: sum now adds.");
+  await expect(replies(page)).toHaveText(["Fixed: sum now adds."]);
   await expect(page.getByText("Reconnecting…")).toBeHidden();
   await expect(composer(page)).toHaveValue("Half a thought");
   await expect(said(page)).toHaveText(["Fix the failing test", "SteerLeave the test file alone"]);

@@ -39,9 +39,12 @@ export function CodeLines({ text, language }: { text: string; language: string }
 
 const CodePassage = memo(function CodePassage(passage: Passage) {
   const colouring = useColouring(passage);
+  const lines = passage.text.split("\n");
+  const size = `${Math.max(...lines.map((line) => line.length))}ch ${lines.length}lh`;
   return (
-    <span className="block">
-      {passage.text.split("\n").map((line, index) => (
+    // Out of view it is neither laid out nor painted, so a long listing costs no more a frame than a short one.
+    <span className="block [content-visibility:auto]" style={{ containIntrinsicSize: size }}>
+      {lines.map((line, index) => (
         <span key={index}>
           <ColouredLine text={line} spans={colouring?.[index]} />
           {"\n"}

@@ -4,7 +4,7 @@ import { renderToStaticMarkup } from "react-dom/server";
 import ReactMarkdown from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { expect, test } from "vitest";
-import { finishedBlocksOf, streamingBlocksOf } from "./blocks.ts";
+import { finishedBlocksOf, isQuickToParse, streamingBlocksOf } from "./blocks.ts";
 
 const html = (text) =>
   renderToStaticMarkup(createElement(ReactMarkdown, { remarkPlugins: [remarkGfm] }, text)).replaceAll("\n", "");
@@ -74,4 +74,10 @@ test("an endless list or table is cut into bounded blocks, and each part of a ta
 
 test("a text with reference links stays whole, so that they resolve", () => {
   expect(finishedBlocksOf("See [the docs][1].\n\n[1]: https://example.com")).toHaveLength(1);
+});
+
+test("what a model stuck in a loop writes is not parsed, and a long nested list is", () => {
+  for (const loop of ["- ".repeat(100), ">".repeat(100), "1. > ".repeat(50), "[a](".repeat(2000)])
+    expect(isQuickToParse(`Text\n${loop}`)).toBe(false);
+  expect(isQuickToParse("> - one\n>   1. two\n".repeat(500))).toBe(true);
 });

@@ -11,8 +11,10 @@ export interface Block {
 
 /** Past this, a list, table or paragraph is cut at its next line: it bounds what one delta parses again. */
 const LONG_BLOCK_CHARS = 3000;
-/** A block that could not be cut below this is shown as plain text: some Markdown takes quadratic time to parse. */
-export const MAX_PARSED_CHARS = 16_000;
+/** Limits on what is parsed at all. No writer goes past them, and a model stuck in a loop would stall the parser. */
+const MAX_PARSED_CHARS = 16_000;
+const MAX_PARSED_LINE_CHARS = 5000;
+const DEEP_NESTING = /^[ \t]*(?:(?:>|[-*+] |\d{1,9}[.)] )[ \t]*){24}/;
 
 const FENCE = /^(`{3,}(?=[^`]*$)|~{3,})\s*(\S*)/;
 const LIST_ITEM = /^([-*+]|\d{1,9}[.)])(\s|$)/;
@@ -34,7 +36,13 @@ export function streamingBlocksOf(text: string): Block[] {
 export function finishedBlocksOf(text: string): Block[] {
   const blocks = split(text, 0, undefined);
   const defines = blocks.some((block) => block.language === undefined && DEFINITION.test(block.text));
-  return defines && text.length <= MAX_PARSED_CHARS ? [{ start: 0, text }] : blocks;
+  return defines && isQuickToParse(text) ? [{ start: 0, text }] : blocks;
+}
+
+/** What is not is shown as plain text. */
+export function isQuickToParse(text: string): boolean {
+  const isTame = (line: string) => line.length <= MAX_PARSED_LINE_CHARS && !DEEP_NESTING.test(line);
+  return text.length <= MAX_PARSED_CHARS && text.split("\n").every(isTame);
 }
 
 function split(text: string, from: number, firstTableHead: string | undefined): Block[] {

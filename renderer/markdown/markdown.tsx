@@ -5,7 +5,7 @@ import remend from "remend";
 import { CodeBlock } from "../code/code-block.tsx";
 import { Fallback } from "../ui/fallback.tsx";
 import { LongText } from "../ui/long-text.tsx";
-import { type Block, MAX_PARSED_CHARS } from "./blocks.ts";
+import { type Block, isQuickToParse } from "./blocks.ts";
 import { ELEMENTS, safeUrl } from "./elements.tsx";
 
 const PLUGINS = [remarkGfm];
@@ -36,9 +36,9 @@ const MarkdownBlock = memo(function MarkdownBlock({
   open: boolean;
 }) {
   if (language !== undefined) return <CodeBlock text={text} language={language} />;
-  if (text.length > MAX_PARSED_CHARS) return <LongText text={text} />;
+  if (!isQuickToParse(text)) return <LongText text={text} />;
   return (
-    // Quotes or lists nested thousands deep overflow the parser's stack.
+    // Emphasis nested thousands deep can overflow the parser's stack.
     <Fallback instead={() => <LongText text={text} />}>
       <ReactMarkdown remarkPlugins={PLUGINS} components={ELEMENTS} urlTransform={safeUrl}>
         {open ? remend(text, { linkMode: "text-only", htmlTags: false, katex: false }) : text}

@@ -3,8 +3,9 @@ import { type AssistantBody, callId, type Entry, type ResultBody } from "../../a
 import { type Block, finishedBlocksOf, streamingBlocksOf } from "../markdown/blocks.ts";
 import type { Row } from "./row.ts";
 
-/** Text in one row: a few screens, so that even a book-length reply is drawn only where it is looked at. */
-const ROW_CHARS = 6000;
+/** A row fills by both measures. It holds a few screens, so that even a book-length reply is drawn only where it is looked at. */
+const ROW_BLOCKS = 40;
+const ROW_CHARS = 10_000;
 
 const splitTexts = new WeakMap<object, Block[]>();
 
@@ -15,7 +16,7 @@ function keyMaker(reply: string) {
 }
 
 function textRows(key: string, blocks: Block[], streaming: boolean, answer?: string): Row[] {
-  const parts = [...Map.groupBy(blocks, (block) => Math.floor(block.start / ROW_CHARS))];
+  const parts = [...Map.groupBy(blocks, (block, index) => Math.floor(index / ROW_BLOCKS + block.start / ROW_CHARS))];
   return parts.map(([part, blocks], index) => {
     const last = index === parts.length - 1;
     return {

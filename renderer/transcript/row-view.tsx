@@ -43,7 +43,7 @@ function RowContent({ row, agent, ...disclosure }: RowViewProps): ReactNode {
       return <UserMessage entry={row.entry} />;
     case "text":
       return (
-        <article aria-label={agent.name} className="group/reply relative py-1.5">
+        <article aria-label={agent.name} className="group/reply py-1.5">
           <Markdown blocks={row.blocks} streaming={row.streaming} />
           {row.answer && (
             <div className="-mb-2 -ml-1 flex pt-1 opacity-0 pointer-coarse:opacity-100 transition-opacity focus-within:opacity-100 group-hover/reply:opacity-100">

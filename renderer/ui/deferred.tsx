@@ -6,13 +6,19 @@ import { create } from "zustand";
  * opens while the host is away. Unlike `React.lazy`, it shows the moment it has loaded.
  */
 export function deferred<Props extends object>(load: () => Promise<ComponentType<Props>>): ComponentType<Props> {
-  const useLoaded = create<{ Component?: ComponentType<Props> }>(() => ({}));
-  const start = () => void load().then((Component) => useLoaded.setState({ Component }));
+  const useLoaded = create<{ Component?: ComponentType<Props>; error?: unknown }>(() => ({}));
+  const start = () =>
+    void load().then(
+      (Component) => useLoaded.setState({ Component }),
+      (error) => useLoaded.setState({ error }),
+    );
   (globalThis.requestIdleCallback ?? setTimeout)(start);
 
   return function Deferred(props) {
-    const Component = useLoaded((loaded) => loaded.Component);
+    const { Component, error } = useLoaded();
     useEffect(start, []);
+    // A browser does not fetch a failed module again, so only a reload mends this.
+    if (error) throw error;
     return Component && <Component {...props} />;
   };
 }
