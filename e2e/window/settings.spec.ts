@@ -38,7 +38,8 @@ test("a custom provider is added, used and removed, and its key never returns to
   await expect(replies(page)).toHaveText("Done.");
   expect(await model.request(0)).toMatchObject({ api: "openai-chat", model: "unlisted-7b" });
 
-  await page.keyboard.press("ControlOrMeta+,");
+  await button(page, /^Model:/).click();
+  await page.getByRole("option", { name: "Manage providers…" }).click();
   await button(page, "Remove lab").click();
   await expectAccessible(page);
   await button(page, "Remove it and its key").click();
@@ -86,9 +87,10 @@ test("a provider that cannot list its models says so in the picker, and broken s
 test("the theme follows the system until one is chosen, and the choice survives a reload", async ({ page }) => {
   const body = page.locator("body");
   const [cream, cocoa] = ["rgb(253, 250, 245)", "rgb(30, 24, 21)"];
+  await expect(composer(page)).toBeFocused();
   await page.emulateMedia({ colorScheme: "dark" });
   await expect(body).toHaveCSS("background-color", cocoa);
-  await button(page, "Settings").click();
+  await page.keyboard.press("ControlOrMeta+,");
   await page.getByRole("tab", { name: "Appearance" }).click();
   await expectAccessible(page);
   await page.getByRole("radio", { name: "Light" }).check();

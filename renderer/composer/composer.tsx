@@ -5,7 +5,7 @@ import { useConnection } from "../host/connection.ts";
 import { ModelPicker } from "../models/model-picker.tsx";
 import { ThinkingPicker } from "../models/thinking-picker.tsx";
 import { IconButton } from "../ui/button.tsx";
-import { belongsToIme, withMod } from "../ui/keys.tsx";
+import { belongsToIme, keysLabel, withMod } from "../ui/keys.tsx";
 import { unsent } from "./draft.ts";
 import { COMPOSER_ID, focusComposer, sendDraft, typeDraft, useDraft } from "./drafts.ts";
 import { Queue } from "./queue.tsx";
@@ -42,7 +42,7 @@ export function Composer({ agent }: { agent: Agent }) {
           ref={input}
           id={COMPOSER_ID}
           aria-label="Message"
-          placeholder={working ? `Steer ${agent.name}…` : `Message ${agent.name}…`}
+          placeholder={working ? `Steer, or queue with ${keysLabel("Mod+Enter")}…` : `Message ${agent.name}…`}
           rows={1}
           value={draft.text}
           onChange={(event) => typeDraft(agent, event.target.value)}

@@ -21,6 +21,8 @@ export function ModelSearch({ agent }: { agent: Agent }) {
   const typed = query.trim();
   const words = typed.toLowerCase().split(/\s+/);
   const found = models.filter(({ id, name }) => words.every((word) => `${id} ${name}`.toLowerCase().includes(word)));
+  // A router's ids contain other providers' whole ids, and Enter takes the first.
+  found.sort((a, b) => Number(b.id === typed) - Number(a.id === typed));
   const unlisted = /^[^/\s]+\/\S+$/.test(typed) && !models.some(({ id }) => id === typed);
 
   function choose(model: string) {

@@ -18,7 +18,7 @@ export function ThinkingStep({ text, streaming, open, onToggle }: Thought & Disc
     <>
       <StepLine icon={<Lightbulb className={streaming ? "animate-breathe" : ""} />} open={open} onToggle={onToggle}>
         <span>{streaming ? "Thinking" : "Thought"}</span>
-        {!open && <span className="truncate text-faint">· {gist}</span>}
+        {!open && <span className="-ml-0.5 truncate text-faint">· {gist}</span>}
       </StepLine>
       {open && <ThoughtText text={text} streaming={streaming} />}
     </>
