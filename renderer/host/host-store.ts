@@ -29,7 +29,7 @@ export function applyHostEvent(event: HostEvent): void {
   if (host) useHostStore.setState({ ...host, ...changeBy(event, host) });
 }
 
-function changeBy(event: HostEvent, { agents }: HostState): Partial<HostState> {
+function changeBy(event: HostEvent, { agents, pending }: HostState): Partial<HostState> {
   switch (event.type) {
     case "agent": {
       const index = agents.findIndex((agent) => agent.id === event.agent.id);
@@ -39,6 +39,10 @@ function changeBy(event: HostEvent, { agents }: HostState): Partial<HostState> {
       return { agents: agents.filter((agent) => agent.id !== event.id) };
     case "active-cone":
       return { activeCone: event.id };
+    case "asked":
+      return { pending: [...pending, event.pending] };
+    case "settled":
+      return { pending: pending.filter(({ id }) => id !== event.id) };
     case "providers":
       return { providers: event.providers };
     case "problems":

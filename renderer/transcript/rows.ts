@@ -35,6 +35,7 @@ export function entryRows(entries: Entry[], { liveRun, streamed, opened, foldThr
         if (entry.failure) return [{ type: "failure", key, failure: entry.failure, newest: entry === newest }];
         return entry.outcome === "stopped" ? [{ type: "stopped", key, newest: entry === newest }] : [];
       case "result":
+      case "settled":
         return [];
     }
   }

@@ -40,8 +40,9 @@ function Rows({ agent, chat: { entries, activity, streamed } }: { agent: Agent; 
   );
   const rows = settled.concat(draftRows(activity?.draft ?? [], streamedKey(streamed.length)), STATUS);
 
-  const oldestId = entries[0]?.id;
+  const oldestId = entries[0]?.id ?? 0;
   const drawnOldestId = useRef(oldestId);
+  const pagedBack = oldestId < drawnOldestId.current;
 
   function pageIfNearTop() {
     if (scroller.current && scroller.current.scrollTop < PAGE_AHEAD_PX) void loadEarlier();
@@ -75,7 +76,7 @@ function Rows({ agent, chat: { entries, activity, streamed } }: { agent: Agent; 
         }}
         className="h-full overflow-y-auto overflow-x-hidden -outline-offset-2 [overflow-anchor:none] [scrollbar-gutter:stable_both-edges]"
       >
-        <Virtualizer data={rows} shift={oldestId !== drawnOldestId.current} bufferSize={BUFFER_PX} onResize={onResize}>
+        <Virtualizer data={rows} shift={pagedBack} bufferSize={BUFFER_PX} onResize={onResize}>
           {(row) => (
             <RowView
               key={row.key}
