@@ -4,6 +4,7 @@ import { agentHandlers } from "./api/agents.ts";
 import { chatHandlers } from "./api/chat.ts";
 import { coneHandlers } from "./api/cones.ts";
 import { type Connection, openConnection } from "./api/connection.ts";
+import { contextHandlers } from "./api/context.ts";
 import type { Handlers } from "./api/handlers.ts";
 import { hostHandlers } from "./api/host.ts";
 import { type Clock, systemClock } from "./clock.ts";
@@ -16,6 +17,8 @@ import { createEvents } from "./engine/events.ts";
 import { createProblems } from "./engine/problems.ts";
 import { type Environment, type Home, locateHome } from "./home.ts";
 import { type Log, openLog } from "./log.ts";
+import { createCompactor } from "./memory/compactor.ts";
+import { windowGuard } from "./memory/window-guard.ts";
 import { openProviders } from "./providers/providers.ts";
 import { openSettings } from "./settings/settings-file.ts";
 import { openShell } from "./shell/shell.ts";
@@ -105,6 +108,9 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   });
   opened.defer(engine.close);
   const { core } = engine;
+  const compactor = createCompactor(core);
+  opened.defer(compactor.close);
+  features.push(windowGuard(core, compactor));
   await ensureFirstCone(core, home, cwd);
 
   const adoptModels = () => giveConesAModel(core).catch((error) => log("No default model could be chosen.", error));
@@ -115,14 +121,16 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   };
   providers.onChange(onProviders);
   onProviders();
+  compactor.resume();
   await engine.resume();
 
-  const services = { core, engine, home, providers, abilities };
+  const services = { core, engine, compactor, home, providers, abilities };
   const handlers: Handlers = {
     ...hostHandlers(services),
     ...coneHandlers(services),
     ...agentHandlers(services),
     ...chatHandlers(services),
+    ...contextHandlers(services),
   };
 
   const running = opened.move();

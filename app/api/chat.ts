@@ -4,6 +4,7 @@ import { ParlorError } from "../contract/errors.ts";
 import type { EntryPage } from "../contract/events.ts";
 import type { Core } from "../engine/core.ts";
 import { describeQueue } from "../engine/queue.ts";
+import { describeContext } from "../engine/window.ts";
 import { shown } from "../store/entries.ts";
 import { isOpen } from "../store/runs.ts";
 import { exportChat } from "./export.ts";
@@ -13,7 +14,7 @@ import type { HandlersOf, Services } from "./handlers.ts";
 const PAGE_ENTRIES = 200;
 const PAGE_CHARS = 1_000_000;
 
-export function chatHandlers({ core }: Services): HandlersOf<"chat" | "blobs"> {
+export function chatHandlers({ core, compactor }: Services): HandlersOf<"chat" | "blobs"> {
   return {
     "chat.open"({ to }, caller) {
       const agent = findAgent(core, to);
@@ -24,7 +25,8 @@ export function chatHandlers({ core }: Services): HandlersOf<"chat" | "blobs"> {
         ...pageFrom(core, agent.head),
         queue: describeQueue(core, agent.id),
         activity,
-        contextTokens: run ? core.usage.latestTokens(run) : null,
+        context: describeContext(core, agent),
+        compacting: compactor.isWriting(agent.id),
       };
     },
 

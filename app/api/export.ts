@@ -64,6 +64,8 @@ function markdownRenderer(agentName: string): (entry: Entry) => string {
         return result(entry);
       case "settled":
         return `_${entry.answer.allowed ? "Allowed" : "Denied"}: ${entry.question.summary}_`;
+      case "summary":
+        return `_${entry.rounds} earlier rounds were compacted here._`;
       case "notice":
         return `_${entry.text}_`;
       case "end":

@@ -4,12 +4,14 @@ import type { ParlorEvent } from "../contract/events.ts";
 import type { Core } from "../engine/core.ts";
 import type { Engine } from "../engine/engine.ts";
 import type { Home } from "../home.ts";
+import type { Compactor } from "../memory/compactor.ts";
 import type { Providers } from "../providers/providers.ts";
 
 /** What the API is implemented with. */
 export interface Services {
   core: Core;
   engine: Engine;
+  compactor: Compactor;
   home: Home;
   providers: Providers;
   abilities: HostAbilities;

@@ -1,5 +1,6 @@
 import { Command, CommanderError } from "commander";
 import { messageOf } from "../contract/errors.ts";
+import { addCompact } from "./commands/compact.ts";
 import { addCones } from "./commands/cones.ts";
 import { addConfigure } from "./commands/configure.ts";
 import { addExport } from "./commands/export.ts";
@@ -12,7 +13,8 @@ import { say } from "./output.ts";
 
 /** The commands that only talk to a host. They start quickly because they load no schema, store or engine. */
 export function addClientCommands(program: Command): void {
-  for (const add of [addSend, addStop, addRetry, addConfigure, addCones, addModels, addExport]) add(program);
+  for (const add of [addSend, addStop, addRetry, addConfigure, addCones, addModels, addCompact, addExport])
+    add(program);
 }
 
 /** Subcommands inherit these settings as they are added. */

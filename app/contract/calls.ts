@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Agent } from "./agents.ts";
 import { THINKING_LEVELS, WIRE_APIS } from "./choices.ts";
+import type { Compacted, ContextBreakdown } from "./context.ts";
 import type { EndBody, Failure } from "./entries.ts";
 import type { Chat, EntryPage, HostState } from "./events.ts";
 import { MAX_MESSAGE_CHARS } from "./limits.ts";
@@ -90,6 +91,9 @@ export const calls = {
   "chat.close": call({ to: word }).returns(),
   "chat.page": call({ to: word, from: rowId }).returns<EntryPage>(),
   "chat.export": call({ to, format: z.enum(["markdown", "json"]) }).returns<string>(),
+  "context.breakdown": call({ to }).returns<ContextBreakdown>(),
+  /** Returns when the summary is written. */
+  "context.compact": call({ to }).returns<Compacted>(),
   "blobs.read": call({ blob: z.string().regex(/^[0-9a-f]{64}$/) }).returns<{ base64: string }>(),
 
   "providers.save": call(connection).returns(),

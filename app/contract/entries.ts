@@ -4,7 +4,7 @@ import type { Answer, Question } from "./pending.ts";
 /** An immutable step of a conversation. Ids rise along a branch and are never reused. */
 export type Entry<Body = EntryBody> = Body & { id: number; run: number | null; at: number };
 
-export type EntryBody = InputBody | AssistantBody | ResultBody | SettledBody | NoticeBody | EndBody;
+export type EntryBody = InputBody | AssistantBody | ResultBody | SettledBody | SummaryBody | NoticeBody | EndBody;
 
 /** What an input becomes. The model reads its `text` as a user message. */
 export type InputBody = UserBody;
@@ -67,6 +67,28 @@ export interface SettledBody {
   call: string | null;
   question: Question;
   answer: Answer;
+}
+
+/** Stands in, for the model only, for its branch up to and including `through`. */
+export interface SummaryBody {
+  kind: "summary";
+  /** All that the model reads in their place. */
+  text: string;
+  through: number;
+  rounds: number;
+  /** The summarising call failed, so this is only an outline. */
+  mechanical: boolean;
+  // What the next summary carries on from.
+  prose: string;
+  first: number | null;
+  latest: number | null;
+  index: IndexedSpan[];
+}
+
+export interface IndexedSpan {
+  from: number;
+  to: number;
+  label: string;
 }
 
 /** A sentence for the user, never sent to a model. */

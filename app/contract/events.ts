@@ -26,8 +26,15 @@ export interface EntryPage {
 export interface Chat extends EntryPage {
   queue: QueuedInput[];
   activity: Activity | null;
-  /** Tokens in the newest request, by the provider's count. */
-  contextTokens: number | null;
+  context: ContextUse;
+  compacting: boolean;
+}
+
+export interface ContextUse {
+  /** The next request: the provider's count for the last one, plus an estimate for what came since. */
+  tokens: number;
+  /** Where it is compacted, or failing that where it stops fitting. */
+  limit: number | null;
 }
 
 /** Sent to every connection that called `host.open`. */
@@ -55,6 +62,7 @@ export type ChatChange =
   /** A call started or wrote more; `output` replaces what was shown. */
   | { type: "running"; call: string; output: string }
   | { type: "retry"; retry: RetryCountdown | null }
-  | { type: "context"; tokens: number };
+  | { type: "context"; context: ContextUse }
+  | { type: "compacting"; on: boolean };
 
 export type ParlorEvent = HostEvent | ChatEvent;

@@ -3,6 +3,7 @@ import { ParlorError } from "../contract/errors.ts";
 import type { AgentRow } from "../store/agents.ts";
 import { isOpen } from "../store/runs.ts";
 import type { Core } from "./core.ts";
+import { announceContext } from "./window.ts";
 
 export function getAgent(core: Core, id: string): AgentRow {
   const agent = core.agents.get(id);
@@ -19,7 +20,9 @@ export function describeAgent(core: Core, { head, held, run: runId, archived, ..
 /** Changes an agent's row, if there is anything to change, and tells clients how it stands. */
 export function updateAgent(core: Core, id: string, change: Partial<Omit<AgentRow, "id">> = {}): Agent {
   core.agents.update(id, change);
-  const agent = describeAgent(core, getAgent(core, id));
+  const row = getAgent(core, id);
+  const agent = describeAgent(core, row);
+  if (change.model) announceContext(core, row);
   core.events.toHost({ type: "agent", agent });
   return agent;
 }

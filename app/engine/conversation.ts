@@ -1,14 +1,15 @@
 import { setImmediate as nextTick } from "node:timers/promises";
-import { callId, type ImageRef, type ResultBody } from "../contract/entries.ts";
-import type { Image, Message, Prompt, Target } from "../providers/types.ts";
+import { callId, type ResultBody } from "../contract/entries.ts";
+import type { Message, Prompt, Target } from "../providers/types.ts";
 import type { AgentRow } from "../store/agents.ts";
 import type { ContextBody, Link, StoredEntry, StoredReply } from "../store/entries.ts";
+import { activeBranch } from "./active-branch.ts";
 import type { Core } from "./core.ts";
+import { asResults } from "./round-results.ts";
 import { saysSomething } from "./transcript.ts";
 
 /** Rebuilding a long conversation lets the host breathe after this many entries. */
 const ENTRIES_PER_SLICE = 500;
-const IMAGE_GONE = "[An image was here. It is no longer sent; read the file again if you need it.]";
 
 /** A branch as one model reads it. This is the only place where entries become messages. */
 export interface Conversation {
@@ -25,8 +26,7 @@ export interface Conversation {
 
 /** Nothing, if the branch has no context yet. */
 export async function openConversation(core: Core, agent: AgentRow, target: Target): Promise<Conversation | undefined> {
-  const branch = core.entries.walkBack(agent.head);
-  const contexts = branch.filter(({ kind }) => kind === "context").map(({ id }) => core.entries.get<ContextBody>(id));
+  const { summary, contexts, links } = activeBranch(core, agent.head);
   const [context] = contexts;
   if (!context) return undefined;
 
@@ -38,33 +38,30 @@ export async function openConversation(core: Core, agent: AgentRow, target: Targ
   /** The newest reply's calls, in order, until the last has its result. */
   const answers = new Map<string, StoredEntry<ResultBody> | undefined>();
   let unanswered = 0;
+  let resultTokens: number | undefined;
   let lastRole: Message["role"] | undefined;
-  let seen = 0;
+  let seen = agent.head ?? 0;
 
   function say(message: Message) {
     prompt.append(message);
     lastRole = message.role;
   }
 
-  function addReply({ id, model, blocks, incomplete }: StoredEntry<StoredReply>) {
+  function addReply(reply: StoredEntry<StoredReply>) {
+    const { id, model, blocks, incomplete } = reply;
     if (incomplete === "interrupted" || incomplete === "refused" || !saysSomething(blocks)) return;
     say({ role: "assistant", entry: id, model, blocks, replayReasoning: id > reasoningFrom });
     for (const [index, block] of blocks.entries()) if (block.type === "call") answers.set(callId(id, index), undefined);
     unanswered = answers.size;
+    resultTokens = reply.resultTokens;
   }
 
   async function addResult(result: StoredEntry<ResultBody>) {
     answers.set(result.call, result);
     if (--unanswered > 0) return;
-    const results = await Promise.all([...answers.values()].flatMap((answer) => (answer ? asResult(answer) : [])));
+    const round = [...answers.values()].filter((answer) => answer !== undefined);
     answers.clear();
-    say({ role: "results", results });
-  }
-
-  async function asResult({ id, text, images = [], status }: StoredEntry<ResultBody>) {
-    const kept = id > imagesFrom ? (await Promise.all(images.map((image) => loadImage(core, image)))).flat() : [];
-    const said = kept.length < images.length ? `${text}\n${IMAGE_GONE}` : text;
-    return { text: said.trim() ? said.toWellFormed() : "(no output)", images: kept, isError: status !== "ok" };
+    say({ role: "results", results: await asResults(core, round, { imagesFrom, resultTokens }) });
   }
 
   async function add(entry: StoredEntry) {
@@ -79,15 +76,15 @@ export async function openConversation(core: Core, agent: AgentRow, target: Targ
     }
   }
 
-  async function addAll(newestFirst: Link[]) {
-    for (const [index, { id }] of newestFirst.reverse().entries()) {
+  async function addAll(oldestFirst: Link[]) {
+    for (const [index, { id }] of oldestFirst.entries()) {
       await add(core.entries.get(id));
-      seen = id;
       if (index % ENTRIES_PER_SLICE === ENTRIES_PER_SLICE - 1) await nextTick();
     }
   }
 
-  await addAll(branch);
+  if (summary) say({ role: "user", text: summary.text });
+  await addAll(links);
   return {
     target,
     prompt,
@@ -98,7 +95,8 @@ export async function openConversation(core: Core, agent: AgentRow, target: Targ
       const gained = core.entries.walkBack(head, { after: seen });
       const joins = (gained.at(-1)?.parent ?? head) === seen;
       if (!joins || gained.some(({ kind }) => kind === "context")) return false;
-      await addAll(gained);
+      await addAll(gained.reverse());
+      seen = head ?? 0;
       return true;
     },
   };
@@ -107,14 +105,4 @@ export async function openConversation(core: Core, agent: AgentRow, target: Targ
 function noteText(text: string, section: string | undefined): string {
   if (!section) return `<parlor>${text}</parlor>`;
   return `<parlor update="${section}">\n${text.toWellFormed() || "What you were told about this no longer applies."}\n</parlor>`;
-}
-
-/** A blob that has gone missing must not break the conversation for good. */
-async function loadImage(core: Core, { blob, mediaType }: ImageRef): Promise<Image[]> {
-  try {
-    return [{ mediaType, base64: (await core.blobs.read(blob)).toString("base64") }];
-  } catch (error) {
-    core.log(`The image ${blob} cannot be read.`, error);
-    return [];
-  }
 }

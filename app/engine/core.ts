@@ -1,7 +1,8 @@
 import type { Clock } from "../clock.ts";
 import type { Answer } from "../contract/pending.ts";
 import type { Log } from "../log.ts";
-import type { Target } from "../providers/types.ts";
+import type { ProviderError } from "../providers/provider-error.ts";
+import type { Reply, Target } from "../providers/types.ts";
 import type { Settings } from "../settings/schema.ts";
 import type { AgentRow } from "../store/agents.ts";
 import type { Blobs } from "../store/blobs.ts";
@@ -13,6 +14,8 @@ import type { Wait } from "../store/waits.ts";
 import type { Activities } from "./activity.ts";
 import type { Events } from "./events.ts";
 import type { Problems } from "./problems.ts";
+import type { ModelRequest } from "./send.ts";
+import type { Step } from "./step.ts";
 import type { Call, Tool, ToolResult } from "./tool.ts";
 
 /** What every engine function works with. Functions that change rows expect to be inside a transaction. */
@@ -28,6 +31,7 @@ export interface Core extends Tables {
   models: {
     resolve(model: string): Promise<Target>;
     defaultModel(): Promise<string | null>;
+    limitsOf(model: string): { contextWindow?: number; maxOutput?: number };
   };
   features: Feature[];
   /** Has the agent's loop look at its rows again. */
@@ -41,6 +45,12 @@ export interface Feature {
   tools?(agent: AgentRow): Tool[];
   /** Sections of the system prompt, by name. One that changes later reaches the model as a message. */
   sections?(agent: AgentRow): Sections | Promise<Sections>;
+  /** The agent is about to ask its model. This may wait, append entries, or throw `RunHalted`. */
+  beforeRound?(step: Step, model: string): void | Promise<void>;
+  /** Wraps every request to a model. It may wait, pass on a changed request, or throw `RunHalted`. */
+  aroundRequest?(request: ModelRequest, proceed: (request: ModelRequest) => Promise<Reply>): Promise<Reply>;
+  /** A provider refused a request. True if the cause is now mended; each kind gets one such chance in a row. */
+  mendRequest?(step: Step, model: string, error: ProviderError): Promise<boolean>;
   /** A call is about to have its side effect; `intent` is what it gave `begin`. */
   beforeEffect?(call: Call, intent: unknown): void | Promise<void>;
   /** Sees every result before it is stored. */

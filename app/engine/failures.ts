@@ -11,6 +11,16 @@ const REMEDIES: Partial<Record<ProviderErrorKind, Failure["remedy"]>> = {
   filter: "drop-turn",
 };
 
+/** Thrown by a feature to end the run whose step it is taking part in. */
+export class RunHalted extends Error {
+  readonly ending: Ending;
+
+  constructor(ending: Ending) {
+    super(ending.outcome === "failed" ? ending.failure.message : "The run was ended.");
+    this.ending = ending;
+  }
+}
+
 function failed(failure: Failure, needsUser: boolean): Ending {
   return { outcome: "failed", failure, needsUser };
 }
@@ -40,6 +50,12 @@ export const tooManyRounds = (rounds: number) =>
     },
     true,
   );
+
+export const windowTooSmall = (model: string, window: number, needed: number) =>
+  failureOf({
+    kind: "model",
+    message: `The window of ${model}, ${window} tokens, leaves no room beside the ${needed} that instructions and tools take. Choose another model, or serve this one with a larger window.`,
+  });
 
 export const crashLoop = (resumes: number) =>
   failed(

@@ -1,7 +1,7 @@
 import { isOpen, type RunRow } from "../store/runs.ts";
 import { getAgent } from "./agents.ts";
 import type { Core } from "./core.ts";
-import { tooManyRounds, unexpected } from "./failures.ts";
+import { RunHalted, tooManyRounds, unexpected } from "./failures.ts";
 import { placeSteers, queuedSteers } from "./queue.ts";
 import { createRequester } from "./requester.ts";
 import { endRun } from "./runs.ts";
@@ -64,8 +64,10 @@ async function takeStep(step: Step, request: (step: Step) => Promise<void>): Pro
   return request(step);
 }
 
-async function failStep({ core, run, save, closing }: Step, error: unknown): Promise<void> {
-  if (closing.aborted) return;
+async function failStep({ core, run, save, signal }: Step, error: unknown): Promise<void> {
+  // What Stop or quitting cut short has not failed: the rows say what comes next.
+  if (signal.aborted) return;
+  if (error instanceof RunHalted) return save(() => endRun(core, run, error.ending));
   core.log(`${run.agent}: a step failed.`, error);
   await save(() => endRun(core, run, unexpected(error)));
 }

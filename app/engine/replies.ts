@@ -3,11 +3,13 @@ import type { Reply } from "../providers/types.ts";
 import type { StoredReply } from "../store/entries.ts";
 import type { RunRow } from "../store/runs.ts";
 import type { Core } from "./core.ts";
-import { cutShort, failureOf, refused, unfinished } from "./failures.ts";
+import { cutShort, refused, unfinished } from "./failures.ts";
 import { queuedSteers } from "./queue.ts";
 import { closeOpenCalls } from "./results.ts";
 import { type Ending, endRun } from "./runs.ts";
+import { recordUsage } from "./send.ts";
 import { append, showsSomething } from "./transcript.ts";
+import { roomForResults, windowOf } from "./window.ts";
 
 const CUT_CALL =
   "Not run: your reply reached the output limit, so none of its calls ran. Send them again, fewer or smaller; write a large file in parts.";
@@ -24,23 +26,21 @@ export function storeReply(core: Core, run: RunRow, model: string, reply: Reply,
   const incomplete = MARKS[reply.stop];
   const keepsCalls = incomplete === undefined || incomplete === "length";
   const blocks = keepsCalls ? reply.blocks : reply.blocks.filter(({ type }) => type !== "call");
-  const entry = storeBlocks(core, run, { kind: "assistant", model, blocks, incomplete });
+  const hasCalls = blocks.some(({ type }) => type === "call");
+  const resultTokens = hasCalls ? roomForResults(windowOf(core, model)) : undefined;
+  const counted = reply.usage?.input ? reply.usage.input + reply.usage.output : undefined;
+  const entry = storeBlocks(core, run, { kind: "assistant", model, blocks, incomplete, resultTokens }, counted);
   core.runs.update(run.id, { rounds: run.rounds + 1, resumes: 0 });
+  recordUsage(core, run, model, reply);
 
-  if (reply.usage) {
-    const { usage } = reply;
-    const { agent, root, origin } = run;
-    core.usage.insert({ ...usage, agent, run: run.id, root, origin, at: core.clock.now(), model });
-    core.events.toChat(run.agent, () => ({ type: "context", tokens: usage.input + usage.output }));
-  }
-
+  const maxTokens = entry && resultTokens ? core.entries.tokensAt(entry) + resultTokens : null;
   const calls = blocks.flatMap(({ type }, block) =>
-    entry && type === "call" ? { agent: run.agent, entry, block } : [],
+    entry && type === "call" ? { agent: run.agent, entry, block, maxTokens } : [],
   );
   for (const call of calls) core.calls.insert(call);
   if (incomplete) closeOpenCalls(core, run.agent, { status: "error", text: CUT_CALL });
 
-  const ending = endingOf(reply, calls.length > 0, mayRecut);
+  const ending = endingOf(reply, hasCalls, mayRecut);
   if (!ending || (ending.outcome === "done" && queuedSteers(core, run.agent).some(({ wakes }) => wakes))) return;
   if (!entry && ending.outcome === "done") {
     append(core, run.agent, { kind: "notice", text: "The model ended its turn without a reply." });
@@ -54,8 +54,9 @@ function endingOf({ stop, stopDetail }: Reply, hasCalls: boolean, mayRecut: bool
       return refused(stopDetail);
     case "unfinished":
       return unfinished(stopDetail);
+    // The window guard makes room before the next request.
     case "overflow":
-      return failureOf({ kind: "overflow", message: "The conversation has filled the model's context window." });
+      return mayRecut ? undefined : cutShort();
     case "length":
       return hasCalls && mayRecut ? undefined : cutShort();
     case "paused":
@@ -72,7 +73,7 @@ export function storeDraft(core: Core, run: RunRow, draft: DraftBlock[], incompl
 }
 
 /** Replaces the draft with an entry, unless that would be an empty bubble. */
-function storeBlocks(core: Core, run: RunRow, reply: StoredReply): number | undefined {
+function storeBlocks(core: Core, run: RunRow, reply: StoredReply, tokens?: number): number | undefined {
   const live = core.activities.of(run);
   core.agents.saveDraft(run.agent, null);
   if (!showsSomething(reply.blocks)) {
@@ -80,7 +81,7 @@ function storeBlocks(core: Core, run: RunRow, reply: StoredReply): number | unde
     return undefined;
   }
   core.store.afterCommit(() => live.clearDraft());
-  const { id } = append(core, run.agent, reply);
+  const { id } = append(core, run.agent, reply, { tokens });
   if (reply.incomplete !== "interrupted") core.runs.update(run.id, { reply: id });
   return id;
 }

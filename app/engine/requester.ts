@@ -1,4 +1,4 @@
-import { ProviderError } from "../providers/provider-error.ts";
+import { ProviderError, type ProviderErrorKind } from "../providers/provider-error.ts";
 import type { Target } from "../providers/types.ts";
 import { getAgent, modelOf } from "./agents.ts";
 import { briefing, currentContext } from "./briefing.ts";
@@ -44,25 +44,25 @@ export function createRequester() {
     }
   }
 
-  async function ask(step: Step): Promise<void> {
+  async function ask(step: Step, model: string): Promise<void> {
     const { core, run } = step;
-    const model = await modelOf(core, step.agent);
-    if (!model) return step.save(() => endRun(core, run, noModel()));
-    const { prompt } = await prepare(step, await core.models.resolve(model));
-    const reply = await streamReply(step, prompt);
-    const cuts = reply.stop === "length" ? streak.cuts + 1 : 0;
+    const target = await core.models.resolve(model);
+    for (const feature of core.features) await feature.beforeRound?.(step, model);
+    const reply = await streamReply(step, await prepare(step, target));
+    const cuts = reply.stop === "length" || reply.stop === "overflow" ? streak.cuts + 1 : 0;
     streak = { ...freshStreak(run.id), cuts };
     await step.save(() => storeReply(core, run, model, reply, cuts < MAX_CUT_REPLIES));
+    if (reply.stop === "overflow") await mend(step, model, new ProviderError("overflow", "The window filled up."));
   }
 
-  async function recover(step: Step, error: ProviderError): Promise<void> {
+  async function recover(step: Step, model: string, error: ProviderError): Promise<void> {
     const { core, run } = step;
     core.log(`${run.agent}: ${error.message} ${error.detail ?? ""}`);
-    const retry = nextRetry(run, error, streak.retries++);
+    const retry = error.kind === "transient" ? nextRetry(run, error, streak.retries++) : undefined;
     if (retry) return countDown(step, retry, error.message);
-    if ((error.kind === "reasoning" || error.kind === "image") && !streak.dropped.has(error.kind)) {
-      streak.dropped.add(error.kind);
-      return resendWithout(step, error.kind);
+    if (!streak.mended.has(error.kind)) {
+      streak.mended.add(error.kind);
+      if (await mend(step, model, error)) return;
     }
     streak = freshStreak(run.id);
     await step.save(() => endRun(core, run, failureOf(error)));
@@ -71,22 +71,34 @@ export function createRequester() {
   return async function request(step: Step): Promise<void> {
     const { core, run, live, signal, closing } = step;
     if (streak.run !== run.id) streak = freshStreak(run.id);
+    const model = await modelOf(core, step.agent);
+    if (!model) return step.save(() => endRun(core, run, noModel()));
     try {
-      await ask(step);
+      await ask(step, model);
     } catch (error) {
       const { draft } = live.snapshot();
       const why = signal.aborted && !closing.aborted ? "stopped" : "interrupted";
       if (draft.length > 0) await step.save(() => storeDraft(core, run, draft, why));
       if (signal.aborted) return;
       if (!(error instanceof ProviderError)) throw error;
-      await recover(step, error);
+      await recover(step, model, error);
     }
   };
 }
 
 /** What has gone wrong in a run since its last good reply. */
 function freshStreak(run: number) {
-  return { run, retries: 0, cuts: 0, dropped: new Set<"reasoning" | "image">() };
+  return { run, retries: 0, cuts: 0, mended: new Set<ProviderErrorKind>() };
+}
+
+/** True if the request has changed so that it is worth sending again. */
+async function mend(step: Step, model: string, error: ProviderError): Promise<boolean> {
+  if (error.kind === "reasoning" || error.kind === "image") {
+    await resendWithout(step, error.kind);
+    return true;
+  }
+  for (const feature of step.core.features) if (await feature.mendRequest?.(step, model, error)) return true;
+  return false;
 }
 
 /** A new context is what lets bytes that were already sent change. */

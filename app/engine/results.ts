@@ -19,7 +19,7 @@ export function storeResult(core: Core, call: CallRow, result: ToolResult): void
   denyParked(core, call.agent, { by: "expiry" }, id);
   result.commit?.();
   core.calls.close(call);
-  append(core, call.agent, { kind: "result", call: id, text, images, detail, status });
+  append(core, call.agent, { kind: "result", call: id, text, images, detail, status }, call);
 }
 
 export function closeOpenCalls(core: Core, agent: string, unbegun = NOT_RUN): void {

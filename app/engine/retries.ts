@@ -23,11 +23,11 @@ interface Retry {
   delayMs: number;
 }
 
-/** Nothing, if the error is not worth another attempt. */
-export function nextRetry(run: RunRow, { kind, retryAfterMs = 0 }: ProviderError, retries: number): Retry | undefined {
+/** Nothing, once a transient error has had all its attempts. */
+export function nextRetry(run: RunRow, { retryAfterMs = 0 }: ProviderError, retries: number): Retry | undefined {
   const { delaysMs, maxRetryAfterMs } = run.origin === "user" ? WATCHED : UNATTENDED;
   const backoffMs = delaysMs[retries];
-  if (kind !== "transient" || backoffMs === undefined || retryAfterMs > maxRetryAfterMs) return undefined;
+  if (backoffMs === undefined || retryAfterMs > maxRetryAfterMs) return undefined;
   // Jitter keeps agents that failed together from returning together.
   const jitteredMs = Math.round(backoffMs * (0.75 + Math.random() / 4));
   return { attempt: retries + 1, attempts: delaysMs.length, delayMs: Math.max(retryAfterMs, jitteredMs) };

@@ -1,5 +1,7 @@
-import { ProviderError } from "../providers/provider-error.ts";
-import type { Prompt, Reply } from "../providers/types.ts";
+import type { Reply } from "../providers/types.ts";
+import { getAgent } from "./agents.ts";
+import type { Conversation } from "./conversation.ts";
+import { sendRequest } from "./send.ts";
 import type { Step } from "./step.ts";
 
 /** A crash loses at most this much of a reply's text. */
@@ -7,52 +9,39 @@ const SAVE_DRAFT_MS = 1_000;
 /** A long draft is rewritten whole, so it is saved less often: about this many characters a millisecond. */
 const SAVED_CHARS_PER_MS = 250;
 
-/** Sends one request and shows its reply as it arrives. A silent server is a transient error. */
-export async function streamReply({ core, agent, live, signal }: Step, prompt: Prompt): Promise<Reply> {
-  const { clock } = core;
-  const { stallMs } = core.settings().limits;
-  const request = new AbortController();
-  const stop = () => request.abort(signal.reason);
-  let heardAt = clock.now();
+/** Asks for the agent's next reply, and shows and saves it as it arrives. */
+export async function streamReply({ core, run, live, signal }: Step, { target, prompt }: Conversation): Promise<Reply> {
+  const { head, thinking } = getAgent(core, run.agent);
   let chars = 0;
   let cancelSave: (() => void) | undefined;
-  let cancelStall = clock.after(stallMs, checkStall);
-
-  function checkStall() {
-    const leftMs = Math.min(stallMs, heardAt + stallMs - clock.now());
-    if (leftMs > 0) cancelStall = clock.after(leftMs, checkStall);
-    else request.abort(new ProviderError("transient", `The model was silent for ${stallMs / 1000} seconds.`));
-  }
 
   function saveDraft() {
     cancelSave = undefined;
     const { draft } = live.snapshot();
     try {
-      core.store.transaction(() => core.agents.saveDraft(agent.id, draft));
+      core.store.transaction(() => core.agents.saveDraft(run.agent, draft));
     } catch (error) {
       // The reply is still in memory, and storing it whole will wait for room.
       core.log("A draft could not be saved.", error);
     }
   }
 
-  signal.throwIfAborted();
-  signal.addEventListener("abort", stop);
   try {
-    return await prompt.send({
-      thinking: agent.thinking,
-      signal: request.signal,
-      onBytes: () => {
-        heardAt = clock.now();
-      },
+    return await sendRequest(core, {
+      purpose: "round",
+      run,
+      model: target.model,
+      prompt,
+      inputTokens: core.entries.tokensAt(head),
+      thinking,
+      signal,
       onPiece(piece) {
         live.addPiece(piece);
         chars += piece.text.length;
-        cancelSave ??= clock.after(Math.max(SAVE_DRAFT_MS, chars / SAVED_CHARS_PER_MS), saveDraft);
+        cancelSave ??= core.clock.after(Math.max(SAVE_DRAFT_MS, chars / SAVED_CHARS_PER_MS), saveDraft);
       },
     });
   } finally {
-    signal.removeEventListener("abort", stop);
-    cancelStall();
     cancelSave?.();
   }
 }

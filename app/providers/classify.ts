@@ -16,6 +16,8 @@ const BILLING =
 const BAD_KEY = /authentication_error|invalid_api_key|api key not valid|incorrect api key|valid api key/i;
 const OVERFLOW =
   /prompt (is )?too long|exceeds the context window|context_length_exceeded|maximum context length|exceeds the available context size|greater than the context length|input token count.*exceeds|maximum prompt length|reduce the length|exceed context limit/i;
+const NAMED_WINDOW =
+  /(?:> |maximum (?:context|prompt) length (?:is|of) |context (?:size|length|window) (?:of |\()|tokens allowed \(|n_ctx\W+)(\d{4,})|(\d{4,}) maximum context length/i;
 const REASONING =
   /signature.*thinking|thought.?signature|bound to a different|redacted_thinking|encrypted.content|reasoning_content|'reasoning' item|of type 'reasoning'|item with id 'rs_/i;
 const IMAGE = /image|vision\b|multi-?modal|media_processing/i;
@@ -112,5 +114,7 @@ export function classify(endpoint: Endpoint, { status, headers, body }: Refusal,
     { shouldRetry: headers?.get("x-should-retry"), hasImages },
   );
   const detail = safeDetail(endpoint, said.trim() || `${status ?? ""} ${codes}`);
-  return new ProviderError(kind, message, { detail, retryAfterMs: retryAfterMs(headers) });
+  const [, after, before] = (kind === "overflow" && NAMED_WINDOW.exec(said.replace(/(?<=\d),(?=\d{3})/g, ""))) || [];
+  const contextWindow = Number(after ?? before) || undefined;
+  return new ProviderError(kind, message, { detail, retryAfterMs: retryAfterMs(headers), contextWindow });
 }

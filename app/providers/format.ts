@@ -23,7 +23,8 @@ export interface RequestWriter {
   /** The call ids that the server accepts. */
   callIds: RegExp;
   append(turn: Turn): void;
-  body(thinking: ThinkingLevel): Buffer;
+  /** `cap` is a ceiling for this reply that is lower than the usual one. */
+  body(thinking: ThinkingLevel, cap: number | undefined): Buffer;
 }
 
 export interface WireFormat {

@@ -12,10 +12,18 @@ export class ProviderError extends Error {
   readonly detail: string | undefined;
   readonly retryAfterMs: number | undefined;
 
-  constructor(kind: ProviderErrorKind, message: string, more: { detail?: string; retryAfterMs?: number } = {}) {
+  /** For `overflow`, the window that the provider named. */
+  readonly contextWindow: number | undefined;
+
+  constructor(
+    kind: ProviderErrorKind,
+    message: string,
+    more: Partial<Pick<ProviderError, "detail" | "retryAfterMs" | "contextWindow">> = {},
+  ) {
     super(message);
     this.kind = kind;
     this.detail = more.detail;
     this.retryAfterMs = more.retryAfterMs;
+    this.contextWindow = more.contextWindow;
   }
 }

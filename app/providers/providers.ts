@@ -156,6 +156,12 @@ export async function openProviders({ home, env, settings, cipher }: ProvidersOp
       return target;
     },
 
+    /** What is known without asking anyone. */
+    limitsOf(model: string): { contextWindow?: number; maxOutput?: number } {
+      const found = locate(model);
+      return typeof found === "string" ? {} : models.facts(found.connection, found.id);
+    },
+
     /** Any model of a known provider passes, listed or not. */
     checkModelId(model: string): void {
       const found = locate(model);

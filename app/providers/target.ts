@@ -38,7 +38,9 @@ function createPrompt(model: WireModel, setup: PromptSetup, client: Client): Pro
     },
 
     async send(options) {
-      const stream = await client.post(writer.path, writer.body(options.thinking), options.signal, hasImages);
+      const { thinking, maxOutput = Infinity, signal } = options;
+      const cap = maxOutput < (model.facts.maxOutput ?? Infinity) ? maxOutput : undefined;
+      const stream = await client.post(writer.path, writer.body(thinking, cap), signal, hasImages);
       const reply = new ReplyBuilder();
       const failure = await readEvents(stream, reply, format.readReply(reply), options);
       options.signal.throwIfAborted();

@@ -32,6 +32,8 @@ export interface Prompt {
 
 export interface SendOptions {
   thinking: ThinkingLevel;
+  /** Lowers the ceiling on this reply, in tokens. */
+  maxOutput?: number;
   signal: AbortSignal;
   /** Visible text and thinking as they arrive, and each call's tool name once. */
   onPiece(piece: DraftBlock): void;

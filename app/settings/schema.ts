@@ -40,6 +40,12 @@ export const settingsSchema = z.object({
       }),
     )
     .default({}),
+  compact: z
+    .strictObject({
+      at: z.int().nonnegative().nullable().default(200_000),
+      buffer: z.int().nonnegative().default(13_000),
+    })
+    .prefault({}),
   limits: z
     .strictObject({ maxRounds: count.default(200), stallMs: count.max(MAX_TIMER_MS).default(300_000) })
     .prefault({}),

@@ -5,6 +5,8 @@ export interface CallRow {
   agent: string;
   entry: number;
   block: number;
+  /** The size to which its round's results may take the request. */
+  maxTokens: number | null;
   /** JSON, set once its side effect may have begun. */
   intent: string | null;
 }
@@ -16,7 +18,7 @@ export function callsTable({ sql }: Store) {
     open: (agent: string) => sql<CallRow>("SELECT * FROM calls WHERE agent = ? ORDER BY entry, block").all(agent),
 
     insert(call: Omit<CallRow, "intent">) {
-      sql("INSERT INTO calls (agent, entry, block) VALUES (@agent, @entry, @block)").run(call);
+      sql("INSERT INTO calls (agent, entry, block, maxTokens) VALUES (@agent, @entry, @block, @maxTokens)").run(call);
     },
     begin(call: CallRow, intent: unknown) {
       sql(`UPDATE calls SET intent = @intent WHERE ${THIS_CALL}`).run({

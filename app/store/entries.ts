@@ -3,7 +3,11 @@ import type { Store } from "./store.ts";
 
 export type StoredBody = Exclude<EntryBody, AssistantBody> | StoredReply | ContextBody | NoteBody;
 export type StoredEntry<Body = StoredBody> = Entry<Body>;
-export type StoredReply = AssistantBody<ReplyBlock & { wire?: unknown }>;
+
+export interface StoredReply extends AssistantBody<ReplyBlock & { wire?: unknown }> {
+  /** The model reads this many tokens of the calls' results. It is stored so that it never reads them otherwise. */
+  resultTokens?: number;
+}
 
 /** Fixes how requests begin from here on. Reasoning from before it is never sent again. */
 export interface ContextBody {
@@ -26,16 +30,41 @@ export interface Link {
   id: number;
   parent: number | null;
   kind: StoredBody["kind"];
+  /** The tokens that it adds to a request. */
+  estimate: number;
+}
+
+interface Placement extends Pick<Link, "parent" | "estimate"> {
+  agent: string;
+  run: number | null;
+  at: number;
+  /** The size of a request that ends with it. */
+  tokens: number;
+}
+
+interface Walk {
+  /** Only entries newer than this. */
+  after?: number;
+  limit?: number;
+  /** Ends with the first entry of this kind. */
+  stopAt?: Link["kind"];
 }
 
 export function entriesTable({ sql }: Store) {
   return {
-    insert(agent: string, parent: number | null, run: number | null, at: number, body: StoredBody): StoredEntry {
-      const { lastInsertRowid } = sql(
-        "INSERT INTO entries (agent, parent, run, at, kind, body) VALUES (?, ?, ?, ?, ?, ?)",
-      ).run(agent, parent, run, at, body.kind, JSON.stringify(body));
-      return { ...body, id: Number(lastInsertRowid), run, at };
+    insert(placement: Placement, body: StoredBody): StoredEntry {
+      const { lastInsertRowid } = sql(`
+        INSERT INTO entries (agent, parent, run, at, kind, estimate, tokens, body)
+        VALUES (@agent, @parent, @run, @at, @kind, @estimate, @tokens, @body)`).run({
+        ...placement,
+        kind: body.kind,
+        body: JSON.stringify(body),
+      });
+      return { ...body, id: Number(lastInsertRowid), run: placement.run, at: placement.at };
     },
+
+    tokensAt: (id: number | null) =>
+      sql<{ tokens: number }>("SELECT tokens FROM entries WHERE id = ?").get(id)?.tokens ?? 0,
 
     get<Body extends StoredBody = StoredBody>(id: number): StoredEntry<Body> {
       const row = sql<{ run: number | null; at: number; body: string }>(
@@ -47,15 +76,16 @@ export function entriesTable({ sql }: Store) {
 
     ownerOf: (id: number) => sql<{ agent: string }>("SELECT agent FROM entries WHERE id = ?").get(id)?.agent,
 
-    /** The branch from `head` backwards, newest first, without the bodies: at most `limit`, all newer than `after`. */
-    walkBack(head: number | null, { after = 0, limit = -1 } = {}): Link[] {
+    /** The branch from `head` backwards, newest first, without the bodies. */
+    walkBack(head: number | null, { after = 0, limit = -1, stopAt }: Walk = {}): Link[] {
       return sql<Link>(`
         WITH RECURSIVE branch AS (
-          SELECT id, parent, kind FROM entries WHERE id = @head AND id > @after
+          SELECT id, parent, kind, estimate FROM entries WHERE id = @head AND id > @after
           UNION ALL
-          SELECT e.id, e.parent, e.kind FROM branch JOIN entries e ON e.id = branch.parent WHERE e.id > @after
-          LIMIT @limit
-        ) SELECT * FROM branch`).all({ head, after, limit });
+          SELECT e.id, e.parent, e.kind, e.estimate FROM branch JOIN entries e ON e.id = branch.parent
+          WHERE e.id > @after AND branch.kind IS NOT @stopAt
+          LIMIT @limit + 0 -- a bare parameter here would have SQLite plan the query again at every call
+        ) SELECT * FROM branch`).all({ head, after, limit, stopAt: stopAt ?? null });
     },
 
     /** Counts a run's calls and the files that they changed. `base` is the entry before the run. */
@@ -73,5 +103,7 @@ export function entriesTable({ sql }: Store) {
 /** An entry as clients see it, or nothing if it is only for the model. */
 export function shown(entry: StoredEntry): Entry | undefined {
   if (entry.kind === "context" || entry.kind === "note") return undefined;
-  return entry.kind === "assistant" ? { ...entry, blocks: entry.blocks.map(({ wire, ...block }) => block) } : entry;
+  if (entry.kind !== "assistant") return entry;
+  const { resultTokens, ...reply } = entry;
+  return { ...reply, blocks: reply.blocks.map(({ wire, ...block }) => block) };
 }

@@ -1,5 +1,4 @@
 import type { Root } from "./inputs.ts";
-import type { RunRow } from "./runs.ts";
 import type { Store } from "./store.ts";
 
 interface UsageRow extends Root {
@@ -18,14 +17,6 @@ export function usageTable({ sql }: Store) {
     insert(usage: UsageRow) {
       sql(`INSERT INTO usage (agent, run, root, origin, at, model, input, cacheRead, cacheWrite, output)
            VALUES (@agent, @run, @root, @origin, @at, @model, @input, @cacheRead, @cacheWrite, @output)`).run(usage);
-    },
-
-    /** The size of the newest request with its reply, in this run or the one before. */
-    latestTokens(run: RunRow): number | null {
-      const latest = sql<{ tokens: number }>(
-        "SELECT input + output AS tokens FROM usage WHERE run = ? ORDER BY rowid DESC LIMIT 1",
-      );
-      return (latest.get(run.id) ?? latest.get(run.previous))?.tokens ?? null;
     },
   };
 }

@@ -14,6 +14,8 @@ import { createFakeClock } from "./fake-clock.ts";
 export interface RigOptions {
   settings?: Record<string, unknown>;
   respond?: Responder;
+  /** What the scripted model enforces. */
+  contextWindow?: number;
   /** false: no provider is set up. */
   configured?: boolean;
   env?: Environment;
@@ -37,7 +39,7 @@ export async function startRig(options: RigOptions = {}): Promise<Rig> {
 export async function openRig({ settings, respond, configured = true, ...options }: RigOptions = {}) {
   const user = realpathSync(mkdtempSync(join(tmpdir(), "parlor-")));
   const folder = join(user, "project");
-  const model = await startScriptedModel({ respond });
+  const model = await startScriptedModel({ respond, contextWindow: options.contextWindow });
   const env = { PATH: process.env.PATH, HOME: user, ...(configured && model.env), ...options.env };
   const home = locateHome(env);
   const clock = createFakeClock();

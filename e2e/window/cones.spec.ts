@@ -94,7 +94,7 @@ test("at 400 px nothing spills sideways, and the rail is a drawer", async ({ pag
   await send(page, long);
   await expect(page.getByRole("group", { name: "Code" })).toBeVisible();
   await composer(page).fill("More");
-  for (const control of [button(page, "Stop"), page.getByRole("meter"), button(page, /^Ran /)])
+  for (const control of [button(page, "Stop"), button(page, /^Context/), button(page, /^Ran /)])
     await expect(control).toBeInViewport({ ratio: 1 });
   expect(await page.getByRole("log").evaluate((log) => log.scrollWidth - log.clientWidth)).toBe(0);
   await expectAccessible(page);

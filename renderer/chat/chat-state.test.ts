@@ -6,7 +6,8 @@ const page = (ids, earlier) => ({
   earlier,
   queue: [],
   activity: null,
-  contextTokens: null,
+  context: { tokens: 0, limit: null },
+  compacting: false,
 });
 const summary = ({ entries, earlier, epoch }) => ({ ids: entries.map(({ id }) => id), earlier, epoch });
 const shown = reopened("cone", page([2, 3, 4, 5], 1), null);

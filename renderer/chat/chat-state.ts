@@ -26,7 +26,9 @@ export function changed(chat: ChatState, change: Exclude<ChatChange, { type: "fo
     case "queue":
       return { ...chat, queue: change.queue };
     case "context":
-      return { ...chat, contextTokens: change.tokens };
+      return { ...chat, context: change.context };
+    case "compacting":
+      return { ...chat, compacting: change.on };
     case "activity":
       return { ...chat, activity: change.activity };
     case "draft":

@@ -2,9 +2,9 @@ import { Folder, PanelLeft } from "lucide-react";
 import type { Agent } from "../../app/contract/agents.ts";
 import { configure } from "../cones/cone-actions.ts";
 import { ConePicker } from "../cones/cone-picker.tsx";
+import { ContextMeter } from "../context/context-meter.tsx";
 import { FolderButton } from "../folders/folder-button.tsx";
 import { folderName } from "../folders/paths.ts";
-import { ContextMeter } from "../models/context-meter.tsx";
 import { IconButton } from "../ui/button.tsx";
 import { toggleRail } from "./view-store.ts";
 
@@ -31,7 +31,7 @@ export function Header({ agent, railShown }: { agent: Agent; railShown: boolean 
         <Folder className="size-3.5" />
         <span className="truncate">{folderName(agent.folder)}</span>
       </FolderButton>
-      <ContextMeter model={agent.model} />
+      <ContextMeter agent={agent.id} />
     </header>
   );
 }

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import type { Agent } from "../../app/contract/agents.ts";
 import type { EndBody, Entry, UserBody } from "../../app/contract/entries.ts";
 import { DeliveryMark } from "../composer/delivery-mark.tsx";
+import { SummaryMarker } from "../context/summary-marker.tsx";
 import { Markdown } from "../markdown/markdown.tsx";
 import { CallStep } from "../steps/call-step.tsx";
 import { type Disclosure, StepLine } from "../steps/step-line.tsx";
@@ -75,6 +76,8 @@ function RowContent({ row, agent, ...disclosure }: RowViewProps): ReactNode {
       return <Aside icon={Scissors}>{INCOMPLETE[row.why]}</Aside>;
     case "notice":
       return <Aside icon={Info}>{row.text}</Aside>;
+    case "summary":
+      return <SummaryMarker summary={row.summary} {...disclosure} />;
     case "stopped":
       return (
         <Aside icon={CircleStop}>

@@ -5,6 +5,7 @@ import type {
   Entry,
   Failure,
   ResultBody,
+  SummaryBody,
   UserBody,
 } from "../../app/contract/entries.ts";
 import type { Block } from "../markdown/blocks.ts";
@@ -20,6 +21,7 @@ export type Row = { key: string } & (
   | { type: "incomplete"; why: Exclude<AssistantBody["incomplete"], "stopped" | undefined> }
   | { type: "fold"; end: EndBody }
   | { type: "notice"; text: string }
+  | { type: "summary"; summary: SummaryBody }
   | { type: "stopped"; newest: boolean }
   | { type: "failure"; failure: Failure; newest: boolean }
   | { type: "status" }

@@ -20,7 +20,7 @@ export function entryRows(entries: Entry[], { liveRun, streamed, opened, foldThr
   const results = new Map<string, ResultBody>();
   for (const entry of entries) if (entry.kind === "result") results.set(entry.call, entry);
   const places = new Map(streamed.map((id, place) => [id, streamedKey(place)]));
-  const newest = liveRun === undefined ? entries.findLast((entry) => entry.kind !== "notice") : undefined;
+  const newest = liveRun === undefined ? entries.findLast((entry) => !isAside(entry)) : undefined;
 
   function rowsOf(entry: Entry): Row[] {
     const key = `entry-${entry.id}`;
@@ -31,6 +31,8 @@ export function entryRows(entries: Entry[], { liveRun, streamed, opened, foldThr
         return replyRows(entry, { key: places.get(entry.id) ?? key, results, live: entry.run === liveRun });
       case "notice":
         return [{ type: "notice", key, text: entry.text }];
+      case "summary":
+        return [{ type: "summary", key, summary: entry }];
       case "end":
         if (entry.failure) return [{ type: "failure", key, failure: entry.failure, newest: entry === newest }];
         return entry.outcome === "stopped" ? [{ type: "stopped", key, newest: entry === newest }] : [];
@@ -41,7 +43,7 @@ export function entryRows(entries: Entry[], { liveRun, streamed, opened, foldThr
   }
 
   return turnsOf(entries).flatMap((turn) => {
-    const end = turn.findLast((entry) => entry.kind !== "notice");
+    const end = turn.findLast((entry) => !isAside(entry));
     // What led up to a Stop or a failure stays in view until the conversation moves on.
     const finished = end?.kind === "end" && end.id <= foldThrough && (end.outcome === "done" || end !== newest);
     if (!finished || end.run === liveRun || !turn.some((entry) => entry.kind === "result")) return turn.flatMap(rowsOf);
@@ -54,13 +56,17 @@ export function entryRows(entries: Entry[], { liveRun, streamed, opened, foldThr
         rows.push(fold);
         folding = true;
       }
-      if (opened.has(fold.key) || entry === end || entry.kind === "user" || entry.kind === "notice")
-        rows.push(...rowsOf(entry));
+      if (opened.has(fold.key) || entry === end || entry.kind === "user" || isAside(entry)) rows.push(...rowsOf(entry));
       else if (entry.kind === "assistant" && isAnswer(entry))
         rows.push(...rowsOf(entry).filter((row) => row.type !== "thinking"));
     }
     return rows;
   });
+}
+
+/** These say something about the conversation. They are never folded, and never end a turn. */
+function isAside({ kind }: Entry): boolean {
+  return kind === "notice" || kind === "summary";
 }
 
 /** An entry outside any run joins the turn before it. */

@@ -63,10 +63,8 @@ function wireMessage(turn: Turn): Anthropic.MessageParam {
 }
 
 export function writeRequest({ endpoint, id, facts }: WireModel, { system, tools }: PromptSetup): RequestWriter {
-  const max_tokens = facts.maxOutput ?? UNKNOWN_MAX_OUTPUT;
   const fixed = {
     model: id,
-    max_tokens,
     // The top-level mark follows the end of the conversation. The system prompt's serves every conversation.
     ...CACHE_MARK,
     tools: tools.length
@@ -88,6 +86,9 @@ export function writeRequest({ endpoint, id, facts }: WireModel, { system, tools
       }
       bytes.push(wireMessage(turn));
     },
-    body: (thinking) => bytes.close(thinkingFields(thinking, facts, max_tokens)),
+    body(thinking, cap = Infinity) {
+      const max_tokens = Math.min(cap, facts.maxOutput ?? UNKNOWN_MAX_OUTPUT);
+      return bytes.close({ max_tokens, ...thinkingFields(thinking, facts, max_tokens) });
+    },
   };
 }

@@ -19,10 +19,13 @@ export function dialectOf({ endpoint, id }: WireModel): Dialect {
   return DIALECTS.find(([pattern]) => pattern.test(id))?.[1] ?? "plain";
 }
 
-export function fixedFields(dialect: Dialect, { id, outputLimit }: WireModel): object {
+/** A model's own ceiling is not sent: many servers count it against the window, or against the account's credit. */
+export function ceilingField(dialect: Dialect, tokens: number | undefined): object {
+  return { [dialect === "openai" ? "max_completion_tokens" : "max_tokens"]: tokens };
+}
+
+export function fixedFields(dialect: Dialect, { id }: WireModel): object {
   return {
-    // A model's own ceiling is not sent: many servers count it against the window, or against the account's credit.
-    [dialect === "openai" ? "max_completion_tokens" : "max_tokens"]: outputLimit,
     // Mistral refuses the field, and reports usage unasked.
     stream_options: dialect === "mistral" ? undefined : { include_usage: true },
     // Claude caches only when asked to.

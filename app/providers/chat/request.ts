@@ -3,7 +3,7 @@ import type { RequestWriter, WireModel } from "../format.ts";
 import { type Content, dataUrl, resultText, type Turn, type TurnBlock } from "../legal-turns.ts";
 import { RequestBytes } from "../request-bytes.ts";
 import type { PromptSetup } from "../types.ts";
-import { type Dialect, dialectOf, fixedFields, thinkingFields } from "./dialect.ts";
+import { ceilingField, type Dialect, dialectOf, fixedFields, thinkingFields } from "./dialect.ts";
 import type { ChatWire } from "./reply.ts";
 
 /** Gemini's own word for a call that it did not sign. */
@@ -80,6 +80,7 @@ export function writeRequest(model: WireModel, { system, tools }: PromptSetup): 
         lastRole = message.role;
       }
     },
-    body: (thinking) => bytes.close(thinkingFields(dialect, model, thinking, tools.length > 0)),
+    body: (thinking, cap = model.outputLimit) =>
+      bytes.close({ ...ceilingField(dialect, cap), ...thinkingFields(dialect, model, thinking, tools.length > 0) }),
   };
 }

@@ -59,7 +59,6 @@ export function writeRequest(model: WireModel, { system, tools, cacheKey }: Prom
     include: facts.efforts && ["reasoning.encrypted_content"],
     prompt_cache_key:
       cacheKey.length > MAX_CACHE_KEY_CHARS ? createHash("sha256").update(cacheKey).digest("hex") : cacheKey,
-    max_output_tokens: outputLimit && Math.max(outputLimit, MIN_OUTPUT_TOKENS),
     instructions: system || undefined,
     tools: tools.length
       ? tools.map(({ name, description, parameters }) => ({
@@ -80,9 +79,12 @@ export function writeRequest(model: WireModel, { system, tools, cacheKey }: Prom
     append(turn) {
       for (const item of wireItems(turn)) bytes.push(item);
     },
-    body(thinking) {
+    body(thinking, cap = outputLimit) {
       const effort = nearestEffort(thinking, facts.efforts);
-      return bytes.close({ reasoning: effort && { effort, summary: effort === "none" ? undefined : "auto" } });
+      return bytes.close({
+        max_output_tokens: cap && Math.max(cap, MIN_OUTPUT_TOKENS),
+        reasoning: effort && { effort, summary: effort === "none" ? undefined : "auto" },
+      });
     },
   };
 }

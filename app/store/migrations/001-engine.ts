@@ -22,6 +22,8 @@ CREATE TABLE entries (
   run INTEGER,
   at INTEGER NOT NULL,
   kind TEXT NOT NULL,
+  estimate INTEGER NOT NULL, -- the tokens that it adds to a request
+  tokens INTEGER NOT NULL,   -- the size of a request that ends with it
   body TEXT NOT NULL
 ) STRICT;
 CREATE INDEX entries_by_agent ON entries (agent);
@@ -70,6 +72,7 @@ CREATE TABLE calls (
   agent TEXT NOT NULL REFERENCES agents ON DELETE CASCADE,
   entry INTEGER NOT NULL,
   block INTEGER NOT NULL,
+  maxTokens INTEGER, -- the size to which its round's results may take the request
   intent TEXT, -- set once its side effect may have begun
   PRIMARY KEY (agent, entry, block)
 ) STRICT, WITHOUT ROWID;
@@ -99,5 +102,4 @@ CREATE TABLE usage (
   cacheWrite INTEGER NOT NULL,
   output INTEGER NOT NULL
 ) STRICT;
-CREATE INDEX usage_by_run ON usage (run);
 `;

@@ -1,0 +1,51 @@
+import type { ImageRef, ResultBody } from "../contract/entries.ts";
+import type { Image } from "../providers/types.ts";
+import type { StoredEntry } from "../store/entries.ts";
+import type { Core } from "./core.ts";
+import { clip, estimateTokens, fairShare, IMAGE_TOKENS } from "./size.ts";
+
+interface Allowance {
+  /** Images in older entries are not sent. */
+  imagesFrom: number;
+  resultTokens: number | undefined;
+}
+
+/** One round's results as the model reads them. The long ones share the room equally, and the rest stays by address. */
+export function asResults(
+  core: Core,
+  round: StoredEntry<ResultBody>[],
+  { imagesFrom, resultTokens = Infinity }: Allowance,
+) {
+  let imagesLeft = Math.max(1, Math.floor(resultTokens / IMAGE_TOKENS));
+  let textTokens = resultTokens;
+  const shown = round.map(({ id, images = [] }) => {
+    const sent = id > imagesFrom ? images.slice(0, imagesLeft) : [];
+    imagesLeft -= sent.length;
+    textTokens -= sent.length * IMAGE_TOKENS;
+    return sent;
+  });
+  const share = fairShare(
+    round.map(({ text }) => estimateTokens(text)),
+    textTokens,
+  );
+
+  return Promise.all(
+    round.map(async ({ id, text, images = [], status }, index) => {
+      const loaded = (await Promise.all((shown[index] ?? []).map((image) => loadImage(core, image)))).flat();
+      const fitted = clip(text, share, `\n[Cut to fit your window. recall #${id} has all of it.]\n`);
+      const said =
+        loaded.length < images.length ? `${fitted}\n[An image is left out. recall #${id} shows it.]` : fitted;
+      return { text: said.trim() ? said.toWellFormed() : "(no output)", images: loaded, isError: status !== "ok" };
+    }),
+  );
+}
+
+/** A blob that has gone missing must not break the conversation for good. */
+async function loadImage(core: Core, { blob, mediaType }: ImageRef): Promise<Image[]> {
+  try {
+    return [{ mediaType, base64: (await core.blobs.read(blob)).toString("base64") }];
+  } catch (error) {
+    core.log(`The image ${blob} cannot be read.`, error);
+    return [];
+  }
+}

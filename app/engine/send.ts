@@ -1,0 +1,76 @@
+import type { DraftBlock } from "../contract/agents.ts";
+import type { ThinkingLevel } from "../contract/choices.ts";
+import { ProviderError } from "../providers/provider-error.ts";
+import type { Prompt, Reply } from "../providers/types.ts";
+import type { RunRow } from "../store/runs.ts";
+import type { Core } from "./core.ts";
+import { answerCap, windowOf } from "./window.ts";
+
+export interface ModelRequest {
+  /** Whose it is, and so who pays. */
+  run: RunRow;
+  /** A `round` is the agent's own turn to speak; the rest are made on its behalf. */
+  purpose: "round" | "summary";
+  model: string;
+  prompt: Prompt;
+  /** By estimate. */
+  inputTokens: number;
+  thinking: ThinkingLevel;
+  /** Lowers the model's own ceiling. */
+  maxOutput?: number;
+  signal: AbortSignal;
+  onPiece?(piece: DraftBlock): void;
+}
+
+/** Every request to a model leaves through here, past each feature that meters or paces them. */
+export function sendRequest(core: Core, request: ModelRequest): Promise<Reply> {
+  const through = (index: number, request: ModelRequest): Promise<Reply> => {
+    const feature = core.features[index];
+    if (!feature) return sendWatched(core, request);
+    const proceed = (passed: ModelRequest) => through(index + 1, passed);
+    return feature.aroundRequest ? feature.aroundRequest(request, proceed) : proceed(request);
+  };
+  return through(0, request);
+}
+
+/** For the transaction that stores what the reply brought. */
+export function recordUsage(core: Core, { id, agent, root, origin }: RunRow, model: string, { usage }: Reply): void {
+  if (usage) core.usage.insert({ ...usage, agent, run: id, root, origin, model, at: core.clock.now() });
+}
+
+/** A silent server is a transient error. */
+async function sendWatched(core: Core, request: ModelRequest): Promise<Reply> {
+  const { clock } = core;
+  const { prompt, thinking, signal, onPiece = () => {} } = request;
+  const { stallMs } = core.settings().limits;
+  const caps = [request.maxOutput, answerCap(windowOf(core, request.model), request.inputTokens)];
+  const lowest = Math.min(...caps.filter((cap) => cap !== undefined));
+  signal.throwIfAborted();
+
+  const attempt = new AbortController();
+  const stop = () => attempt.abort(signal.reason);
+  let heardAt = clock.now();
+  let cancelStall = clock.after(stallMs, checkStall);
+
+  function checkStall() {
+    const leftMs = Math.min(stallMs, heardAt + stallMs - clock.now());
+    if (leftMs > 0) cancelStall = clock.after(leftMs, checkStall);
+    else attempt.abort(new ProviderError("transient", `The model was silent for ${stallMs / 1000} seconds.`));
+  }
+
+  signal.addEventListener("abort", stop);
+  try {
+    return await prompt.send({
+      thinking,
+      maxOutput: Number.isFinite(lowest) ? lowest : undefined,
+      signal: attempt.signal,
+      onPiece,
+      onBytes: () => {
+        heardAt = clock.now();
+      },
+    });
+  } finally {
+    signal.removeEventListener("abort", stop);
+    cancelStall();
+  }
+}

@@ -1,0 +1,60 @@
+import type { StoredBody } from "../store/entries.ts";
+
+/** On the safe side for code and JSON, and close for scripts that take three bytes a character. */
+const BYTES_PER_TOKEN = 3.5;
+/** Providers scale an image before they count it, so its bytes say nothing. */
+export const IMAGE_TOKENS = 1_600;
+/** Roles, ids and brackets. */
+const FRAME_TOKENS = 12;
+
+export function estimateTokens(text: string): number {
+  return Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
+}
+
+/** What an entry adds to a request, by estimate. */
+export function tokensOf(body: StoredBody): number {
+  switch (body.kind) {
+    case "context":
+      return estimateTokens(Object.values(body.sections).join("\n\n") + JSON.stringify(body.tools));
+    case "assistant":
+      if (body.incomplete === "interrupted" || body.incomplete === "refused") return 0;
+      return sum(
+        body.blocks,
+        (block) => FRAME_TOKENS + estimateTokens(block.type === "call" ? JSON.stringify(block.input) : block.text),
+      );
+    case "notice":
+    case "settled":
+    case "end":
+      return 0;
+    default:
+      return FRAME_TOKENS + estimateTokens(body.text) + imagesIn(body) * IMAGE_TOKENS;
+  }
+}
+
+export function imagesIn(body: StoredBody): number {
+  return "images" in body ? (body.images?.length ?? 0) : 0;
+}
+
+export function sum<Item>(items: readonly Item[], valueOf: (item: Item) => number): number {
+  return items.reduce((total, item) => total + valueOf(item), 0);
+}
+
+/** Fits a text into about `tokens` by replacing its middle with `gap`. Errors and conclusions come last, so the end stays. */
+export function clip(text: string, tokens: number, gap: string): string {
+  const whole = estimateTokens(text);
+  if (whole <= tokens) return text;
+  const keptChars = Math.max(0, Math.floor((text.length * (tokens - estimateTokens(gap))) / whole));
+  const endChars = Math.floor(keptChars / 3);
+  return `${text.slice(0, keptChars - endChars)}${gap}${text.slice(text.length - endChars)}`.toWellFormed();
+}
+
+/** The largest share that lets all the sizes fit in `room`, when those below it are kept whole. */
+export function fairShare(sizes: readonly number[], room: number): number {
+  let left = room;
+  for (const [index, size] of sizes.toSorted((a, b) => a - b).entries()) {
+    const share = Math.floor(left / (sizes.length - index));
+    if (size > share) return Math.max(0, share);
+    left -= size;
+  }
+  return Number.POSITIVE_INFINITY;
+}

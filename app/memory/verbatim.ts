@@ -1,0 +1,30 @@
+import type { StoredEntry } from "../store/entries.ts";
+
+/** How a model names an entry, or a stretch of them, to `recall`. */
+export function addressOf(from: number, to = from): string {
+  return from === to ? `#${from}` : `#${from}-${to}`;
+}
+
+/** Who spoke and what they said, as plain text; nothing, for an entry that no model reads. */
+export function verbatim(entry: StoredEntry): { speaker: string; text: string } | undefined {
+  switch (entry.kind) {
+    case "assistant": {
+      const parts = entry.blocks.flatMap((block) => {
+        if (block.type === "call") return `${block.name}(${JSON.stringify(block.input)})`;
+        return block.type === "text" && block.text.trim() ? block.text : [];
+      });
+      return parts.length > 0 ? { speaker: "you", text: parts.join("\n") } : undefined;
+    }
+    case "result":
+      return { speaker: entry.status === "ok" ? "result" : "failed result", text: entry.text };
+    case "context":
+    case "note":
+    case "summary":
+    case "notice":
+    case "settled":
+    case "end":
+      return undefined;
+    default:
+      return { speaker: entry.kind, text: entry.text };
+  }
+}
