@@ -35,8 +35,8 @@ export function imagesIn(body: StoredBody): number {
   return "images" in body ? (body.images?.length ?? 0) : 0;
 }
 
-export function sum<Item>(items: readonly Item[], valueOf: (item: Item) => number): number {
-  return items.reduce((total, item) => total + valueOf(item), 0);
+export function sum<Item>(items: readonly Item[], amountOf: (item: Item) => number): number {
+  return items.reduce((total, item) => total + amountOf(item), 0);
 }
 
 /** Fits a text into about `tokens` by replacing its middle with `gap`. Errors and conclusions come last, so the end stays. */
