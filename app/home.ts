@@ -16,6 +16,8 @@ export function locateHome(env: Environment) {
     settings: join(root, "settings.json"),
     /** Output that was too long for a result, in a folder for each agent. */
     outputs: join(root, "outputs"),
+    /** The folder of the socket that agents' commands call. */
+    agentSocket: join(root, "socket"),
     private: hidden,
     database: join(hidden, "parlor.db"),
     lock: join(hidden, "host.lock"),

@@ -3,7 +3,7 @@ import type { HostAbilities } from "./abilities.ts";
 import { agentHandlers } from "./api/agents.ts";
 import { chatHandlers } from "./api/chat.ts";
 import { coneHandlers } from "./api/cones.ts";
-import { type Connection, openConnection } from "./api/connection.ts";
+import { openConnection } from "./api/connection.ts";
 import { contextHandlers } from "./api/context.ts";
 import type { Handlers } from "./api/handlers.ts";
 import { hostHandlers } from "./api/host.ts";
@@ -11,6 +11,7 @@ import { type Clock, systemClock } from "./clock.ts";
 import { ensureFirstCone, giveConesAModel } from "./cones/cones.ts";
 import { basePrompt } from "./cones/prompt.ts";
 import { messageOf, ParlorError } from "./contract/errors.ts";
+import type { Connection } from "./contract/protocol.ts";
 import type { Feature } from "./engine/core.ts";
 import { createEngine } from "./engine/engine.ts";
 import { createEvents } from "./engine/events.ts";
@@ -19,6 +20,7 @@ import { type Environment, type Home, locateHome } from "./home.ts";
 import { type Log, openLog } from "./log.ts";
 import { createCompactor } from "./memory/compactor.ts";
 import { windowGuard } from "./memory/window-guard.ts";
+import { openTokens } from "./policy/tokens.ts";
 import { openProviders } from "./providers/providers.ts";
 import { openSettings } from "./settings/settings-file.ts";
 import { openShell } from "./shell/shell.ts";
@@ -85,6 +87,9 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   opened.defer(providers.close);
   secrets = providers.secrets;
 
+  const tokens = await openTokens(home, log, (holder, send) => openConnection(handlers, log, holder, send));
+  opened.defer(tokens.close);
+
   const shell = openShell({ store, env, secretVariables: providers.secretVariables });
   opened.defer(shell.close);
   await shell.endLeftovers();
@@ -121,8 +126,6 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   };
   providers.onChange(onProviders);
   onProviders();
-  compactor.resume();
-  await engine.resume();
 
   const services = { core, engine, compactor, home, providers, abilities };
   const handlers: Handlers = {
@@ -133,12 +136,15 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
     ...contextHandlers(services),
   };
 
+  compactor.resume();
+  await engine.resume();
+
   const running = opened.move();
   let closed: Promise<void> | undefined;
   return {
     home,
     log,
-    connect: (send) => openConnection(handlers, log, send),
+    connect: (send) => openConnection(handlers, log, "user", send),
     close: () => (closed ??= running.disposeAsync()),
   };
 }

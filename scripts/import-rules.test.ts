@@ -18,7 +18,7 @@ const FORBIDDEN = [
   ["renderer/chat", "../../app/engine/engine.ts"],
   ["renderer", "../app/home.ts"],
   ["renderer", "node:fs/promises"],
-  ["preload", "../main/token.ts"],
+  ["preload", "../main/host.ts"],
   ["app/contract", "../home.ts"],
   ["app/contract", "node:fs"],
   ["app/store", "../engine/core.ts"],

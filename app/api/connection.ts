@@ -1,9 +1,9 @@
 import { setMaxListeners } from "node:events";
 import * as z from "zod";
-import { type CallName, calls } from "../contract/calls.ts";
+import { AGENT_CALLS, type CallName, calls } from "../contract/calls.ts";
 import { messageOf, ParlorError } from "../contract/errors.ts";
 import type { ParlorEvent } from "../contract/events.ts";
-import type { HostMessage } from "../contract/protocol.ts";
+import type { Connection, HostMessage } from "../contract/protocol.ts";
 import type { Log } from "../log.ts";
 import { asStorageError } from "../store/storage-error.ts";
 import type { Caller, Handlers } from "./handlers.ts";
@@ -13,13 +13,13 @@ const MAX_OPEN_CALLS = 1_000;
 
 const envelope = z.object({ id: z.number(), call: z.string(), input: z.unknown().optional() });
 
-export interface Connection {
-  receive(message: string): void;
-  close(): void;
-}
-
-/** The host's end of one connection, over any transport. */
-export function openConnection(handlers: Handlers, log: Log, send: (message: string) => void): Connection {
+/** The host's end of one connection, over any transport. The transport has made sure who is calling. */
+export function openConnection(
+  handlers: Handlers,
+  log: Log,
+  who: Caller["who"],
+  send: (message: string) => void,
+): Connection {
   const closed = new AbortController();
   setMaxListeners(0, closed.signal);
   const subscriptions = new Map<string, () => void>();
@@ -33,6 +33,7 @@ export function openConnection(handlers: Handlers, log: Log, send: (message: str
   const postEvent = (event: ParlorEvent) => post({ seq: ++seq, event });
 
   const caller: Caller = {
+    who,
     signal: closed.signal,
     subscribe(topic, listen) {
       caller.unsubscribe(topic);
@@ -47,6 +48,11 @@ export function openConnection(handlers: Handlers, log: Log, send: (message: str
   function dispatch(name: string, input: unknown): unknown {
     if (!Object.hasOwn(calls, name))
       throw new ParlorError("invalid", `This version of Parlor has no call named "${name}".`);
+    if (who !== "user" && !AGENT_CALLS.has(name as CallName))
+      throw new ParlorError(
+        "unauthorized",
+        `Only the user can do this (${name}), not an agent's command. Ask them to.`,
+      );
     if (openCalls > MAX_OPEN_CALLS) throw new ParlorError("refused", `${MAX_OPEN_CALLS} calls are already open.`);
     const checked = calls[name as CallName].input.safeParse(input);
     if (!checked.success) throw new ParlorError("invalid", describeIssues(checked.error));

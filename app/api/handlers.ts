@@ -5,6 +5,7 @@ import type { Core } from "../engine/core.ts";
 import type { Engine } from "../engine/engine.ts";
 import type { Home } from "../home.ts";
 import type { Compactor } from "../memory/compactor.ts";
+import type { Holder } from "../policy/tokens.ts";
 import type { Providers } from "../providers/providers.ts";
 
 /** What the API is implemented with. */
@@ -19,6 +20,7 @@ export interface Services {
 
 /** The connection that a call came in on. */
 export interface Caller {
+  who: "user" | Holder;
   /** Aborted when it closes. */
   signal: AbortSignal;
   /** Keeps one subscription for each topic, until it is replaced, ended or the connection closes. */

@@ -2,8 +2,10 @@ import { connect } from "node:net";
 import { type Client, createClient } from "../contract/client.ts";
 import { ParlorError } from "../contract/errors.ts";
 import { type Environment, locateHome } from "../home.ts";
-import { readHostRecord } from "./host-record.ts";
+import { type HostRecord, readHostRecord } from "./host-record.ts";
 import { splitLines } from "./lines.ts";
+
+const TOKEN_ENDED = "Parlor did not accept PARLOR_TOKEN. A token ends with the command that it was given to.";
 
 export interface HostConnection extends Pick<Client, "call"> {
   close(): void;
@@ -17,7 +19,8 @@ export async function connectToHost(env: Environment = process.env): Promise<Hos
       "disconnected",
       `Parlor is not running for ${home.root}. Start it with \`parlor\` or \`parlor serve\`.`,
     );
-  const record = readHostRecord(home);
+  const asAgent = env.PARLOR_SOCKET !== undefined || env.PARLOR_TOKEN !== undefined;
+  const record = asAgent ? agentRecord(env) : readHostRecord(home);
   if (!record) throw notRunning();
 
   const socket = connect(record.socket);
@@ -27,7 +30,24 @@ export async function connectToHost(env: Environment = process.env): Promise<Hos
   socket.on("data", splitLines({ onLine: client.receive }));
   socket.on("close", client.disconnect);
   send(record.token);
-  return { call: client.call, close: () => socket.destroy() };
+  const call: Client["call"] = (name, input) => client.call(name, input).catch(ifHostDies(TOKEN_ENDED));
+  return { call: asAgent ? call : client.call, close: () => socket.destroy() };
+}
+
+/** An agent's command never falls back on the user's token, even where it could read that. */
+function agentRecord({ PARLOR_SOCKET: socket, PARLOR_TOKEN: token }: Environment): HostRecord {
+  if (socket && token) return { socket, token };
+  throw new ParlorError(
+    "unauthorized",
+    "An agent's command needs both PARLOR_SOCKET and PARLOR_TOKEN. Leave them as they were set.",
+  );
+}
+
+/** Replaces the bare news that the host is gone with what that means for this command. */
+export function ifHostDies(sentence: string): (error: unknown) => never {
+  return (error) => {
+    throw error instanceof ParlorError && error.code === "disconnected" ? new ParlorError(error.code, sentence) : error;
+  };
 }
 
 /** For the commands that make a single call. */

@@ -35,10 +35,3 @@ function errorOf({ outcome, failure }: RunResult): Error | null {
       );
   }
 }
-
-/** Replaces the bare news that the host is gone with what that means for this command. */
-export function ifHostDies(sentence: string): (error: unknown) => never {
-  return (error) => {
-    throw error instanceof ParlorError && error.code === "disconnected" ? new ParlorError(error.code, sentence) : error;
-  };
-}

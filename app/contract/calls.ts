@@ -108,6 +108,9 @@ export const calls = {
   "folders.list": call({ path }).returns<FolderListing>(),
 };
 
+/** The only calls that an agent's command may make. Each must be harmless, or check `caller.who` itself. */
+export const AGENT_CALLS: ReadonlySet<CallName> = new Set(["models.list"]);
+
 export type CallName = keyof typeof calls;
 export type CallInput<Name extends CallName> = z.input<(typeof calls)[Name]["input"]>;
 export type CheckedInput<Name extends CallName> = z.output<(typeof calls)[Name]["input"]>;

@@ -15,3 +15,9 @@ export type HostMessage =
   | { id: number; error: { code: ErrorCode; message: string } }
   /** `seq` counts a connection's events from 1. */
   | { seq: number; event: ParlorEvent };
+
+/** The host's end of one connection, as a transport sees it. */
+export interface Connection {
+  receive(message: string): void;
+  close(): void;
+}

@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Home } from "../../app/home.ts";
+import { newToken } from "../../app/sockets/token.ts";
 import { writeAtomically } from "../../app/store/write-atomically.ts";
-import { newToken } from "../token.ts";
 
 /** Kept across restarts, so that an open window finds the next host by itself. */
 export interface Access {

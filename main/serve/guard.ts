@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { isIP } from "node:net";
 import { hostname } from "node:os";
-import { isToken } from "../token.ts";
+import { isToken } from "../../app/sockets/token.ts";
 import { plainReply, type Reply } from "../window-files.ts";
 
 export function isLoopback(name: string): boolean {

@@ -1,7 +1,7 @@
 import { isIPv6 } from "node:net";
 import { print, say } from "../../app/cli/output.ts";
 import { locateHome } from "../../app/home.ts";
-import { hangUpLater } from "../hang-up.ts";
+import { hangUpLater } from "../../app/sockets/hang-up.ts";
 import { type Host, startHost } from "../host.ts";
 import { STOP_SIGNALS } from "../stand-by.ts";
 import { keepAccess, recallAccess } from "./access.ts";

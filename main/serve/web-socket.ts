@@ -2,7 +2,7 @@ import type { IncomingMessage } from "node:http";
 import type { Duplex } from "node:stream";
 import { WebSocketServer } from "ws";
 import { MAX_CALL_BYTES } from "../../app/contract/limits.ts";
-import { limitBacklog } from "../backlog.ts";
+import { limitBacklog } from "../../app/sockets/backlog.ts";
 import type { Host } from "../host.ts";
 
 const upgrader = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload: MAX_CALL_BYTES });

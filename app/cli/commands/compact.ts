@@ -1,8 +1,7 @@
 import type { Command } from "commander";
-import { connectToHost } from "../connect.ts";
+import { connectToHost, ifHostDies } from "../connect.ts";
 import { type Target, toOption } from "../options.ts";
 import { print } from "../output.ts";
-import { ifHostDies } from "../wait.ts";
 
 export function addCompact(program: Command): void {
   program

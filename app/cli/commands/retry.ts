@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { connectToHost } from "../connect.ts";
+import { connectToHost, ifHostDies } from "../connect.ts";
 import { type Target, toOption } from "../options.ts";
-import { ifHostDies, printAnswer } from "../wait.ts";
+import { printAnswer } from "../wait.ts";
 
 export function addRetry(program: Command): void {
   program

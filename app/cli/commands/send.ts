@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import { connectToHost } from "../connect.ts";
+import { connectToHost, ifHostDies } from "../connect.ts";
 import { type Target, toOption } from "../options.ts";
 import { say } from "../output.ts";
 import { readMessage } from "../stdin-text.ts";
-import { ifHostDies, printAnswer } from "../wait.ts";
+import { printAnswer } from "../wait.ts";
 
 interface SendOptions extends Target {
   followUp?: true;
