@@ -5,6 +5,7 @@ import { chatHandlers } from "./api/chat.ts";
 import { coneHandlers } from "./api/cones.ts";
 import { openConnection } from "./api/connection.ts";
 import { contextHandlers } from "./api/context.ts";
+import { grantHandlers } from "./api/grants.ts";
 import type { Handlers } from "./api/handlers.ts";
 import { hostHandlers } from "./api/host.ts";
 import { type Clock, systemClock } from "./clock.ts";
@@ -20,6 +21,7 @@ import { type Environment, type Home, locateHome } from "./home.ts";
 import { type Log, openLog } from "./log.ts";
 import { createCompactor } from "./memory/compactor.ts";
 import { windowGuard } from "./memory/window-guard.ts";
+import { openPolicy } from "./policy/policy.ts";
 import { openTokens } from "./policy/tokens.ts";
 import { openProviders } from "./providers/providers.ts";
 import { openSettings } from "./settings/settings-file.ts";
@@ -94,9 +96,11 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   opened.defer(shell.close);
   await shell.endLeftovers();
 
+  const policy = openPolicy({ ...tables, store, events, clock });
   const tools = coreTools({ store, blobs, home, shell });
   const features: Feature[] = [
     basePrompt(clock),
+    policy.feature,
     { tools: () => tools, refineResult: (result, call) => limitResult(result, call, home) },
   ];
   const engine = createEngine({
@@ -127,11 +131,12 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   providers.onChange(onProviders);
   onProviders();
 
-  const services = { core, engine, compactor, home, providers, abilities };
+  const services = { core, engine, compactor, home, policy, providers, abilities };
   const handlers: Handlers = {
     ...hostHandlers(services),
     ...coneHandlers(services),
     ...agentHandlers(services),
+    ...grantHandlers(services),
     ...chatHandlers(services),
     ...contextHandlers(services),
   };

@@ -1,9 +1,10 @@
 import { checkFolder, findAgent, findOpenAgent } from "../cones/cones.ts";
-import { updateAgent } from "../engine/agents.ts";
+import { getAgent, updateAgent } from "../engine/agents.ts";
 import { dropLastTurn } from "../engine/fork.ts";
 import { submit, withdraw } from "../engine/inbox.ts";
 import { reopenRun } from "../engine/runs.ts";
 import { describeWait, settleWait } from "../engine/waits.ts";
+import { changedModes } from "../policy/modes.ts";
 import type { InputRow } from "../store/inputs.ts";
 import type { HandlersOf, Services } from "./handlers.ts";
 
@@ -12,12 +13,13 @@ export function agentHandlers({ core, engine, home, providers }: Services): Hand
   const receipt = ({ id, agent }: InputRow) => ({ input: id, agent });
 
   return {
-    async "agent.configure"({ to, thinking, ...typed }) {
+    async "agent.configure"({ to, thinking, mode, ...typed }) {
       const { id } = findAgent(core, to);
       const model = typed.model?.trim();
       if (model !== undefined) providers.checkModelId(model);
       const folder = typed.folder === undefined ? undefined : await checkFolder(home, typed.folder);
-      return transaction(() => updateAgent(core, id, { model, thinking, folder }));
+      const modes = changedModes(getAgent(core, id), { mode, folder }, home);
+      return transaction(() => updateAgent(core, id, { model, thinking, folder, ...modes }));
     },
 
     "agent.send": ({ to, text, ...how }) =>

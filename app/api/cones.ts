@@ -31,7 +31,7 @@ export function coneHandlers({ core, engine, home }: Services): HandlersOf<"cone
 
     async "cones.create"({ name, folder }) {
       const chosen = folder === undefined ? {} : { folder: await checkFolder(home, folder) };
-      return transaction(() => createCone(core, name, { ...activeCone(core), ...chosen }));
+      return transaction(() => createCone(core, home, name, { ...activeCone(core), ...chosen }));
     },
 
     "cones.use": ({ to }) => transaction(() => useCone(core, findAgent(core, to).id)),

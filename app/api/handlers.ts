@@ -5,6 +5,7 @@ import type { Core } from "../engine/core.ts";
 import type { Engine } from "../engine/engine.ts";
 import type { Home } from "../home.ts";
 import type { Compactor } from "../memory/compactor.ts";
+import type { Policy } from "../policy/policy.ts";
 import type { Holder } from "../policy/tokens.ts";
 import type { Providers } from "../providers/providers.ts";
 
@@ -14,6 +15,7 @@ export interface Services {
   engine: Engine;
   compactor: Compactor;
   home: Home;
+  policy: Policy;
   providers: Providers;
   abilities: HostAbilities;
 }

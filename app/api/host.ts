@@ -10,7 +10,7 @@ import type { HandlersOf, Services } from "./handlers.ts";
 const MAX_FOLDERS = 2_000;
 
 export function hostHandlers(services: Services): HandlersOf<"host" | "providers" | "models" | "folders"> {
-  const { core, home, providers, abilities } = services;
+  const { core, home, policy, providers, abilities } = services;
   return {
     "host.open"(_, caller) {
       caller.subscribe("host", core.events.onHost);
@@ -18,6 +18,8 @@ export function hostHandlers(services: Services): HandlersOf<"host" | "providers
         agents: core.agents.all().map((agent) => describeAgent(core, agent)),
         activeCone: activeCone(core).id,
         pending: core.waits.open().map(describeWait),
+        grants: policy.grants.list(),
+        sandbox: policy.sandbox(),
         providers: providers.list(),
         problems: core.problems.list(),
         keyStorage: providers.keyStorage,

@@ -6,6 +6,7 @@ import { MAX_NAME_CHARS } from "../contract/limits.ts";
 import { getAgent, modelOf, updateAgent } from "../engine/agents.ts";
 import type { Core } from "../engine/core.ts";
 import { type Home, resolveTyped } from "../home.ts";
+import { startingModes } from "../policy/modes.ts";
 import type { AgentRow } from "../store/agents.ts";
 
 const fold = (name: string) => name.trim().normalize().toLowerCase();
@@ -29,11 +30,17 @@ export function findOpenAgent(core: Core, to: string | undefined): AgentRow {
   return agent;
 }
 
-export function createCone(core: Core, name: string, like: Pick<AgentRow, "folder" | "model" | "thinking">): Agent {
+export function createCone(
+  core: Core,
+  home: Home,
+  name: string,
+  like: Pick<AgentRow, "folder" | "model" | "thinking">,
+): Agent {
   const number = (core.facts.get("conesCreated") ?? 0) + 1;
   const id = number === 1 ? "cone" : `cone-${number}`;
   core.facts.set("conesCreated", number);
-  core.agents.insert({ ...like, id, name: checkName(core, id, name), createdAt: core.clock.now() });
+  const modes = startingModes(core.settings().mode, like.folder, home);
+  core.agents.insert({ ...like, ...modes, id, name: checkName(core, id, name), createdAt: core.clock.now() });
   return updateAgent(core, id);
 }
 
@@ -96,7 +103,7 @@ export async function ensureFirstCone(core: Core, home: Home, cwd: string): Prom
   const folder = cwd === home.user || cwd === dirname(cwd) ? join(home.user, "Parlor") : cwd;
   await mkdir(folder, { recursive: true });
   const { model = null, thinking } = core.settings();
-  core.store.transaction(() => useCone(core, createCone(core, "Cone", { folder, model, thinking }).id));
+  core.store.transaction(() => useCone(core, createCone(core, home, "Cone", { folder, model, thinking }).id));
 }
 
 export async function giveConesAModel(core: Core): Promise<void> {

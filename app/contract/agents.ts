@@ -1,4 +1,4 @@
-import type { ThinkingLevel } from "./choices.ts";
+import type { Mode, ThinkingLevel } from "./choices.ts";
 
 /** `failed` lasts from a failed run until Retry, a fork or the next message. */
 export type AgentStatus = "idle" | "working" | "failed";
@@ -10,6 +10,7 @@ export interface Agent {
   /** `provider/model`; null while no provider is configured. */
   model: string | null;
   thinking: ThinkingLevel;
+  mode: Mode;
   status: AgentStatus;
   archived: boolean;
   createdAt: number;

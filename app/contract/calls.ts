@@ -1,11 +1,12 @@
 import * as z from "zod";
 import type { Agent } from "./agents.ts";
-import { THINKING_LEVELS, WIRE_APIS } from "./choices.ts";
+import { MODES, THINKING_LEVELS, WIRE_APIS } from "./choices.ts";
 import type { Compacted, ContextBreakdown } from "./context.ts";
 import type { EndBody, Failure } from "./entries.ts";
 import type { Chat, EntryPage, HostState } from "./events.ts";
 import { MAX_MESSAGE_CHARS } from "./limits.ts";
 import type { Pending } from "./pending.ts";
+import type { Grant } from "./policy.ts";
 import type { ModelList } from "./providers.ts";
 
 /** Inputs come from outside and are checked by schema. Outputs come from the host and need only a type. */
@@ -57,6 +58,7 @@ export const calls = {
     to,
     model: word.optional(),
     thinking: z.enum(THINKING_LEVELS).optional(),
+    mode: z.enum(MODES).optional(),
     folder: path.optional(),
   }).returns<Agent>(),
   /** Returns once committed. The same `requestId` again joins the first input. */
@@ -85,6 +87,9 @@ export const calls = {
     always: z.int().nonnegative().optional(),
     text: text.optional(),
   }).returns<Pending>(),
+
+  "grants.list": call({}).returns<Grant[]>(),
+  "grants.revoke": call({ id: rowId }).returns(),
 
   /** Returns the newest page and subscribes to this chat's events. */
   "chat.open": call({ to: word }).returns<Chat>(),

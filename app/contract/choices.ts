@@ -5,3 +5,7 @@ export type ThinkingLevel = (typeof THINKING_LEVELS)[number];
 
 export const WIRE_APIS = ["anthropic", "openai-responses", "openai-chat"] as const;
 export type WireApi = (typeof WIRE_APIS)[number];
+
+/** From the least that an agent may do unasked to the most. */
+export const MODES = ["plan", "ask", "auto", "full"] as const;
+export type Mode = (typeof MODES)[number];

@@ -1,12 +1,16 @@
 import type { Activity, Agent, DraftBlock, QueuedInput, RetryCountdown } from "./agents.ts";
 import type { Entry } from "./entries.ts";
 import type { Pending } from "./pending.ts";
+import type { Grant, SandboxState } from "./policy.ts";
 import type { Provider } from "./providers.ts";
 
 export interface HostState {
   agents: Agent[];
   activeCone: string;
   pending: Pending[];
+  grants: Grant[];
+  /** Taken to work until its probe says otherwise. */
+  sandbox: SandboxState;
   providers: Provider[];
   /** Sentences about the host as a whole: a broken settings file, a full disk. */
   problems: string[];
@@ -44,6 +48,8 @@ export type HostEvent =
   | { type: "active-cone"; id: string }
   | { type: "asked"; pending: Pending }
   | { type: "settled"; id: string }
+  | { type: "grants"; grants: Grant[] }
+  | { type: "sandbox"; sandbox: SandboxState }
   | { type: "providers"; providers: Provider[] }
   | { type: "problems"; problems: string[] };
 

@@ -11,7 +11,10 @@ export function getAgent(core: Core, id: string): AgentRow {
   return agent;
 }
 
-export function describeAgent(core: Core, { head, held, run: runId, archived, ...agent }: AgentRow): Agent {
+export function describeAgent(
+  core: Core,
+  { head, held, run: runId, archived, modeAfterPlan, ...agent }: AgentRow,
+): Agent {
   const run = core.runs.get(runId);
   const status = isOpen(run) ? "working" : run?.state === "failed" ? "failed" : "idle";
   return { ...agent, archived: archived === 1, status };

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { THINKING_LEVELS, WIRE_APIS } from "../contract/choices.ts";
+import { MODES, THINKING_LEVELS, WIRE_APIS } from "../contract/choices.ts";
 
 /** The longest delay that a timer accepts. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
@@ -17,6 +17,7 @@ export const modelId = z
 export const settingsSchema = z.object({
   model: modelId.optional(),
   thinking: anyCase(THINKING_LEVELS).default("medium"),
+  mode: anyCase(MODES).default("auto"),
   providers: z
     .record(
       z.string(),

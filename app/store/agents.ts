@@ -1,5 +1,5 @@
 import type { DraftBlock } from "../contract/agents.ts";
-import type { ThinkingLevel } from "../contract/choices.ts";
+import type { Mode, ThinkingLevel } from "../contract/choices.ts";
 import type { Store } from "./store.ts";
 import { updater } from "./updater.ts";
 
@@ -9,6 +9,9 @@ export interface AgentRow {
   folder: string;
   model: string | null;
   thinking: ThinkingLevel;
+  mode: Mode;
+  /** Where an accepted plan leads. */
+  modeAfterPlan: Mode;
   archived: 0 | 1;
   createdAt: number;
   /** No input starts a run until the user sends or retries. */
@@ -17,16 +20,18 @@ export interface AgentRow {
   run: number | null;
 }
 
-const COLUMNS = "id, name, folder, model, thinking, archived, createdAt, held, head, run";
+const COLUMNS = "id, name, folder, model, thinking, mode, modeAfterPlan, archived, createdAt, held, head, run";
 
 export function agentsTable({ sql }: Store) {
   return {
     get: (id: string) => sql<AgentRow>(`SELECT ${COLUMNS} FROM agents WHERE id = ?`).get(id),
     all: () => sql<AgentRow>(`SELECT ${COLUMNS} FROM agents ORDER BY rowid`).all(),
 
-    insert(agent: Pick<AgentRow, "id" | "name" | "folder" | "model" | "thinking" | "createdAt">) {
-      sql(`INSERT INTO agents (id, name, folder, model, thinking, createdAt)
-           VALUES (@id, @name, @folder, @model, @thinking, @createdAt)`).run(agent);
+    insert(
+      agent: Pick<AgentRow, "id" | "name" | "folder" | "model" | "thinking" | "mode" | "modeAfterPlan" | "createdAt">,
+    ) {
+      sql(`INSERT INTO agents (id, name, folder, model, thinking, mode, modeAfterPlan, createdAt)
+           VALUES (@id, @name, @folder, @model, @thinking, @mode, @modeAfterPlan, @createdAt)`).run(agent);
     },
 
     update: updater<AgentRow>(sql, "agents"),

@@ -24,6 +24,9 @@ export function waitsTable({ sql }: Store) {
   return {
     get: (id: string): Wait | undefined => select("id = ?", numberOf(id))[0],
     ofCall: (call: string) => select("call = ?", call),
+    /** Those of this call and its neighbours. Ids are `entry.block`, and `/` sorts just after `.`. */
+    ofSameReply: (call: string) =>
+      select("call > ? AND call < ?", ...[".", "/"].map((end) => call.replace(/\..*/, end))),
     open: () => select("answer IS NULL"),
     /** Those that hold up one of this agent's calls. */
     parking: (agent: string) => select("answer IS NULL AND agent = ? AND call IS NOT NULL", agent),

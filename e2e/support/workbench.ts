@@ -30,7 +30,16 @@ export function openWorkbench(env: Environment = {}, secretVariables: () => stri
   const store = openStore({ file: home.database, onEffectError: console.error });
   const agents = agentsTable(store);
   for (const id of ["cone", "cone-2"]) {
-    agents.insert({ id, name: id, folder, model: "local/small", thinking: "low", createdAt: 0 });
+    agents.insert({
+      id,
+      name: id,
+      folder,
+      model: "local/small",
+      thinking: "low",
+      mode: "auto",
+      modeAfterPlan: "auto",
+      createdAt: 0,
+    });
   }
   const shell = openShell({
     store,

@@ -29,20 +29,27 @@ export function applyHostEvent(event: HostEvent): void {
   if (host) useHostStore.setState({ ...host, ...changeBy(event, host) });
 }
 
-function changeBy(event: HostEvent, { agents, pending }: HostState): Partial<HostState> {
+function changeBy(event: HostEvent, { agents, pending, grants }: HostState): Partial<HostState> {
   switch (event.type) {
     case "agent": {
       const index = agents.findIndex((agent) => agent.id === event.agent.id);
       return { agents: index < 0 ? [...agents, event.agent] : agents.with(index, event.agent) };
     }
     case "agent-deleted":
-      return { agents: agents.filter((agent) => agent.id !== event.id) };
+      return {
+        agents: agents.filter((agent) => agent.id !== event.id),
+        grants: grants.filter(({ agent }) => agent !== event.id),
+      };
     case "active-cone":
       return { activeCone: event.id };
     case "asked":
       return { pending: [...pending, event.pending] };
     case "settled":
       return { pending: pending.filter(({ id }) => id !== event.id) };
+    case "grants":
+      return { grants: event.grants };
+    case "sandbox":
+      return { sandbox: event.sandbox };
     case "providers":
       return { providers: event.providers };
     case "problems":

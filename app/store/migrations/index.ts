@@ -1,6 +1,7 @@
 import engine from "./001-engine.ts";
 import tools from "./002-tools.ts";
 import compaction from "./003-compaction.ts";
+import policy from "./004-policy.ts";
 
 /** The database's format version is the number of these that have run. A released one never changes. */
-export const MIGRATIONS: readonly string[] = [engine, tools, compaction];
+export const MIGRATIONS: readonly string[] = [engine, tools, compaction, policy];
