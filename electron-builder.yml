@@ -19,6 +19,7 @@ asarUnpack:
   - node_modules/better-sqlite3/**
   - node_modules/@vscode/ripgrep*/**
   - node_modules/{sharp,@img}/**
+  - node_modules/@parcel/watcher*/**
 
 electronFuses:
   # The commands run on Electron's own Node where the machine has no other.
