@@ -62,7 +62,7 @@ test("the pickers choose a model and a thinking level, and the meter measures ag
   await page.getByRole("menuitemradio", { name: "Off" }).click();
   await expect(button(page, "Thinking: Off")).toBeVisible();
   await send(page, "Hi");
-  await expect(page.getByRole("button", { name: /^Context/ })).toHaveText("~50k / 123k");
+  await expect(page.getByRole("button", { name: /^Context/ })).toHaveText("Context: ~50k / 123k");
   const request = await model.request(0);
   expect(request.model).toBe("claude-haiku-4-5");
   expect(request.body.thinking).not.toMatchObject({ type: "enabled" });

@@ -1,7 +1,7 @@
 import { Popover } from "@base-ui/react/popover";
 import { useChat } from "../chat/chat-store.ts";
 import { Spinner } from "../ui/spinner.tsx";
-import { counted, tokenCount } from "../ui/wording.ts";
+import { tokenCount } from "../ui/wording.ts";
 import { Breakdown } from "./breakdown.tsx";
 
 /** From here on the bar takes the colour of a warning. */
@@ -14,19 +14,18 @@ export function ContextMeter({ agent }: { agent: string }) {
 
   const { tokens, limit } = context;
   const share = limit ? Math.min(1, tokens / limit) : 0;
-  const size = limit ? `${tokens.toLocaleString("en")} of ${counted(limit, "token")}` : counted(tokens, "token");
   return (
     <Popover.Root>
       <Popover.Trigger
         openOnHover
         delay={200}
-        aria-label={`Context: ${compacting ? "compacting, " : ""}about ${size}`}
         className="ml-auto flex h-7 shrink-0 items-center gap-2 rounded-md px-2 text-faint text-xs tabular-nums transition-colors hover:text-ink"
       >
+        <span className="sr-only">Context: </span>
         {compacting && (
           <span className="flex items-center gap-1.5 text-muted">
             <Spinner />
-            <span className="max-wide:hidden">Compacting</span>
+            <span className="max-wide:sr-only">Compacting</span>
           </span>
         )}
         {limit && (
