@@ -1,4 +1,5 @@
 import type { Delivery } from "./agents.ts";
+import type { LickBody } from "./licks.ts";
 import type { Answer, Question } from "./pending.ts";
 
 /** An immutable step of a conversation. Ids rise along a branch and are never reused. */
@@ -7,7 +8,7 @@ export type Entry<Body = EntryBody> = Body & { id: number; run: number | null; a
 export type EntryBody = InputBody | AssistantBody | ResultBody | SettledBody | SummaryBody | NoticeBody | EndBody;
 
 /** What an input becomes. The model reads its `text` as a user message. */
-export type InputBody = UserBody;
+export type InputBody = UserBody | LickBody;
 
 export interface UserBody {
   kind: "user";

@@ -1,3 +1,5 @@
+import type { LickDecision } from "./licks.ts";
+
 /** Everything that waits on a person is one of these, settled by one call. */
 export interface Pending {
   id: string;
@@ -10,7 +12,7 @@ export interface Pending {
   expiresAt: number | null;
 }
 
-export type Question = Approval | PlanReview;
+export type Question = Approval | PlanReview | LickDecision;
 
 export interface Approval {
   kind: "approval";
@@ -51,5 +53,5 @@ export interface Answer {
   /** A note with a denial, or the plan as the user edited it. */
   text?: string;
   /** `message`: the user wrote to the agent instead, and `text` is what they wrote. */
-  by: "user" | "message" | "stop" | "expiry";
+  by: "user" | "agent" | "message" | "stop" | "expiry";
 }

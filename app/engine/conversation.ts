@@ -65,7 +65,7 @@ export async function openConversation(core: Core, agent: AgentRow, target: Targ
   }
 
   async function add(entry: StoredEntry) {
-    if (entry.kind === "user") say({ role: "user", text: entry.text });
+    if (entry.kind === "user" || entry.kind === "lick") say({ role: "user", text: entry.text });
     if (entry.kind === "assistant") addReply(entry);
     if (entry.kind === "result") await addResult(entry);
     if (entry.kind === "note") {

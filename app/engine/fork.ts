@@ -9,6 +9,7 @@ function forkBefore(core: Core, run: RunRow): void {
   const { base, previous, model, thinking } = run;
   updateAgent(core, run.agent, { head: base, run: previous, model: model ?? undefined, thinking });
   core.events.toChat(run.agent, () => ({ type: "forked" }));
+  for (const feature of core.features) feature.onForked?.(run.agent);
 }
 
 /** Returns what the user said in the dropped turn. */

@@ -12,7 +12,7 @@ test("a command cut by a crash is not repeated, and the model is told", async ()
 
   expect((await rig.outcome(input)).outcome).toBe("done");
   expect(readFileSync(join(rig.folder, "log"), "utf8")).toBe("ran\nnext\n");
-  expect(rig.model.requests[1].messages.at(-2).text).toContain("may have partly run");
+  expect(rig.model.requests[1].messages.at(-3).text).toContain("may have partly run");
 });
 
 test("text that was streamed a second before a crash is kept, and the model is asked again", async () => {
@@ -25,7 +25,11 @@ test("text that was streamed a second before a crash is kept, and the model is a
 
   expect((await rig.outcome(input)).answer).toBe("All of it.");
   expect((await rig.entries())[1]).toMatchObject({ incomplete: "interrupted", blocks: [{ text: "So far" }] });
-  expect(rig.model.requests[1].raw).toEqual(rig.model.requests[0].raw);
+  // Only the mark for the provider's cache moves on, and the news of the restart is added at the end.
+  const [before, after] = rig.model.requests.map(({ raw }) => String(raw).replace(/,"cache_control":{.*?}| /g, ""));
+  const news = /,{"role":"user","content":\[{"type":"text","text":"<lickid=.*?session-reload.*?<\/lick>"}\]}/;
+  expect(after).toMatch(news);
+  expect(after.replace(news, "")).toBe(before);
 });
 
 test("a Stop that was committed holds across a crash", async () => {

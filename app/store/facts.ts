@@ -5,6 +5,8 @@ interface Facts {
   activeCone: string;
   conesCreated: number;
   lastGoodSettings: string;
+  /** Of the Parlor that last opened it. */
+  version: string;
   /** By model: the window that its provider named, and the one that we had assumed. */
   windows: Record<string, { size: number; insteadOf: number | null }>;
 }

@@ -4,6 +4,7 @@ import type { Agent } from "../../app/contract/agents.ts";
 import type { EndBody, Entry, UserBody } from "../../app/contract/entries.ts";
 import { DeliveryMark } from "../composer/delivery-mark.tsx";
 import { SummaryMarker } from "../context/summary-marker.tsx";
+import { LickCard } from "../licks/lick-card.tsx";
 import { Markdown } from "../markdown/markdown.tsx";
 import { CallStep } from "../steps/call-step.tsx";
 import { type Disclosure, StepLine } from "../steps/step-line.tsx";
@@ -42,6 +43,8 @@ function RowContent({ row, agent, ...disclosure }: RowViewProps): ReactNode {
   switch (row.type) {
     case "user":
       return <UserMessage entry={row.entry} />;
+    case "lick":
+      return <LickCard lick={row.lick} />;
     case "text":
       return (
         <article aria-label={agent.name} className="group/reply py-1.5">

@@ -8,12 +8,14 @@ import type {
   SummaryBody,
   UserBody,
 } from "../../app/contract/entries.ts";
+import type { Lick } from "../../app/contract/licks.ts";
 import type { Block } from "../markdown/blocks.ts";
 import type { CallState } from "../steps/describe-call.ts";
 
 /** One item of the virtual list. Its key lasts from the first delta of a draft to the finished entry. */
 export type Row = { key: string } & (
   | { type: "user"; entry: Entry<UserBody> }
+  | { type: "lick"; lick: Lick }
   /** A long reply is several rows. `answer` is the whole text, on the last row of a complete reply without calls. */
   | { type: "text"; blocks: Block[]; streaming: boolean; answer?: string }
   | { type: "thinking"; text: string; streaming: boolean }

@@ -27,6 +27,8 @@ export function entryRows(entries: Entry[], { liveRun, streamed, opened, foldThr
     switch (entry.kind) {
       case "user":
         return [{ type: "user", key, entry }];
+      case "lick":
+        return [{ type: "lick", key, lick: entry.lick }];
       case "assistant":
         return replyRows(entry, { key: places.get(entry.id) ?? key, results, live: entry.run === liveRun });
       case "notice":
@@ -52,16 +54,20 @@ export function entryRows(entries: Entry[], { liveRun, streamed, opened, foldThr
     const rows: Row[] = [];
     let folding = false;
     for (const entry of turn) {
-      if (!folding && entry.kind !== "user") {
+      if (!folding && !isInput(entry)) {
         rows.push(fold);
         folding = true;
       }
-      if (opened.has(fold.key) || entry === end || entry.kind === "user" || isAside(entry)) rows.push(...rowsOf(entry));
+      if (opened.has(fold.key) || entry === end || isInput(entry) || isAside(entry)) rows.push(...rowsOf(entry));
       else if (entry.kind === "assistant" && isAnswer(entry))
         rows.push(...rowsOf(entry).filter((row) => row.type !== "thinking"));
     }
     return rows;
   });
+}
+
+function isInput({ kind }: Entry): boolean {
+  return kind === "user" || kind === "lick";
 }
 
 /** These say something about the conversation. They are never folded, and never end a turn. */
