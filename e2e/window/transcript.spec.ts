@@ -131,21 +131,26 @@ test("a long conversation draws only what is near, and pages backwards without a
   await expect(said(page)).toHaveText("The beginning");
 });
 
-test("huge output, a 1 MB line and a book-length reply put only a little on the page", async ({ page, model }) => {
+test("huge output, a 1 MB line and a book-length reply put only a little on the page", async ({
+  page,
+  model,
+  folder,
+}) => {
   const line = "x".repeat(1_000_000);
+  await writeFile(join(folder, "one-line.js"), `old ${line}`);
   const shownChars = () => conversation(page).evaluate((log) => log.textContent.length);
   model.script(
     {
       calls: [
         { name: "bash", input: { command: "seq 500000; head -c 1000000 /dev/zero | tr '\\0' y" } },
-        { name: "write", input: { path: "one-line.js", content: line } },
+        { name: "edit", input: { path: "one-line.js", edits: [{ oldText: "old", newText: "new" }] } },
       ],
     },
     held("Written.").step,
   );
   await send(page, "Flood");
   await expect(replies(page)).toHaveText("Written.");
-  await button(page, /^Created one-line/).click();
+  await button(page, /^Edited one-line/).click();
   await button(page, /^Ran seq/).click();
   await expect(page.getByRole("group", { name: "Output" })).toContainText("yyyy");
   expect(await shownChars()).toBeLessThan(50_000);
