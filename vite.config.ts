@@ -37,7 +37,11 @@ export default defineConfig({
         target: "node20",
         copyPublicDir: false,
         rolldownOptions: {
-          input: { parlor: join(ROOT, "main/parlor.ts"), desktop: join(ROOT, "main/desktop/main.ts") },
+          input: {
+            parlor: join(ROOT, "main/parlor.ts"),
+            desktop: join(ROOT, "main/desktop/main.ts"),
+            "markdown-worker": join(ROOT, "app/web/markdown-worker.ts"),
+          },
           // One flat folder, so that `import.meta.dirname` means the same in every chunk.
           output: { entryFileNames: "[name].mjs", chunkFileNames: "[name]-[hash].mjs", comments: false },
         },

@@ -8,22 +8,29 @@ import { contextHandlers } from "./api/context.ts";
 import { grantHandlers } from "./api/grants.ts";
 import type { Handlers } from "./api/handlers.ts";
 import { hostHandlers } from "./api/host.ts";
+import { trustHandlers } from "./api/trust.ts";
 import { type Clock, systemClock } from "./clock.ts";
 import { ensureFirstCone, giveConesAModel } from "./cones/cones.ts";
 import { basePrompt } from "./cones/prompt.ts";
 import { messageOf, ParlorError } from "./contract/errors.ts";
 import type { Connection } from "./contract/protocol.ts";
+import { inert } from "./contract/visible.ts";
 import type { Feature } from "./engine/core.ts";
 import { createEngine } from "./engine/engine.ts";
 import { createEvents } from "./engine/events.ts";
 import { createProblems } from "./engine/problems.ts";
 import { type Environment, type Home, locateHome } from "./home.ts";
+import { type Licks, openLicks } from "./licks/licks.ts";
 import { type Log, openLog } from "./log.ts";
 import { createCompactor } from "./memory/compactor.ts";
 import { windowGuard } from "./memory/window-guard.ts";
+import { planReview } from "./policy/plan-tool.ts";
 import { openPolicy } from "./policy/policy.ts";
 import { openTokens } from "./policy/tokens.ts";
+import { openTrust } from "./policy/trust.ts";
 import { openProviders } from "./providers/providers.ts";
+import { createSecrets, type Secrets } from "./secrets.ts";
+import { pacing } from "./scoops/pacing.ts";
 import { openSettings } from "./settings/settings-file.ts";
 import { openShell } from "./shell/shell.ts";
 import { openBlobs } from "./store/blobs.ts";
@@ -32,6 +39,8 @@ import { openStore } from "./store/store.ts";
 import { openTables } from "./store/tables.ts";
 import { coreTools } from "./tools/index.ts";
 import { limitResult } from "./tools/output-limit.ts";
+import type { ResolveHost } from "./web/addresses.ts";
+import { webFetch } from "./web/web-fetch.ts";
 
 export interface ParlorOptions {
   env: Environment;
@@ -39,6 +48,7 @@ export interface ParlorOptions {
   cwd: string;
   abilities?: HostAbilities;
   clock?: Clock;
+  resolveHost?: ResolveHost;
   /** Called as each commit reaches the disk, before anything acts on it. */
   onCommit?(): void;
 }
@@ -46,6 +56,9 @@ export interface ParlorOptions {
 export interface Parlor {
   home: Home;
   log: Log;
+  /** A host adds its access tokens, which are then masked like keys. */
+  secrets: Pick<Secrets, "add">;
+  licks: Licks;
   /** For a caller whom the transport has already recognised as the user. */
   connect(send: (message: string) => void): Connection;
   /** Ends requests and commands. Open runs resume at the next start. */
@@ -62,10 +75,8 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   await makeHome(home);
   opened.defer(lockHome(home).release);
 
-  let secrets = (): string[] => [];
-  const { log, flushed } = openLog(home.log, (text) =>
-    secrets().reduce((masked, key) => masked.replaceAll(key, "[key]"), text),
-  );
+  const secrets = createSecrets();
+  const { log, flushed } = openLog(home.log, (text) => inert(secrets.mask(text)));
   opened.defer(flushed);
 
   const store = openStore({ file: home.database, onCommit, onEffectError: (error) => log("An effect failed.", error) });
@@ -87,7 +98,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
 
   const providers = await openProviders({ home, env, settings, cipher: abilities.keyCipher });
   opened.defer(providers.close);
-  secrets = providers.secrets;
+  secrets.add(providers.secrets);
 
   const tokens = await openTokens(home, log, (holder, send) => openConnection(handlers, log, holder, send));
   opened.defer(tokens.close);
@@ -109,6 +120,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
     blobs,
     clock,
     log,
+    secrets,
     events,
     problems,
     features,
@@ -119,8 +131,12 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   const { core } = engine;
   const compactor = createCompactor(core);
   opened.defer(compactor.close);
+  features.push(webFetch({ approve: policy.approve, clock, resolveHost: options.resolveHost }), planReview(core));
   features.push(windowGuard(core, compactor));
+  // Last, so that a request which another feature holds up takes no place from the rest.
+  features.push(pacing(core, (agent) => !agent.startsWith("scoop:")));
   await ensureFirstCone(core, home, cwd);
+  const licks = openLicks(core);
 
   const adoptModels = () => giveConesAModel(core).catch((error) => log("No default model could be chosen.", error));
   const onProviders = () => {
@@ -131,12 +147,13 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   providers.onChange(onProviders);
   onProviders();
 
-  const services = { core, engine, compactor, home, policy, providers, abilities };
+  const services = { core, engine, compactor, home, policy, trust: openTrust(core), providers, abilities };
   const handlers: Handlers = {
     ...hostHandlers(services),
     ...coneHandlers(services),
     ...agentHandlers(services),
     ...grantHandlers(services),
+    ...trustHandlers(services),
     ...chatHandlers(services),
     ...contextHandlers(services),
   };
@@ -149,6 +166,8 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   return {
     home,
     log,
+    secrets,
+    licks,
     connect: (send) => openConnection(handlers, log, "user", send),
     close: () => (closed ??= running.disposeAsync()),
   };

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { connectToHost } from "../app/cli/connect.ts";
 import { locateHome } from "../app/home.ts";
+import { createSecrets } from "../app/secrets.ts";
 import { listenLocally } from "./local-socket.ts";
 
 test("a 100 MB reply reaches a command whole, with an event close behind it", async () => {
@@ -19,7 +20,7 @@ test("a 100 MB reply reaches a command whole, with an event close behind it", as
     },
     close() {},
   });
-  onTestFinished(await listenLocally({ home, connect }));
+  onTestFinished(await listenLocally({ home, secrets: createSecrets(), connect }));
 
   const host = await connectToHost(env);
   expect((await host.call("chat.export", { format: "markdown" })).length).toBe(output.length);

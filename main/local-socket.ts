@@ -6,8 +6,9 @@ import { isToken, newToken } from "../app/sockets/token.ts";
 import { writeAtomically } from "../app/store/write-atomically.ts";
 
 /** Serves the API to this user's commands. Returns the function that stops it. */
-export async function listenLocally({ home, log, connect }: Parlor): Promise<() => Promise<void>> {
+export async function listenLocally({ home, log, secrets, connect }: Parlor): Promise<() => Promise<void>> {
   const token = newToken();
+  secrets.add(() => [token]);
   const admit: Admit = (presented, send) => (isToken(presented, token) ? connect(send) : undefined);
   const { socket, close } = await serveLines(home.private, admit, log);
   await writeAtomically(hostRecordPath(home), JSON.stringify({ socket, token } satisfies HostRecord));

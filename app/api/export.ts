@@ -1,5 +1,6 @@
 import { setImmediate as nextTick } from "node:timers/promises";
 import { type AssistantBody, callId, type Entry, type ResultBody } from "../contract/entries.ts";
+import { inert, inertJson } from "../contract/visible.ts";
 import { describeAgent } from "../engine/agents.ts";
 import type { Core } from "../engine/core.ts";
 import type { AgentRow } from "../store/agents.ts";
@@ -18,12 +19,14 @@ const INCOMPLETE: Record<NonNullable<AssistantBody["incomplete"]>, string> = {
 /** The active branch, as the window shows it. */
 export async function exportChat(core: Core, agent: AgentRow, format: "markdown" | "json"): Promise<string> {
   const render = format === "json" ? (entry: Entry) => JSON.stringify(entry) : markdownRenderer(agent.name);
+  // Also in what the user or the model wrote: an export is made to be passed on.
+  const safe = (text: string) => (format === "json" ? inertJson : inert)(core.secrets.mask(text));
   const described = describeAgent(core, agent);
   const parts: string[] = [];
   for (const [index, { id }] of core.entries.walkBack(agent.head).reverse().entries()) {
     const entry = shown(core.entries.get(id));
     const part = entry && render(entry);
-    if (part) parts.push(part);
+    if (part) parts.push(safe(part));
     if (index % ENTRIES_PER_SLICE === ENTRIES_PER_SLICE - 1) await nextTick();
   }
   if (format === "json") return `{"agent":${JSON.stringify(described)},"entries":[\n${parts.join(",\n")}\n]}\n`;
@@ -58,6 +61,9 @@ function markdownRenderer(agentName: string): (entry: Entry) => string {
       case "user":
         speaking = false;
         return `## You${entry.delivery ? ` (${entry.delivery})` : ""} · ${new Date(entry.at).toISOString()}\n\n${entry.text}`;
+      case "lick":
+        speaking = false;
+        return `## Lick (${entry.lick.channel}) · ${new Date(entry.at).toISOString()}\n\n${fenced(entry.text)}`;
       case "assistant":
         return reply(entry);
       case "result":

@@ -7,6 +7,7 @@ import type { Home } from "../home.ts";
 import type { Compactor } from "../memory/compactor.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Holder } from "../policy/tokens.ts";
+import type { Trust } from "../policy/trust.ts";
 import type { Providers } from "../providers/providers.ts";
 
 /** What the API is implemented with. */
@@ -16,6 +17,7 @@ export interface Services {
   compactor: Compactor;
   home: Home;
   policy: Policy;
+  trust: Trust;
   providers: Providers;
   abilities: HostAbilities;
 }

@@ -19,6 +19,7 @@ export function hostHandlers(services: Services): HandlersOf<"host" | "providers
         activeCone: activeCone(core).id,
         pending: core.waits.open().map(describeWait),
         grants: policy.grants.list(),
+        trust: services.trust.list(),
         sandbox: policy.sandbox(),
         providers: providers.list(),
         problems: core.problems.list(),

@@ -1,6 +1,7 @@
 import { connect } from "node:net";
 import { type Client, createClient } from "../contract/client.ts";
 import { ParlorError } from "../contract/errors.ts";
+import type { ParlorEvent } from "../contract/events.ts";
 import { type Environment, locateHome } from "../home.ts";
 import { type HostRecord, readHostRecord } from "./host-record.ts";
 import { splitLines } from "./lines.ts";
@@ -8,6 +9,7 @@ import { splitLines } from "./lines.ts";
 const TOKEN_ENDED = "Parlor did not accept PARLOR_TOKEN. A token ends with the command that it was given to.";
 
 export interface HostConnection extends Pick<Client, "call"> {
+  onEvent(listener: (event: ParlorEvent) => void): void;
   close(): void;
 }
 
@@ -26,12 +28,16 @@ export async function connectToHost(env: Environment = process.env): Promise<Hos
   const socket = connect(record.socket);
   await new Promise((resolve, reject) => socket.once("connect", resolve).on("error", () => reject(notRunning())));
   const send = (line: string) => socket.write(`${line}\n`);
-  const client = createClient({ send });
+  const client = createClient({ send, onEvent: (event) => socket.emit("event", event) });
   socket.on("data", splitLines({ onLine: client.receive }));
   socket.on("close", client.disconnect);
   send(record.token);
   const call: Client["call"] = (name, input) => client.call(name, input).catch(ifHostDies(TOKEN_ENDED));
-  return { call: asAgent ? call : client.call, close: () => socket.destroy() };
+  return {
+    call: asAgent ? call : client.call,
+    onEvent: (listener) => socket.on("event", listener),
+    close: () => socket.destroy(),
+  };
 }
 
 /** An agent's command never falls back on the user's token, even where it could read that. */

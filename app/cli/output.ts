@@ -1,14 +1,8 @@
 import { ParlorError } from "../contract/errors.ts";
-
-/** Every control character but newline and tab, unless it is the CR of a CRLF. */
-const CONTROL = /(?!\r\n)[^\P{Cc}\n\t]/gu;
-
-/** Text from a model must not drive a terminal. A pipe or a file gets it unchanged. */
-function inert(text: string): string {
-  return text.replace(CONTROL, "\uFFFD");
-}
+import { inert, inertJson } from "../contract/visible.ts";
 
 function writeLine(stream: NodeJS.WriteStream, text: string): Promise<NodeJS.ErrnoException | null | undefined> {
+  // Text from a model must not drive a terminal. A pipe or a file gets it unchanged.
   const shown = stream.isTTY ? inert(text) : text;
   // The callback below gets the error; unheard, the stream would also throw it.
   if (stream.listenerCount("error") === 0) stream.on("error", () => {});
@@ -24,7 +18,7 @@ export async function print(text: string): Promise<void> {
 }
 
 export function printJson(value: unknown): Promise<void> {
-  return print(JSON.stringify(value, null, 2));
+  return print(inertJson(JSON.stringify(value, null, 2)));
 }
 
 export function printTable(rows: string[][]): Promise<void> {

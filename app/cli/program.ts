@@ -5,6 +5,7 @@ import { addCones } from "./commands/cones.ts";
 import { addConfigure } from "./commands/configure.ts";
 import { addExport } from "./commands/export.ts";
 import { addModels } from "./commands/models.ts";
+import { addPending } from "./commands/pending.ts";
 import { addRetry } from "./commands/retry.ts";
 import { addSend } from "./commands/send.ts";
 import { addStop } from "./commands/stop.ts";
@@ -13,7 +14,7 @@ import { say } from "./output.ts";
 
 /** The commands that only talk to a host. They start quickly because they load no schema, store or engine. */
 export function addClientCommands(program: Command): void {
-  for (const add of [addSend, addStop, addRetry, addConfigure, addCones, addModels, addCompact, addExport])
+  for (const add of [addSend, addStop, addRetry, addPending, addConfigure, addCones, addModels, addCompact, addExport])
     add(program);
 }
 

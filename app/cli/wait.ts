@@ -1,20 +1,40 @@
-import type { RunResult } from "../contract/calls.ts";
+import type { CallOutput, RunResult } from "../contract/calls.ts";
 import { ParlorError } from "../contract/errors.ts";
+import type { Pending } from "../contract/pending.ts";
+import { revealedLine } from "../contract/visible.ts";
 import type { HostConnection } from "./connect.ts";
 import { Stopped } from "./exit.ts";
-import { print } from "./output.ts";
+import { print, say } from "./output.ts";
+
+type Receipt = CallOutput<"agent.send">;
 
 /** Submits an input, waits for the run that takes it, and prints its answer. Any other ending is thrown. */
-export async function printAnswer(host: HostConnection, submit: () => Promise<{ input: number }>): Promise<void> {
+export async function printAnswer(host: HostConnection, submit: () => Promise<Receipt>): Promise<void> {
   const detached = new Promise<never>((_, reject) =>
     process.once("SIGINT", () => reject(new Stopped("Detached. The work goes on; `parlor stop` ends it."))),
   );
-  const result = await Promise.race([submit().then(({ input }) => host.call("input.wait", { input })), detached]);
+  const result = await Promise.race([submit().then((receipt) => follow(host, receipt)), detached]);
   // A reply that was cut for length is still an answer. Text from before any other failure is not.
   if (result.outcome === "done" || (result.outcome === "failed" && result.failure?.remedy === "continue"))
     await print(result.answer);
   const error = errorOf(result);
   if (error) throw error;
+}
+
+/** Waits for the run's end, and meanwhile names whatever holds it up. */
+async function follow(host: HostConnection, { input, agent }: Receipt): Promise<RunResult> {
+  const named = new Set<string>();
+  function name({ id, agent: asking, question }: Pending) {
+    if (asking !== agent || named.has(id)) return;
+    named.add(id);
+    void say(
+      `Waiting for you (${id}): ${revealedLine(question.summary)}\nSee \`parlor pending\`, then \`parlor approve ${id}\` or \`parlor deny ${id}\`.`,
+    );
+  }
+  host.onEvent((event) => event.type === "asked" && name(event.pending));
+  const opened = host.call("host.open", {}).then(({ pending }) => pending.forEach(name));
+  const [result] = await Promise.all([host.call("input.wait", { input }), opened]);
+  return result;
 }
 
 function errorOf({ outcome, failure }: RunResult): Error | null {

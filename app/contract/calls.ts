@@ -8,6 +8,7 @@ import { MAX_MESSAGE_CHARS } from "./limits.ts";
 import type { Pending } from "./pending.ts";
 import type { Grant } from "./policy.ts";
 import type { ModelList } from "./providers.ts";
+import type { ProjectFolders } from "./trust.ts";
 
 /** Inputs come from outside and are checked by schema. Outputs come from the host and need only a type. */
 function call<Shape extends z.ZodRawShape>(shape: Shape) {
@@ -90,6 +91,10 @@ export const calls = {
 
   "grants.list": call({}).returns<Grant[]>(),
   "grants.revoke": call({ id: rowId }).returns(),
+
+  /** Whether an agent's folder has a `.pi/` or `.agents/` of its own, and whether they count. */
+  "trust.inspect": call({ to }).returns<ProjectFolders>(),
+  "trust.set": call({ folder: path, trusted: z.boolean() }).returns(),
 
   /** Returns the newest page and subscribes to this chat's events. */
   "chat.open": call({ to: word }).returns<Chat>(),

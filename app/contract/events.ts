@@ -3,12 +3,14 @@ import type { Entry } from "./entries.ts";
 import type { Pending } from "./pending.ts";
 import type { Grant, SandboxState } from "./policy.ts";
 import type { Provider } from "./providers.ts";
+import type { FolderTrust } from "./trust.ts";
 
 export interface HostState {
   agents: Agent[];
   activeCone: string;
   pending: Pending[];
   grants: Grant[];
+  trust: FolderTrust[];
   /** Taken to work until its probe says otherwise. */
   sandbox: SandboxState;
   providers: Provider[];
@@ -49,7 +51,10 @@ export type HostEvent =
   | { type: "asked"; pending: Pending }
   | { type: "settled"; id: string }
   | { type: "grants"; grants: Grant[] }
+  | { type: "trust"; trust: FolderTrust[] }
   | { type: "sandbox"; sandbox: SandboxState }
+  /** A schedule, watch or webhook changed, or the log did: read them again. */
+  | { type: "licks" }
   | { type: "providers"; providers: Provider[] }
   | { type: "problems"; problems: string[] };
 

@@ -3,6 +3,7 @@ import type { Answer } from "../contract/pending.ts";
 import type { Log } from "../log.ts";
 import type { ProviderError } from "../providers/provider-error.ts";
 import type { Reply, Target } from "../providers/types.ts";
+import type { Secrets } from "../secrets.ts";
 import type { Settings } from "../settings/schema.ts";
 import type { AgentRow } from "../store/agents.ts";
 import type { Blobs } from "../store/blobs.ts";
@@ -24,6 +25,7 @@ export interface Core extends Tables {
   blobs: Blobs;
   clock: Clock;
   log: Log;
+  secrets: Secrets;
   events: Events;
   problems: Problems;
   activities: Activities;
@@ -45,6 +47,8 @@ export interface Feature {
   tools?(agent: AgentRow): Tool[];
   /** Sections of the system prompt, by name. One that changes later reaches the model as a message. */
   sections?(agent: AgentRow): Sections | Promise<Sections>;
+  /** Sections are read once in a run, and again whenever this or the agent's row changes. It must be cheap. */
+  revision?(agent: AgentRow): unknown;
   /** The agent is about to ask its model. This may wait, append entries, or throw `RunHalted`. */
   beforeRound?(step: Step, model: string): void | Promise<void>;
   /** Wraps every request to a model. It may wait, pass on a changed request, or throw `RunHalted`. */
@@ -65,6 +69,8 @@ export interface Feature {
   onRunEnded?(run: RunRow): void;
   /** At start-up, for a run that the last host left open. */
   onResumed?(run: RunRow): void;
+  /** The agent's head has moved to another branch. */
+  onForked?(agent: string): void;
   /** May throw, to refuse an answer that does not fit its question. */
   onSettled?(wait: Wait, answer: Answer): void;
 }

@@ -5,6 +5,7 @@ import type { CallRow } from "../store/calls.ts";
 import type { StoredReply } from "../store/entries.ts";
 import { getAgent } from "./agents.ts";
 import { toolsOf } from "./core.ts";
+import { maskQuestion, maskResult, refuseMasks } from "./masking.ts";
 import { INTERRUPTED, NOT_RUN, storeResult } from "./results.ts";
 import type { Step } from "./step.ts";
 import type { Call, Tool, ToolResult } from "./tool.ts";
@@ -56,6 +57,7 @@ async function settle(step: Step, job: Job, tools: Tool[]): Promise<void> {
         : { status: "error", text: messageOf(error) };
     });
     if (step.closing.aborted && result.status === "stopped") return;
+    result = maskResult(step.core.secrets, result);
     for (const feature of step.core.features) result = (await feature.refineResult?.(result, call)) ?? result;
     await step.save(() => storeResult(step.core, job.row, result));
   } finally {
@@ -81,6 +83,7 @@ async function attempt(step: Step, { row, block, tool }: Job, call: Call, tools:
     const recovered = tool.recover ? await tool.recover(input.data, JSON.parse(row.intent), call) : INTERRUPTED;
     if (recovered) return recovered;
   }
+  if (tool.effect === "change") refuseMasks(step.core.secrets, block.input);
   return step.run.state === "stopping" ? NOT_RUN : tool.run(input.data, call);
 }
 
@@ -95,8 +98,9 @@ function openCall(step: Step, { row, block }: Job): Call {
     },
     run,
     signal,
-    ask: (question) => askForCall(step, id, question),
-    print: (text) => live.print(id, text),
+    ask: (question) => askForCall(step, id, maskQuestion(core.secrets, question)),
+    print: core.secrets.masking((text) => live.print(id, text)).write,
+    masking: core.secrets.masking,
     async begin(intent, alongside) {
       for (const feature of core.features) await feature.beforeEffect?.(call, intent);
       await save(() => {

@@ -1,6 +1,7 @@
 import type * as z from "zod";
 import type { ResultBody } from "../contract/entries.ts";
 import type { Answer, Question } from "../contract/pending.ts";
+import type { Secrets } from "../secrets.ts";
 import type { AgentRow } from "../store/agents.ts";
 import type { RunRow } from "../store/runs.ts";
 
@@ -36,6 +37,8 @@ export interface Call<Intent = unknown> {
   ask(question: Question): Promise<Answer>;
   /** Adds to the live output on the call's row. */
   print(text: string): void;
+  /** For output that a tool keeps in a file. Known keys are masked in results and live output without it. */
+  masking: Secrets["masking"];
 }
 
 export interface ToolResult extends Pick<ResultBody, "text" | "images" | "detail"> {

@@ -8,6 +8,7 @@ import { connectToHost } from "../cli/connect.ts";
 import { readHostRecord } from "../cli/host-record.ts";
 import { calls } from "../contract/calls.ts";
 import { locateHome } from "../home.ts";
+import { createSecrets } from "../secrets.ts";
 import { openTokens } from "./tokens.ts";
 
 const HOLDER = { agent: "cone", call: "3.0" };
@@ -21,7 +22,14 @@ async function startSockets(answer = (caller) => caller.who) {
   const handlers = Object.fromEntries(Object.keys(calls).map((name) => [name, (_, caller) => answer(caller)]));
   const tokens = await openTokens(home, log, (holder, send) => openConnection(handlers, log, holder, send));
   onTestFinished(tokens.close);
-  onTestFinished(await listenLocally({ home, log, connect: (send) => openConnection(handlers, log, "user", send) }));
+  onTestFinished(
+    await listenLocally({
+      home,
+      log,
+      secrets: createSecrets(),
+      connect: (send) => openConnection(handlers, log, "user", send),
+    }),
+  );
   const connect = (variables) => connectToHost({ ...env, ...variables });
   const listModels = async (variables) => (await connect(variables)).call("models.list", {});
   return { home, tokens, connect, listModels };

@@ -27,15 +27,17 @@ export function collectOutput(call: Call, home: Home) {
   const file = openOutputFile(home, call);
   let recent = "";
   let overflowed = false;
+  const masked = call.masking((text) => {
+    recent += text;
+    if (recent.length <= RESULT_LIMIT.bytes) return;
+    file.append(overflowed ? text : recent);
+    overflowed = true;
+    recent = recent.slice(-RESULT_LIMIT.bytes);
+  });
   return {
-    add(text: string): void {
-      recent += text;
-      if (recent.length <= RESULT_LIMIT.bytes) return;
-      file.append(overflowed ? text : recent);
-      overflowed = true;
-      recent = recent.slice(-RESULT_LIMIT.bytes);
-    },
+    add: masked.write,
     async finish(notes: readonly string[]): Promise<string> {
+      masked.end();
       if (!overflowed) {
         const whole = withNotes(recent, notes);
         if (fitsResult(whole)) return whole;

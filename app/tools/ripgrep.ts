@@ -4,6 +4,7 @@ import { basename, dirname, isAbsolute, join, sep } from "node:path";
 import { ParlorError } from "../contract/errors.ts";
 import type { Call, ToolResult } from "../engine/tool.ts";
 import type { Home } from "../home.ts";
+import { unpacked } from "../unpacked.ts";
 import { inspect, locate, missing } from "./file-access.ts";
 import { withNotes } from "./text-size.ts";
 
@@ -100,8 +101,7 @@ async function runRipgrep(
 ) {
   const { rgPath } = await import("@vscode/ripgrep");
   signal.throwIfAborted();
-  // A program cannot be started from inside Electron's archive.
-  const child = spawn(rgPath.replace(/\bapp\.asar(?=[\\/])/, "app.asar.unpacked"), args, {
+  const child = spawn(unpacked(rgPath), args, {
     cwd,
     env: { HOME: home.user },
     stdio: ["ignore", "pipe", "pipe"],

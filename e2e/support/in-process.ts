@@ -7,7 +7,7 @@ import { type Client, createClient } from "../../app/contract/client.ts";
 import type { Entry } from "../../app/contract/entries.ts";
 import type { ParlorEvent } from "../../app/contract/events.ts";
 import { type Environment, locateHome } from "../../app/home.ts";
-import { openParlor, type Parlor } from "../../app/parlor.ts";
+import { openParlor, type Parlor, type ParlorOptions } from "../../app/parlor.ts";
 import { type Responder, startScriptedModel } from "../scripted-model/index.ts";
 import { createFakeClock } from "./fake-clock.ts";
 
@@ -19,6 +19,7 @@ export interface RigOptions {
   /** false: no provider is set up. */
   configured?: boolean;
   env?: Environment;
+  resolveHost?: ParlorOptions["resolveHost"];
   /** Prepares the user's home folder before Parlor first starts. */
   before?(rig: { user: string; folder: string }): void;
 }
@@ -96,7 +97,7 @@ export async function openRig({ settings, respond, configured = true, ...options
 
   async function start() {
     life = { commitsLeft: Number.POSITIVE_INFINITY, cut: Promise.withResolvers() };
-    life.parlor = await openParlor({ env, cwd: folder, clock, onCommit });
+    life.parlor = await openParlor({ env, cwd: folder, clock, onCommit, resolveHost: options.resolveHost });
     life.client = connect(record);
     events.length = 0;
     const { activeCone } = await call("host.open", {});
@@ -128,6 +129,8 @@ export async function openRig({ settings, respond, configured = true, ...options
     clock,
     /** Of the host and the active cone's chat, since the last start. */
     events,
+    /** The host that is running now. */
+    parlor: () => life.parlor as Parlor,
     call,
     connect,
     send,

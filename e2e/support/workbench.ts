@@ -6,6 +6,7 @@ import { onTestFinished } from "vitest";
 import { messageOf } from "../../app/contract/errors.ts";
 import type { Call, ToolResult } from "../../app/engine/tool.ts";
 import { type Environment, locateHome } from "../../app/home.ts";
+import { createSecrets } from "../../app/secrets.ts";
 import { openShell } from "../../app/shell/shell.ts";
 import { agentsTable } from "../../app/store/agents.ts";
 import { openBlobs } from "../../app/store/blobs.ts";
@@ -67,7 +68,7 @@ export function openWorkbench(env: Environment = {}, secretVariables: () => stri
       });
       await options.onBegin?.(JSON.parse(JSON.stringify(intent)));
     };
-    const call = { id: `${++calls}.0`, agent, signal, print, begin };
+    const call = { id: `${++calls}.0`, agent, signal, print, masking: createSecrets().masking, begin };
     const input = tool.input.parse(raw);
     const attempt = options.recover ? tool.recover?.(input, options.recover, call) : tool.run(input, call);
     const result = await attempt?.catch((error): ToolResult => ({ status: "error", text: messageOf(error) }));

@@ -32,6 +32,7 @@ export async function serve(options: ServeOptions): Promise<NodeJS.Signals> {
     ? listen(server, lastPort, listensOn).catch(() => listen(server, 0, listensOn))
     : listen(server, options.port, listensOn));
   const host = await startHost(process.cwd(), {});
+  host.secrets.add(() => [token]);
   try {
     server.on("error", (error) => host.log("The web server failed to accept a connection.", error));
     if (port !== lastPort) await keepAccess(home, { token, port });

@@ -48,10 +48,14 @@ function changeBy(event: HostEvent, { agents, pending, grants }: HostState): Par
       return { pending: pending.filter(({ id }) => id !== event.id) };
     case "grants":
       return { grants: event.grants };
+    case "trust":
+      return { trust: event.trust };
     case "sandbox":
       return { sandbox: event.sandbox };
     case "providers":
       return { providers: event.providers };
+    case "licks":
+      return {};
     case "problems":
       return { problems: event.problems };
   }

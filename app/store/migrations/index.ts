@@ -2,6 +2,8 @@ import engine from "./001-engine.ts";
 import tools from "./002-tools.ts";
 import compaction from "./003-compaction.ts";
 import policy from "./004-policy.ts";
+import licks from "./005-licks.ts";
+import trust from "./006-trust.ts";
 
 /** The database's format version is the number of these that have run. A released one never changes. */
-export const MIGRATIONS: readonly string[] = [engine, tools, compaction, policy];
+export const MIGRATIONS: readonly string[] = [engine, tools, compaction, policy, licks, trust];

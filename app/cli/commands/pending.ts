@@ -1,0 +1,104 @@
+import { createReadStream } from "node:fs";
+import { type Command, InvalidArgumentError } from "commander";
+import type { Action, Pending, Question } from "../../contract/pending.ts";
+import { commandRights, describeScope, UNFENCED_WARNING } from "../../contract/permission-wording.ts";
+import { revealed, revealedLine } from "../../contract/visible.ts";
+import { callHost } from "../connect.ts";
+import { jsonOption, type Listing } from "../options.ts";
+import { print, printJson, say } from "../output.ts";
+import { readMessage } from "../stdin-text.ts";
+
+interface ApproveOptions {
+  always?: true;
+  scope?: number;
+  plan?: string;
+}
+
+export function addPending(program: Command): void {
+  program.command("pending").description("show what waits for you").addOption(jsonOption()).action(list);
+
+  program
+    .command("approve")
+    .description("allow a parked call, or accept a plan")
+    .argument("<id>", "from `parlor pending`")
+    .option("--always", "allow it from now on, for this cone")
+    .option("--scope <number>", "as --always, where `parlor pending` offers more than one", parseScope)
+    .option("--plan <file>", "accept your own version of a plan; - reads it from stdin")
+    .action(approve);
+
+  program
+    .command("deny")
+    .description("deny a parked call, or reject a plan")
+    .argument("<id>", "from `parlor pending`")
+    .argument("[note...]", "what the cone should know or do instead")
+    .action(async (id: string, note: string[]) => {
+      const { question } = await callHost("pending.settle", { id, allowed: false, text: note.join(" ") || undefined });
+      await print(`Denied: ${revealedLine(question.summary)}`);
+    });
+}
+
+async function list({ json }: Listing): Promise<void> {
+  const pending = await callHost("pending.list", {});
+  if (json)
+    return printJson(pending.map((one) => ({ ...one, kind: one.question.kind, summary: one.question.summary })));
+  if (pending.length === 0) return say("Nothing is waiting for you.");
+  await print(pending.map(describe).join("\n\n"));
+}
+
+async function approve(id: string, options: ApproveOptions): Promise<void> {
+  const { plan, scope } = options;
+  const always = scope === undefined ? options.always && 0 : scope - 1;
+  const text =
+    plan === undefined ? undefined : await readMessage(plan === "-" ? process.stdin : createReadStream(plan));
+  const { question } = await callHost("pending.settle", { id, allowed: true, always, text });
+  const granted = question.kind === "approval" && always !== undefined && question.scopes[always];
+  await print(
+    `Allowed: ${revealedLine(question.summary)}${granted ? `\nAlways allowed: ${describeScope(granted)}` : ""}`,
+  );
+}
+
+function parseScope(typed: string): number {
+  if (!/^[1-9]\d?$/.test(typed)) throw new InvalidArgumentError("Give a number that `parlor pending` shows.");
+  return Number(typed);
+}
+
+function describe({ id, agent, question, expiresAt }: Pending): string {
+  const expiry = expiresAt === null ? [] : [`Denied unless answered by ${new Date(expiresAt).toLocaleString()}.`];
+  const lines = [...detailsOf(question), ...expiry].map((line) => `  ${line}`);
+  return [`${id}  ${agent}  ${revealedLine(question.summary)}`, ...lines].join("\n");
+}
+
+function detailsOf(question: Question): string[] {
+  if (question.kind === "plan") return quoted(question.plan);
+  if (question.kind !== "approval") return [];
+  const offers = question.scopes.map(
+    (scope, index) => `${index === 0 ? "--always" : `--scope ${index + 1}`} allows ${describeScope(scope)}`,
+  );
+  return [revealedLine(question.reason), ...actionLines(question.action), ...offers];
+}
+
+function actionLines(action: Action): string[] {
+  switch (action.type) {
+    case "command":
+      return [
+        `Runs in ${revealedLine(action.folder)}${commandRights(action)}:`,
+        ...quoted(action.command),
+        ...(action.unfenced ? [UNFENCED_WARNING] : []),
+      ];
+    case "file":
+      return [
+        `${action.access === "read" ? "Reads" : "Writes"} ${revealedLine(action.path)}`,
+        ...(action.patch ? quoted(action.patch) : []),
+        ...(action.cut ? ["The change is longer than can be shown."] : []),
+      ];
+    case "fetch":
+      return quoted(action.url);
+  }
+}
+
+/** A bar marks each line that a model wrote, so that none can pass for Parlor's own. */
+function quoted(text: string): string[] {
+  return revealed(text.replace(/\n$/, ""))
+    .split("\n")
+    .map((line) => `│ ${line}`);
+}

@@ -1,0 +1,42 @@
+import { stat } from "node:fs/promises";
+import { join } from "node:path";
+import type { FolderTrust, ProjectFolders } from "../contract/trust.ts";
+import type { Core } from "../engine/core.ts";
+import { realOrSame } from "./paths.ts";
+
+/** Where a project keeps roles and skills, which instruct agents and so must not come from a stranger unasked. */
+const INSTRUCTION_FOLDERS = [".pi", ".agents"];
+
+export type Trust = ReturnType<typeof openTrust>;
+
+/** Trust is for one real folder: not for a link's next target, nor for a repository cloned inside it. */
+export function openTrust({ store: { sql }, events }: Pick<Core, "store" | "events">) {
+  const list = (): FolderTrust[] =>
+    sql<{ folder: string; trusted: number }>("SELECT * FROM folderTrust ORDER BY folder")
+      .all()
+      .map(({ folder, trusted }) => ({ folder, trusted: trusted === 1 }));
+
+  const isTrusted = (folder: string): boolean =>
+    sql("SELECT 1 FROM folderTrust WHERE folder = ? AND trusted").get(realOrSame(folder)) !== undefined;
+
+  return {
+    list,
+    isTrusted,
+
+    /** Expects to be inside a transaction. A "no" is kept too, so that the window asks only once. */
+    set({ folder, trusted }: FolderTrust): void {
+      // A folder that has since become a link must still lose its trust under its own name.
+      sql("DELETE FROM folderTrust WHERE folder = ?").run(folder);
+      sql("INSERT OR REPLACE INTO folderTrust VALUES (?, ?)").run(realOrSame(folder), Number(trusted));
+      events.toHost({ type: "trust", trust: list() });
+    },
+
+    async inspect(folder: string): Promise<ProjectFolders> {
+      const found: string[] = [];
+      for (const name of INSTRUCTION_FOLDERS) {
+        if ((await stat(join(folder, name)).catch(() => undefined))?.isDirectory()) found.push(name);
+      }
+      return { folder: realOrSame(folder), trusted: isTrusted(folder), found };
+    },
+  };
+}

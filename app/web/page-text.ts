@@ -1,0 +1,63 @@
+import { once } from "node:events";
+import { extname, join } from "node:path";
+import { MIMEType } from "node:util";
+import { Worker } from "node:worker_threads";
+import sniffEncoding from "html-encoding-sniffer";
+import type { Clock } from "../clock.ts";
+import { ParlorError } from "../contract/errors.ts";
+import { unpacked } from "../unpacked.ts";
+import { deadline, unlessAborted } from "./deadline.ts";
+import type { Page } from "./download.ts";
+
+/** Enough for the largest page that is downloaded. One built to be slow costs a spare core this much and no more. */
+export const CONVERT_WITHIN_MS = 15_000;
+const WORKER_HEAP_MB = 512;
+const WORKER = unpacked(join(import.meta.dirname, `markdown-worker${extname(import.meta.filename)}`));
+
+/** Pages take turns, so that sixteen at once need the memory of one. */
+let lastInLine: Promise<unknown> = Promise.resolve();
+
+/** HTML as Markdown, and any other text as it is. */
+export async function pageText(page: Page, url: URL, clock: Clock, signal: AbortSignal) {
+  const type = mimeType(page.contentType);
+  const isHtml = type?.essence === "text/html" || type?.essence === "application/xhtml+xml";
+  const encoding = sniffEncoding(page.body, {
+    xml: !isHtml,
+    transportLayerEncodingLabel: type?.params.get("charset") ?? undefined,
+    defaultEncoding: "UTF-8",
+  });
+  const text = new TextDecoder(encoding).decode(page.body);
+  if (!isHtml && (text.includes("\0") || type?.essence === "application/pdf")) {
+    const advice = "Download it with bash and `network`, then read the file.";
+    throw new ParlorError("refused", `${url} is not text (${type?.essence ?? "no type given"}). ${advice}`);
+  }
+  if (!isHtml) return { text, notes: [] };
+
+  const turn = lastInLine.then(() => convert(text, url, clock, signal));
+  lastInLine = turn.catch(() => {});
+  try {
+    return { text: await unlessAborted(signal, turn), notes: [] };
+  } catch {
+    signal.throwIfAborted();
+    return { text, notes: ["The page is too complex to convert to Markdown, so this is its HTML."] };
+  }
+}
+
+function mimeType(header: string): MIMEType | undefined {
+  try {
+    return new MIMEType(header);
+  } catch {
+    return undefined;
+  }
+}
+
+async function convert(html: string, url: URL, clock: Clock, stopped: AbortSignal): Promise<string> {
+  stopped.throwIfAborted();
+  using limit = deadline(clock, CONVERT_WITHIN_MS, stopped, new Error("The conversion took too long."));
+  await using worker = new Worker(WORKER, {
+    workerData: { html, url: url.href },
+    resourceLimits: { maxOldGenerationSizeMb: WORKER_HEAP_MB },
+  });
+  const [markdown] = await once(worker, "message", { signal: limit.signal });
+  return markdown;
+}
