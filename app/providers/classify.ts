@@ -61,7 +61,7 @@ function diagnose(
   status: number | undefined,
   words: string,
   { shouldRetry, hasImages }: { shouldRetry: string | null | undefined; hasImages: boolean },
-): [ProviderErrorKind, string] {
+): [kind: ProviderErrorKind, message: string, isRateLimit?: true] {
   if (status === 402 || BILLING.test(words))
     return ["billing", `Your ${name} account is out of credit or over its spending limit. Mend that, then retry.`];
   if (status === 401 || BAD_KEY.test(words))
@@ -84,7 +84,7 @@ function diagnose(
 
   const passes = status ? status >= 500 || [408, 409, 429].includes(status) : !/invalid_request|permission/.test(words);
   if (shouldRetry ? shouldRetry === "true" : passes) {
-    if (isLimited) return ["transient", `${name} is limiting how fast you can send requests.`];
+    if (isLimited) return ["transient", `${name} is limiting how fast you can send requests.`, true];
     return [
       "transient",
       status === 529 || /overloaded/i.test(words) ? `${name} is overloaded.` : `${name} had an error.`,
@@ -107,7 +107,7 @@ export function classify(endpoint: Endpoint, { status, headers, body }: Refusal,
   const said = [error.message ?? error.detail, error.metadata?.raw].map(asText).join("\n");
   const codes = [error.code, error.type, error.details?.error_code].map(asText).join(" ");
   const named = [error.status_code, error.code].map(Number).find((code) => code >= 400 && code < 600);
-  const [kind, message] = diagnose(
+  const [kind, message, isRateLimit] = diagnose(
     endpoint,
     status && status >= 300 ? status : (named ?? status),
     `${codes} ${said.slice(0, MAX_DETAIL_CHARS)}`,
@@ -116,5 +116,5 @@ export function classify(endpoint: Endpoint, { status, headers, body }: Refusal,
   const detail = safeDetail(endpoint, said.trim() || `${status ?? ""} ${codes}`);
   const [, after, before] = (kind === "overflow" && NAMED_WINDOW.exec(said.replace(/(?<=\d),(?=\d{3})/g, ""))) || [];
   const contextWindow = Number(after ?? before) || undefined;
-  return new ProviderError(kind, message, { detail, retryAfterMs: retryAfterMs(headers), contextWindow });
+  return new ProviderError(kind, message, { detail, retryAfterMs: retryAfterMs(headers), isRateLimit, contextWindow });
 }

@@ -11,6 +11,8 @@ export class ProviderError extends Error {
   readonly kind: ProviderErrorKind;
   readonly detail: string | undefined;
   readonly retryAfterMs: number | undefined;
+  /** For `transient`: the provider wants fewer requests, from every agent. */
+  readonly isRateLimit: boolean;
 
   /** For `overflow`, the window that the provider named. */
   readonly contextWindow: number | undefined;
@@ -18,12 +20,13 @@ export class ProviderError extends Error {
   constructor(
     kind: ProviderErrorKind,
     message: string,
-    more: Partial<Pick<ProviderError, "detail" | "retryAfterMs" | "contextWindow">> = {},
+    more: Partial<Pick<ProviderError, "detail" | "retryAfterMs" | "isRateLimit" | "contextWindow">> = {},
   ) {
     super(message);
     this.kind = kind;
     this.detail = more.detail;
     this.retryAfterMs = more.retryAfterMs;
+    this.isRateLimit = more.isRateLimit ?? false;
     this.contextWindow = more.contextWindow;
   }
 }

@@ -61,7 +61,8 @@ export async function openProviders({ home, env, settings, cipher }: ProvidersOp
     const baseUrl = normaliseAddress(typed.baseUrl, typed.api);
     // A key from the environment does not follow a provider to a new address either.
     const apiKeyEnv = state.connections.get(id)?.baseUrl === baseUrl ? state.entries.get(id)?.apiKeyEnv : undefined;
-    return { id, key, entry: { api: typed.api, baseUrl, ...(apiKeyEnv && { apiKeyEnv }) } };
+    const maxConcurrent = state.entries.get(id)?.maxConcurrent;
+    return { id, key, entry: { api: typed.api, baseUrl, maxConcurrent, ...(apiKeyEnv && { apiKeyEnv }) } };
   }
 
   /** Returns a sentence when there is no such provider. */

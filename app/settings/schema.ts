@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { MODES, THINKING_LEVELS, WIRE_APIS } from "../contract/choices.ts";
+import { roleFields } from "../roles/fields.ts";
 
 /** The longest delay that a timer accepts. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
@@ -25,6 +26,7 @@ export const settingsSchema = z.object({
         api: anyCase(WIRE_APIS).optional(),
         baseUrl: z.url({ protocol: /^https?$/ }).optional(),
         apiKeyEnv: z.string().optional(),
+        maxConcurrent: count.optional(),
       }),
     )
     .default({}),
@@ -45,6 +47,13 @@ export const settingsSchema = z.object({
     .strictObject({
       at: z.int().nonnegative().nullable().default(200_000),
       buffer: z.int().nonnegative().default(13_000),
+    })
+    .prefault({}),
+  subagents: z
+    .strictObject({
+      maxLiveScoops: count.default(16),
+      maxPerTurn: count.default(64),
+      agentOverrides: z.record(z.string(), roleFields).default({}),
     })
     .prefault({}),
   limits: z

@@ -1,0 +1,54 @@
+import type { Role } from "./role.ts";
+
+/** What a list of exclusions alone is taken from. */
+const STANDARD_TOOLS = ["read", "write", "edit", "grep", "find", "bash", "web_fetch", "todo", "recall"];
+
+/** Claude Code's and pi's names, in lower case. Any other name stands for itself. */
+const OUR_NAMES = new Map([
+  ["glob", "find"],
+  ["ls", "find"],
+  ["multiedit", "edit"],
+  ["notebookedit", "edit"],
+  ["notebookread", "read"],
+  ["webfetch", "web_fetch"],
+  ["fetch_content", "web_fetch"],
+  ["todowrite", "todo"],
+  ["askuserquestion", "ask_user"],
+]);
+
+export function offersTool({ tools }: Pick<Role, "tools">, name: string): boolean {
+  return !tools || tools.some((entry) => covers(entry, name));
+}
+
+/** Turns a role's own words into Parlor's tool names. Where the two differ, the result is the narrower. */
+export function translateTools(
+  listed: string[] | undefined,
+  excluded: string[] = [],
+): Pick<Role, "tools" | "allowedCommands"> {
+  const isEverything = !listed || listed.some((entry) => /^(\*|all|inherit)$/i.test(entry));
+  if (isEverything && excluded.length === 0) return {};
+
+  const entries = (isEverything ? STANDARD_TOOLS : listed).map(readEntry);
+  const denied = excluded.map((entry) => readEntry(entry).name);
+  const tools = [...new Set(entries.map(({ name }) => name))].filter(
+    (name) => name !== "none" && !denied.some((entry) => covers(entry, name) || covers(name, entry)),
+  );
+  const commands = entries.flatMap(({ name, within }) => (name === "bash" ? (within || "*").split(",") : []));
+  const allowedCommands = commands.map((command) => command.trim().replace(/[:\s]\*$/, ""));
+  return {
+    tools,
+    allowedCommands: tools.includes("bash") && !allowedCommands.includes("*") ? allowedCommands : undefined,
+  };
+}
+
+const covers = (entry: string, name: string) =>
+  entry.endsWith("*") ? name.startsWith(entry.slice(0, -1)) : entry === name;
+
+/** `Bash(git:*)`, `Glob`, `mcp__notes`, `mcp:notes/search`. */
+function readEntry(entry: string): { name: string; within?: string } {
+  const [written = "", within] = entry.split(/[()]/);
+  const [, server, tool = "*"] = /^mcp(?::|__)(.+?)(?:(?:\/|__)(.+))?$/.exec(written) ?? [];
+  if (server) return { name: server === "*" ? "mcp__*" : `mcp__${server}__${tool}` };
+  const name = written.toLowerCase();
+  return { name: OUR_NAMES.get(name) ?? name, within };
+}
