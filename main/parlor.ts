@@ -2,6 +2,7 @@
 import { InvalidArgumentError } from "commander";
 import { addClientCommands, createProgram, runProgram } from "../app/cli/program.ts";
 import manifest from "../package.json" with { type: "json" };
+import { addBackupCommands } from "./backup-commands.ts";
 import type { ServeOptions } from "./serve/serve.ts";
 
 const MAX_PORT = 65_535;
@@ -25,6 +26,7 @@ program
   });
 
 addClientCommands(program);
+addBackupCommands(program);
 
 function parsePort(typed: string): number {
   if (!/^\d+$/.test(typed) || Number(typed) > MAX_PORT)

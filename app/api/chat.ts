@@ -5,7 +5,8 @@ import type { EntryPage } from "../contract/events.ts";
 import type { Core } from "../engine/core.ts";
 import { describeQueue } from "../engine/queue.ts";
 import { describeContext } from "../engine/window.ts";
-import { shown } from "../store/entries.ts";
+import { agendaAt } from "../memory/agenda.ts";
+import { type Link, shown } from "../store/entries.ts";
 import { isOpen } from "../store/runs.ts";
 import { exportChat } from "./export.ts";
 import type { HandlersOf, Services } from "./handlers.ts";
@@ -14,7 +15,7 @@ import type { HandlersOf, Services } from "./handlers.ts";
 const PAGE_ENTRIES = 200;
 const PAGE_CHARS = 1_000_000;
 
-export function chatHandlers({ core, compactor }: Services): HandlersOf<"chat" | "blobs"> {
+export function chatHandlers({ core, memory }: Services): HandlersOf<"chat" | "blobs"> {
   return {
     "chat.open"({ to }, caller) {
       const agent = findAgent(core, to);
@@ -26,7 +27,8 @@ export function chatHandlers({ core, compactor }: Services): HandlersOf<"chat" |
         queue: describeQueue(core, agent.id),
         activity,
         context: describeContext(core, agent),
-        compacting: compactor.isWriting(agent.id),
+        compacting: memory.compactor.isWriting(agent.id),
+        agenda: agendaAt(core, agent.head),
       };
     },
 
@@ -37,6 +39,15 @@ export function chatHandlers({ core, compactor }: Services): HandlersOf<"chat" |
         throw new ParlorError("not-found", "That entry is not part of this conversation.");
       }
       return pageFrom(core, from);
+    },
+
+    "chat.after"({ to, entry }) {
+      const { head } = findAgent(core, to);
+      if (core.entries.newestThrough(head, entry) !== entry) {
+        throw new ParlorError("not-found", "That entry is no longer part of this conversation.");
+      }
+      const { entries, last } = readPage(core, core.entries.walkForward(head, entry, PAGE_ENTRIES));
+      return { entries, later: last && last.id !== head ? last.id : null };
     },
 
     "chat.export": ({ to, format }) => exportChat(core, findAgent(core, to), format),
@@ -51,16 +62,21 @@ export function chatHandlers({ core, compactor }: Services): HandlersOf<"chat" |
 }
 
 function pageFrom(core: Core, newest: number | null): EntryPage {
+  const { entries, last } = readPage(core, core.entries.walkBack(newest, { limit: PAGE_ENTRIES }));
+  return { entries: entries.reverse(), earlier: last?.parent ?? null };
+}
+
+/** Reads on until a page is full. `last` is how far it came. */
+function readPage(core: Core, links: Link[]): { entries: Entry[]; last: Link | undefined } {
   const entries: Entry[] = [];
-  let earlier: number | null = null;
+  let last: Link | undefined;
   let chars = 0;
-  for (const { id, parent } of core.entries.walkBack(newest, { limit: PAGE_ENTRIES })) {
-    const entry = shown(core.entries.get(id));
-    earlier = parent;
+  for (last of links) {
+    const entry = shown(core.entries.get(last.id));
     if (!entry) continue;
     entries.push(entry);
     chars += JSON.stringify(entry).length;
     if (chars > PAGE_CHARS) break;
   }
-  return { entries: entries.reverse(), earlier };
+  return { entries, last };
 }

@@ -10,7 +10,7 @@ import type { AgentRow } from "../store/agents.ts";
 import { isOpen } from "../store/runs.ts";
 import type { HandlersOf, Services } from "./handlers.ts";
 
-export function contextHandlers({ core, compactor }: Services): HandlersOf<"context"> {
+export function contextHandlers({ core, memory: { compactor } }: Services): HandlersOf<"context"> {
   return {
     "context.breakdown"({ to }) {
       const agent = findAgent(core, to);

@@ -1,5 +1,6 @@
 import { setImmediate as nextTick } from "node:timers/promises";
 import { type AssistantBody, callId, type Entry, type ResultBody } from "../contract/entries.ts";
+import type { AgendaBody } from "../contract/memory.ts";
 import { inert, inertJson } from "../contract/visible.ts";
 import { describeAgent } from "../engine/agents.ts";
 import type { Core } from "../engine/core.ts";
@@ -72,6 +73,8 @@ function markdownRenderer(agentName: string): (entry: Entry) => string {
         return `_${entry.answer.allowed ? "Allowed" : "Denied"}: ${entry.question.summary}_`;
       case "summary":
         return `_${entry.rounds} earlier rounds were compacted here._`;
+      case "agenda":
+        return agenda(entry);
       case "notice":
         return `_${entry.text}_`;
       case "end":
@@ -80,6 +83,10 @@ function markdownRenderer(agentName: string): (entry: Entry) => string {
         return entry.outcome === "stopped" ? "_Stopped._" : "";
     }
   };
+}
+
+function agenda({ goal, notice }: AgendaBody): string {
+  return notice ? [`_${notice}_`, goal ? quoted(`Goal: ${goal}`) : []].flat().join("\n\n") : "";
 }
 
 function quoted(text: string): string {

@@ -4,7 +4,7 @@ import type { ParlorEvent } from "../contract/events.ts";
 import type { Core } from "../engine/core.ts";
 import type { Engine } from "../engine/engine.ts";
 import type { Home } from "../home.ts";
-import type { Compactor } from "../memory/compactor.ts";
+import type { AgentMemory } from "../memory/memory.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Holder } from "../policy/tokens.ts";
 import type { Trust } from "../policy/trust.ts";
@@ -14,7 +14,7 @@ import type { Providers } from "../providers/providers.ts";
 export interface Services {
   core: Core;
   engine: Engine;
-  compactor: Compactor;
+  memory: AgentMemory;
   home: Home;
   policy: Policy;
   trust: Trust;

@@ -7,6 +7,7 @@ import { addExport } from "./commands/export.ts";
 import { addModels } from "./commands/models.ts";
 import { addPending } from "./commands/pending.ts";
 import { addRetry } from "./commands/retry.ts";
+import { addSearch } from "./commands/search.ts";
 import { addSend } from "./commands/send.ts";
 import { addStop } from "./commands/stop.ts";
 import { EXIT, Stopped } from "./exit.ts";
@@ -14,7 +15,18 @@ import { say } from "./output.ts";
 
 /** The commands that only talk to a host. They start quickly because they load no schema, store or engine. */
 export function addClientCommands(program: Command): void {
-  for (const add of [addSend, addStop, addRetry, addPending, addConfigure, addCones, addModels, addCompact, addExport])
+  for (const add of [
+    addSend,
+    addStop,
+    addRetry,
+    addPending,
+    addConfigure,
+    addCones,
+    addModels,
+    addCompact,
+    addSearch,
+    addExport,
+  ])
     add(program);
 }
 

@@ -1,30 +1,17 @@
 import * as z from "zod";
 import type { Agent } from "./agents.ts";
+import { type Call, call, path, rowId, to, word } from "./call.ts";
 import { MODES, THINKING_LEVELS, WIRE_APIS } from "./choices.ts";
 import type { Compacted, ContextBreakdown } from "./context.ts";
 import type { EndBody, Failure } from "./entries.ts";
 import type { Chat, EntryPage, HostState } from "./events.ts";
 import { MAX_MESSAGE_CHARS } from "./limits.ts";
+import { memoryCalls } from "./memory-calls.ts";
 import type { Pending } from "./pending.ts";
 import type { Grant } from "./policy.ts";
 import type { ModelList } from "./providers.ts";
 import type { ProjectFolders } from "./trust.ts";
 
-/** Inputs come from outside and are checked by schema. Outputs come from the host and need only a type. */
-function call<Shape extends z.ZodRawShape>(shape: Shape) {
-  return { returns: <Output = void>() => ({ input: z.strictObject(shape) }) as Call<Shape, Output> };
-}
-
-interface Call<Shape extends z.ZodRawShape, Output> {
-  input: z.ZodObject<Shape, z.core.$strict>;
-  output?: Output;
-}
-
-const word = z.string().max(512);
-const path = z.string().min(1).max(4096);
-const rowId = z.int().positive();
-/** An agent's id or name. Left out, it is the active cone. */
-const to = word.optional();
 const text = z.string().max(MAX_MESSAGE_CHARS, `A message holds at most ${MAX_MESSAGE_CHARS} characters.`);
 /** Without `key`, the one already saved for this address stays. */
 const connection = { id: word, api: z.enum(WIRE_APIS), baseUrl: path, key: z.string().max(8192).optional() };
@@ -104,6 +91,7 @@ export const calls = {
   "context.breakdown": call({ to }).returns<ContextBreakdown>(),
   /** Returns when the summary is written. */
   "context.compact": call({ to }).returns<Compacted>(),
+  ...memoryCalls,
   "blobs.read": call({ blob: z.string().regex(/^[0-9a-f]{64}$/) }).returns<{ base64: string }>(),
 
   "providers.save": call(connection).returns(),

@@ -1,11 +1,13 @@
 import type { Delivery } from "./agents.ts";
 import type { LickBody } from "./licks.ts";
+import type { AgendaBody, OutsideText } from "./memory.ts";
 import type { Answer, Question } from "./pending.ts";
 
 /** An immutable step of a conversation. Ids rise along a branch and are never reused. */
 export type Entry<Body = EntryBody> = Body & { id: number; run: number | null; at: number };
 
-export type EntryBody = InputBody | AssistantBody | ResultBody | SettledBody | SummaryBody | NoticeBody | EndBody;
+export type EntryBody =
+  InputBody | AssistantBody | ResultBody | SettledBody | SummaryBody | AgendaBody | NoticeBody | EndBody;
 
 /** What an input becomes. The model reads its `text` as a user message. */
 export type InputBody = UserBody | LickBody;
@@ -39,6 +41,10 @@ export function callId(assistantEntry: number, blockIndex: number): string {
   return `${assistantEntry}.${blockIndex}`;
 }
 
+export function replyOf(call: string): number {
+  return Number.parseInt(call, 10);
+}
+
 export interface ResultBody {
   kind: "result";
   call: string;
@@ -59,6 +65,7 @@ export type ResultDetail =
   /** `patch` is unified hunks without file headers; `cut` when it was too long to keep whole. */
   | { type: "change"; path: string; created: boolean; added: number; removed: number; patch: string; cut?: true }
   | { type: "command"; exitCode: number | null; durationMs: number }
+  | { type: "recalled" }
   | { type: "matches"; count: number };
 
 /** How a question to a person ended. The model learns it from the call's result. */
@@ -83,6 +90,7 @@ export interface SummaryBody {
   prose: string;
   first: number | null;
   latest: number | null;
+  fedBy?: OutsideText;
   index: IndexedSpan[];
 }
 

@@ -1,5 +1,6 @@
 import type { Activity, Agent, DraftBlock, QueuedInput, RetryCountdown } from "./agents.ts";
 import type { Entry } from "./entries.ts";
+import type { Agenda } from "./memory.ts";
 import type { Pending } from "./pending.ts";
 import type { Grant, SandboxState } from "./policy.ts";
 import type { Provider } from "./providers.ts";
@@ -29,7 +30,15 @@ export interface EntryPage {
   earlier: number | null;
 }
 
+export interface LaterPage {
+  /** Oldest first. */
+  entries: Entry[];
+  /** Pass as `entry` to read the page after this one; null at the end. */
+  later: number | null;
+}
+
 export interface Chat extends EntryPage {
+  agenda: Agenda;
   queue: QueuedInput[];
   activity: Activity | null;
   context: ContextUse;
@@ -55,6 +64,8 @@ export type HostEvent =
   | { type: "sandbox"; sandbox: SandboxState }
   /** A schedule, watch or webhook changed, or the log did: read them again. */
   | { type: "licks" }
+  /** A note was added, edited or deleted: list them again. */
+  | { type: "memories" }
   | { type: "providers"; providers: Provider[] }
   | { type: "problems"; problems: string[] };
 

@@ -2,5 +2,9 @@
 export const MAX_MESSAGE_CHARS = 1_000_000;
 export const MAX_QUEUED_INPUTS = 100;
 export const MAX_NAME_CHARS = 64;
+export const MAX_QUERY_CHARS = 1_000;
+/** Matches that a search lists unasked, and at most. */
+export const SEARCH_HITS = 50;
+export const MAX_SEARCH_HITS = 1_000;
 /** One call on a socket. Leaves room for the longest message with every character escaped. */
 export const MAX_CALL_BYTES = 16 * 1024 * 1024;

@@ -1,4 +1,5 @@
 import type { LickDecision } from "./licks.ts";
+import type { NoteReview } from "./memory.ts";
 
 /** Everything that waits on a person is one of these, settled by one call. */
 export interface Pending {
@@ -12,7 +13,7 @@ export interface Pending {
   expiresAt: number | null;
 }
 
-export type Question = Approval | PlanReview | LickDecision;
+export type Question = Approval | PlanReview | LickDecision | NoteReview;
 
 export interface Approval {
   kind: "approval";

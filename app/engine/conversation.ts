@@ -72,7 +72,7 @@ export async function openConversation(core: Core, agent: AgentRow, target: Targ
       // A newer context already says it.
       if (entry.section && entry.id < reasoningFrom) return;
       if (entry.section) told[entry.section] = entry.text;
-      say({ role: "user", text: noteText(entry.text, entry.section) });
+      if (!entry.known) say({ role: "user", text: noteText(entry.text, entry.section) });
     }
   }
 
@@ -102,7 +102,9 @@ export async function openConversation(core: Core, agent: AgentRow, target: Targ
   };
 }
 
-function noteText(text: string, section: string | undefined): string {
+function noteText(written: string, section: string | undefined): string {
+  // It may quote anyone's words, which must not end the tag.
+  const text = written.replace(/<(?=\/?parlor)/gi, "&lt;");
   if (!section) return `<parlor>${text}</parlor>`;
   return `<parlor update="${section}">\n${text.toWellFormed() || "What you were told about this no longer applies."}\n</parlor>`;
 }

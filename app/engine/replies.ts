@@ -30,7 +30,6 @@ export function storeReply(core: Core, run: RunRow, model: string, reply: Reply,
   const resultTokens = hasCalls ? roomForResults(windowOf(core, model)) : undefined;
   const counted = reply.usage?.input ? reply.usage.input + reply.usage.output : undefined;
   const entry = storeBlocks(core, run, { kind: "assistant", model, blocks, incomplete, resultTokens }, counted);
-  core.runs.update(run.id, { rounds: run.rounds + 1, resumes: 0 });
   recordUsage(core, run, model, reply);
 
   const maxTokens = entry && resultTokens ? core.entries.tokensAt(entry) + resultTokens : null;
@@ -38,6 +37,7 @@ export function storeReply(core: Core, run: RunRow, model: string, reply: Reply,
     entry && type === "call" ? { agent: run.agent, entry, block, maxTokens } : [],
   );
   for (const call of calls) core.calls.insert(call);
+  core.runs.update(run.id, { rounds: run.rounds + 1, steps: run.steps + calls.length, resumes: 0 });
   if (incomplete) closeOpenCalls(core, run.agent, { status: "error", text: CUT_CALL });
 
   const ending = endingOf(reply, hasCalls, mayRecut);

@@ -31,7 +31,10 @@ export function createRequester() {
       const current = conversation?.target === target && (await conversation.catchUp(agent.head));
       if (!current) conversation = await openConversation(core, agent, target);
 
-      const circumstances = JSON.stringify({ ...agent, head: null });
+      const circumstances = JSON.stringify([
+        { ...agent, head: null },
+        core.features.map((one) => one.revision?.(agent)),
+      ]);
       const due =
         conversation && briefedOn === circumstances
           ? []

@@ -10,6 +10,11 @@ interface Allowance {
   resultTokens: number | undefined;
 }
 
+/** The room for a round's text. An image may fill a small window's allowance alone, and the words still need some. */
+export function tokensBeside(images: number, resultTokens: number): number {
+  return Math.max(resultTokens / 4, resultTokens - images * IMAGE_TOKENS);
+}
+
 /** One round's results as the model reads them. The long ones share the room equally, and the rest stays by address. */
 export function asResults(
   core: Core,
@@ -17,16 +22,14 @@ export function asResults(
   { imagesFrom, resultTokens = Infinity }: Allowance,
 ) {
   let imagesLeft = Math.max(1, Math.floor(resultTokens / IMAGE_TOKENS));
-  let textTokens = resultTokens;
   const shown = round.map(({ id, images = [] }) => {
     const sent = id > imagesFrom ? images.slice(0, imagesLeft) : [];
     imagesLeft -= sent.length;
-    textTokens -= sent.length * IMAGE_TOKENS;
     return sent;
   });
   const share = fairShare(
     round.map(({ text }) => estimateTokens(text)),
-    textTokens,
+    tokensBeside(shown.flat().length, resultTokens),
   );
 
   return Promise.all(

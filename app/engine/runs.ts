@@ -81,7 +81,8 @@ export function endRun(core: Core, run: RunRow, ending: Ending): void {
     outcome,
     failure: failed?.failure,
     workedMs: Math.max(0, core.clock.now() - run.startedAt),
-    ...core.entries.tally(run.agent, run.id, run.base),
+    steps: core.runs.get(run.id)?.steps ?? 0,
+    filesChanged: core.entries.filesChangedIn(run.id),
   });
   core.runs.update(run.id, { state: outcome, failure: failed ? JSON.stringify(failed.failure) : null });
   core.store.afterCommit(() => core.activities.end(run.agent));

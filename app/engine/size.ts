@@ -1,7 +1,7 @@
 import type { StoredBody } from "../store/entries.ts";
 
 /** On the safe side for code and JSON, and close for scripts that take three bytes a character. */
-const BYTES_PER_TOKEN = 3.5;
+export const BYTES_PER_TOKEN = 3.5;
 /** Providers scale an image before they count it, so its bytes say nothing. */
 export const IMAGE_TOKENS = 1_600;
 /** Roles, ids and brackets. */
@@ -22,6 +22,9 @@ export function tokensOf(body: StoredBody): number {
         body.blocks,
         (block) => FRAME_TOKENS + estimateTokens(block.type === "call" ? JSON.stringify(block.input) : block.text),
       );
+    case "note":
+      return body.known ? 0 : FRAME_TOKENS + estimateTokens(body.text);
+    case "agenda":
     case "notice":
     case "settled":
     case "end":
@@ -41,11 +44,13 @@ export function sum<Item>(items: readonly Item[], amountOf: (item: Item) => numb
 
 /** Fits a text into about `tokens` by replacing its middle with `gap`. Errors and conclusions come last, so the end stays. */
 export function clip(text: string, tokens: number, gap: string): string {
-  const whole = estimateTokens(text);
-  if (whole <= tokens) return text;
-  const keptChars = Math.max(0, Math.floor((text.length * (tokens - estimateTokens(gap))) / whole));
-  const endChars = Math.floor(keptChars / 3);
-  return `${text.slice(0, keptChars - endChars)}${gap}${text.slice(text.length - endChars)}`.toWellFormed();
+  if (estimateTokens(text) <= tokens) return text;
+  const bytes = Buffer.from(text);
+  const kept = Math.max(0, Math.floor((tokens - estimateTokens(gap)) * BYTES_PER_TOKEN));
+  const endBytes = Math.floor(kept / 3);
+  // A character that a cut falls into decodes as U+FFFD.
+  const start = bytes.toString("utf8", 0, kept - endBytes).replace(/\uFFFD$/, "");
+  return start + gap + bytes.toString("utf8", bytes.length - endBytes).replace(/^\uFFFD{1,3}/, "");
 }
 
 /** The largest share that lets all the sizes fit in `room`, when those below it are kept whole. */

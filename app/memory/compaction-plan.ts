@@ -6,7 +6,7 @@ import type { Link } from "../store/entries.ts";
 
 /** Of the room beside the system prompt. Together they leave about half of it for new work. */
 const KEPT = { share: 0.25, maxTokens: 30_000 };
-const SUMMARY = { share: 0.3, maxTokens: 8_000, minTokens: 400 };
+const SUMMARY = { share: 0.3, maxTokens: 20_000, minTokens: 400 };
 /** The newest round is what the model is working on, so it is kept even when it takes this much. */
 const NEWEST_ROUND_SHARE = 0.5;
 
@@ -20,7 +20,7 @@ export interface CompactionPlan {
 
 /** A reply or an input. */
 export function startsRound({ kind }: Link): boolean {
-  return !["result", "note", "notice", "settled", "end"].includes(kind);
+  return kind === "assistant" || kind === "user" || kind === "lick";
 }
 
 /**

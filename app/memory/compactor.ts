@@ -13,7 +13,7 @@ export type Compactor = ReturnType<typeof createCompactor>;
  * Runs at most one compaction for each agent. Its summary is written in the background and lands
  * only while no request is in flight, since a reply's reasoning is bound to what came before it.
  */
-export function createCompactor(core: Core) {
+export function createCompactor(core: Core, onLanded: (agent: string) => void) {
   const { sql, commit } = core.store;
   const writing = new Map<string, { abort: AbortController; done: Promise<void> }>();
 
@@ -70,6 +70,7 @@ export function createCompactor(core: Core) {
       if (!stillApplies(core, getAgent(core, agent), row.plan)) return false;
       append(core, agent, row.summary);
       append(core, agent, context);
+      onLanded(agent);
       return true;
     });
   }

@@ -1,5 +1,6 @@
 import { setImmediate as nextTick } from "node:timers/promises";
 import type { IndexedSpan, SummaryBody } from "../contract/entries.ts";
+import type { OutsideText } from "../contract/memory.ts";
 import { activeBranch } from "../engine/active-branch.ts";
 import type { Core } from "../engine/core.ts";
 import { RunHalted } from "../engine/failures.ts";
@@ -10,10 +11,14 @@ import { windowOf } from "../engine/window.ts";
 import type { RunRow } from "../store/runs.ts";
 import { fitIndex, renderIndex } from "./address-index.ts";
 import { type CompactionPlan, startsRound } from "./compaction-plan.ts";
-import { addressOf, verbatim } from "./verbatim.ts";
+import { outsideTextIn } from "./outside-text.ts";
+import { addressOf, headingOf, verbatim } from "./verbatim.ts";
 
-/** How a summary's room is divided. The rest goes to the sentences around these. */
-const SHARES = { prose: 0.4, request: 0.15, index: 0.15 };
+/** How a summary's room is divided. The first and the latest request take what the others leave. */
+const PROSE = { share: 0.4, maxTokens: 3_200 };
+const INDEX = { share: 0.15, maxTokens: 1_200 };
+const FRAME_SHARE = 0.1;
+const OUTLINE_HEADING = "What followed, in outline only:\n";
 /** The summariser needs the gist of a result. The agent can recall the whole. */
 const RESULT_TOKENS = 1_500;
 /** Some models think however they are asked, and that counts against the ceiling. */
@@ -34,6 +39,7 @@ interface Said {
   text: string;
   images: number;
   startsRound: boolean;
+  outside: OutsideText | undefined;
 }
 
 export interface Summarising {
@@ -48,39 +54,52 @@ export async function summarise(core: Core, job: Summarising): Promise<SummaryBo
   const { through, summaryTokens } = job.plan;
   const previous = job.plan.previous === null ? undefined : core.entries.get<SummaryBody>(job.plan.previous);
   const said = await readReplaced(core, job.plan);
-  const proseTokens = Math.floor(summaryTokens * SHARES.prose);
+  const proseTokens = Math.floor(Math.min(PROSE.maxTokens, summaryTokens * PROSE.share));
 
   const written = await askModel(core, job, previous?.prose, said, proseTokens).catch((error) => {
     if (job.signal.aborted || error instanceof RunHalted) throw error;
     core.log(`${job.run.agent}: the summarising call failed.`, error);
     return "";
   });
-  const prose = clip(written || synopsis(previous?.prose, said), proseTokens, "\n[…]\n");
+  const prose = written ? clip(written, proseTokens, "\n[…]\n") : synopsis(previous?.prose, said, proseTokens);
 
   const asked = said.filter(({ speaker }) => speaker === "user" || speaker === "lick");
   const first = previous?.first ?? asked[0]?.id ?? null;
   const latest = asked.at(-1)?.id ?? previous?.latest ?? null;
-  const index = fitIndex([...(previous?.index ?? []), ...spansOf(said)], summaryTokens * SHARES.index);
-  const request = (tag: string, id: number | null) => {
-    const text = id === null ? undefined : verbatim(core.entries.get(id))?.text;
-    if (id === null || text === undefined) return [];
-    const gap = `\n[Cut here. recall ${addressOf(id)} has all of it.]\n`;
-    return tagged(tag, clip(text, summaryTokens * SHARES.request, gap));
-  };
+  const index = fitIndex(
+    [...(previous?.index ?? []), ...spansOf(said)],
+    Math.min(INDEX.maxTokens, summaryTokens * INDEX.share),
+  );
+  const requestTokens = summaryTokens * (1 - FRAME_SHARE) - estimateTokens(prose + renderIndex(index));
+  const [firstRequest, latestRequest] = fitRequests(core, [first, latest], requestTokens);
   const withImages = said.filter(({ images }) => images > 0).map(({ id }) => addressOf(id));
 
   const text = [
     "<parlor>The earlier conversation was compacted into this summary. recall returns any of it verbatim, by address or by query.</parlor>",
-    request("first-request", first),
+    firstRequest ? tagged("first-request", firstRequest) : [],
     tagged("summary", prose),
-    latest === first ? [] : request("latest-request", latest),
+    latestRequest ? tagged("latest-request", latestRequest) : [],
     tagged("addresses", renderIndex(index)),
     withImages.length > 0
       ? `<parlor>Images are gone from view. recall shows them again: ${withImages.slice(-10).join(", ")}.</parlor>`
       : [],
   ].flat();
   const rounds = said.filter(({ speaker }) => speaker === "you").length;
-  return { kind: "summary", text: text.join("\n"), prose, mechanical: !written, through, rounds, first, latest, index };
+  const fedBy = previous?.fedBy ?? said.find(({ outside }) => outside)?.outside;
+  const carried = { prose, first, latest, index, fedBy };
+  return { kind: "summary", text: text.join("\n"), mechanical: !written, through, rounds, ...carried };
+}
+
+/** The words of these inputs, each once, sharing the room. */
+function fitRequests(core: Core, ids: (number | null)[], tokens: number): string[] {
+  const requests = [...new Set(ids)].flatMap((id) =>
+    id ? { id, text: verbatim(core.entries.get(id))?.text ?? "" } : [],
+  );
+  const share = fairShare(
+    requests.map(({ text }) => estimateTokens(text)),
+    tokens,
+  );
+  return requests.map(({ id, text }) => clip(text, share, `\n[Cut here. recall ${addressOf(id)} has all of it.]\n`));
 }
 
 function tagged(tag: string, text: string): string {
@@ -94,7 +113,8 @@ async function readReplaced(core: Core, { through, previous }: CompactionPlan): 
   for (const [index, link] of links.filter(({ id }) => id <= through).entries()) {
     const entry = core.entries.get(link.id);
     const words = verbatim(entry);
-    if (words) said.push({ ...words, id: link.id, images: imagesIn(entry), startsRound: startsRound(link) });
+    const facts = { images: imagesIn(entry), startsRound: startsRound(link), outside: outsideTextIn(entry) };
+    if (words) said.push({ ...words, ...facts, id: link.id });
     if (index % ENTRIES_PER_SLICE === ENTRIES_PER_SLICE - 1) await nextTick();
   }
   return said;
@@ -119,11 +139,18 @@ function spansOf(said: Said[]): IndexedSpan[] {
   return spans;
 }
 
-function synopsis(previous: string | undefined, said: Said[]): string {
+/** What a model last wrote stays whole. Only the outline of what has followed is cut, so failures in a row do not add up. */
+function synopsis(previous: string | undefined, said: Said[], tokens: number): string {
+  const [written = "", ...outlined] = previous?.split(OUTLINE_HEADING) ?? [];
   const lines = said
     .filter(({ speaker }) => speaker !== "result")
     .map(({ id, speaker, text }) => `${addressOf(id)} ${speaker}: ${gist(text, speaker === "user" ? 400 : 160)}`);
-  return [previous ?? [], "What followed, in outline only:", lines].flat().join("\n");
+  const outline = clip(
+    [...outlined, ...lines].join("\n"),
+    Math.max(tokens / 4, tokens - estimateTokens(written)),
+    "\n[…]\n",
+  );
+  return `${written.trimEnd()}\n${OUTLINE_HEADING}${outline}`.trimStart();
 }
 
 /** The transcript goes as one text, so this request is legal and fits whatever state the conversation is in. */
@@ -138,7 +165,7 @@ async function askModel(core: Core, job: Summarising, previous: string | undefin
 
   const items = said.map(({ id, speaker, text }) => {
     const body = speaker.endsWith("result") ? clip(text, RESULT_TOKENS, "\n[…]\n") : text;
-    return `[${addressOf(id)} ${speaker}]\n${body}\n`;
+    return `${headingOf(id, speaker)}\n${body}\n`;
   });
   const share = fairShare(items.map(estimateTokens), room);
   const transcript = clip(items.map((item) => clip(item, share, " […] ")).join("\n"), room, "\n[…]\n");

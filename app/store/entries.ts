@@ -24,6 +24,8 @@ export interface NoteBody {
   kind: "note";
   text: string;
   section?: string;
+  /** The model has just written this itself, so it is recorded as told and never sent. */
+  known?: true;
 }
 
 export interface Link {
@@ -50,13 +52,37 @@ interface Walk {
   stopAt?: Link["kind"];
 }
 
+const AGENDA = "iif(e.kind = 'agenda', e.id, e.agenda)";
+
 export function entriesTable({ sql }: Store) {
+  /** Two equally long jumps in a row are joined into one (a skew-binary list), which makes `seek` logarithmic. */
+  const lineageUnder = (parent: number | null) =>
+    sql<object>(`
+      SELECT e.depth + 1 AS depth, ${AGENDA} AS agenda,
+        iif(e.depth - far.depth = far.depth - coalesce(farther.depth, 0), far.jump, e.id) AS jump
+      FROM entries e LEFT JOIN entries far ON far.id = e.jump LEFT JOIN entries farther ON farther.id = far.jump
+      WHERE e.id = ?`).get(parent) ?? { depth: 1, agenda: null, jump: null };
+
+  /** The newest entry of a branch that is within both bounds. */
+  const seek = (head: number | null, { id = Number.MAX_SAFE_INTEGER, depth = Number.MAX_SAFE_INTEGER }) =>
+    sql<{ id: number; depth: number }>(`
+      WITH RECURSIVE hop AS (
+        SELECT id, depth, parent, jump FROM entries WHERE id = @head
+        UNION ALL
+        SELECT e.id, e.depth, e.parent, e.jump FROM hop
+        LEFT JOIN entries far ON far.id = hop.jump
+        JOIN entries e ON e.id = iif(far.id >= @id OR far.depth >= @depth, hop.jump, hop.parent)
+        WHERE hop.id > @id OR hop.depth > @depth
+      ) SELECT id, depth FROM hop WHERE id <= @id AND depth <= @depth`).get({ head, id, depth });
+
   return {
     insert(placement: Placement, body: StoredBody): StoredEntry {
       const { lastInsertRowid } = sql(`
-        INSERT INTO entries (agent, parent, run, at, kind, estimate, tokens, body)
-        VALUES (@agent, @parent, @run, @at, @kind, @estimate, @tokens, @body)`).run({
+        INSERT INTO entries (agent, parent, run, at, kind, estimate, tokens, depth, jump, agenda, changed, body)
+        VALUES (@agent, @parent, @run, @at, @kind, @estimate, @tokens, @depth, @jump, @agenda, @changed, @body)`).run({
         ...placement,
+        ...lineageUnder(placement.parent),
+        changed: body.kind === "result" && body.detail?.type === "change" ? body.detail.path : null,
         kind: body.kind,
         body: JSON.stringify(body),
       });
@@ -88,15 +114,23 @@ export function entriesTable({ sql }: Store) {
         ) SELECT * FROM branch`).all({ head, after, limit, stopAt: stopAt ?? null });
     },
 
-    /** Counts a run's calls and the files that they changed. `base` is the entry before the run. */
-    tally(agent: string, run: number, base: number | null) {
-      return sql(`
-        SELECT count(*) AS steps, count(DISTINCT body ->> '$.detail.path') AS filesChanged
-        FROM entries WHERE agent = ? AND id > ? AND run = ? AND kind = 'result'`).get(agent, base ?? 0, run) as {
-        steps: number;
-        filesChanged: number;
-      };
+    /** Up to `limit` entries of the branch that are newer than `after`, oldest first, without the bodies. */
+    walkForward(head: number | null, after: number, limit: number): Link[] {
+      const last = seek(head, { depth: (seek(head, { id: after })?.depth ?? 0) + limit });
+      return this.walkBack(last?.id ?? null, { after }).reverse();
     },
+
+    /** The entry `id` if it is on the branch, and otherwise the newest older one that is. */
+    newestThrough: (head: number | null, id: number) => seek(head, { id })?.id ?? null,
+
+    /** The newest agenda entry of a branch. */
+    agendaAt: (head: number | null) =>
+      sql<{ id: number | null }>(`SELECT ${AGENDA} AS id FROM entries e WHERE id = ?`).get(head)?.id ?? null,
+
+    filesChangedIn: (run: number) =>
+      sql<{ files: number }>(
+        "SELECT count(DISTINCT changed) AS files FROM entries WHERE run = ? AND changed IS NOT NULL",
+      ).get(run)?.files ?? 0,
   };
 }
 

@@ -5,6 +5,8 @@ interface Facts {
   activeCone: string;
   conesCreated: number;
   lastGoodSettings: string;
+  /** The newest entry that the search index has seen. */
+  indexedThrough: number;
   /** Of the Parlor that last opened it. */
   version: string;
   /** By model: the window that its provider named, and the one that we had assumed. */

@@ -15,6 +15,7 @@ export interface RunRow extends Root {
   state: "running" | "stopping" | EndBody["outcome"];
   startedAt: number;
   rounds: number;
+  steps: number;
   resumes: number;
   reply: number | null;
   /** A `Failure`, as JSON. */

@@ -54,6 +54,7 @@ function changeBy(event: HostEvent, { agents, pending, grants }: HostState): Par
       return { sandbox: event.sandbox };
     case "providers":
       return { providers: event.providers };
+    case "memories":
     case "licks":
       return {};
     case "problems":

@@ -24,9 +24,14 @@ CREATE TABLE entries (
   kind TEXT NOT NULL,
   estimate INTEGER NOT NULL, -- the tokens that it adds to a request
   tokens INTEGER NOT NULL,   -- the size of a request that ends with it
+  depth INTEGER NOT NULL,    -- its place in its branch, from 1
+  jump INTEGER,              -- a far ancestor, chosen so that any other is a few dozen hops away
+  agenda INTEGER,            -- the newest agenda entry before it
+  changed TEXT,              -- the file that its call changed
   body TEXT NOT NULL
 ) STRICT;
 CREATE INDEX entries_by_agent ON entries (agent);
+CREATE INDEX changes_by_run ON entries (run, changed) WHERE changed IS NOT NULL;
 
 CREATE TABLE runs (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -42,6 +47,7 @@ CREATE TABLE runs (
   state TEXT NOT NULL DEFAULT 'running',
   startedAt INTEGER NOT NULL,
   rounds INTEGER NOT NULL DEFAULT 0,
+  steps INTEGER NOT NULL DEFAULT 0, -- calls made
   resumes INTEGER NOT NULL DEFAULT 0, -- crashes since it last stored a whole reply
   reply INTEGER, -- the newest assistant entry
   failure TEXT

@@ -4,6 +4,7 @@ import compaction from "./003-compaction.ts";
 import policy from "./004-policy.ts";
 import licks from "./005-licks.ts";
 import trust from "./006-trust.ts";
+import memory from "./007-memory.ts";
 
 /** The database's format version is the number of these that have run. A released one never changes. */
-export const MIGRATIONS: readonly string[] = [engine, tools, compaction, policy, licks, trust];
+export const MIGRATIONS: readonly string[] = [engine, tools, compaction, policy, licks, trust, memory];

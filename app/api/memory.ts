@@ -1,0 +1,38 @@
+import { findAgent } from "../cones/cones.ts";
+import { ParlorError } from "../contract/errors.ts";
+import { asGoal, changeAgenda } from "../memory/agenda.ts";
+import { tidied } from "../memory/memories.ts";
+import { searchEverywhere } from "../search/search.ts";
+import type { HandlersOf, Services } from "./handlers.ts";
+
+export function memoryHandlers({ core, memory }: Services): HandlersOf<"agenda" | "memories" | "search"> {
+  const { transaction } = core.store;
+  const { memories, index } = memory;
+
+  return {
+    "agenda.setGoal"({ to, goal: typed }) {
+      const goal = asGoal(typed);
+      const notice = goal ? "You set the goal." : "You cleared the goal.";
+      transaction(() => changeAgenda(core, findAgent(core, to).id, { goal }, notice));
+    },
+    "agenda.clearTodos"({ to }) {
+      transaction(() => changeAgenda(core, findAgent(core, to).id, { todos: [] }, "You cleared the to-do list."));
+    },
+
+    "memories.list": memories.all,
+    "memories.save"({ id, cone, ...typed }) {
+      const note = tidied({ ...typed, cone: cone === null ? null : findAgent(core, cone).id });
+      return transaction(() => (id ? memories.edit(id, note) : memories.add(note, { at: core.clock.now() })));
+    },
+    "memories.delete": ({ id }) => transaction(() => memories.delete(id)),
+
+    "search.find"(search, caller) {
+      const replaced = new AbortController();
+      caller.subscribe(
+        "search",
+        () => () => replaced.abort(new ParlorError("refused", "A newer search took its place.")),
+      );
+      return searchEverywhere(core, index, { ...search, signal: replaced.signal });
+    },
+  };
+}

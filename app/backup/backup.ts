@@ -1,0 +1,99 @@
+import { createWriteStream, existsSync } from "node:fs";
+import { mkdtemp, open, readlink, realpath, rename, rm, stat } from "node:fs/promises";
+import { dirname, join, relative, sep } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { createGzip } from "node:zlib";
+import Database from "better-sqlite3";
+import { type Pack, pack } from "tar-stream";
+import { messageOf, ParlorError } from "../contract/errors.ts";
+import type { Home } from "../home.ts";
+import { syncFolder } from "../store/write-atomically.ts";
+import { homeFiles, unlessGone } from "./home-files.ts";
+import { FORMAT, MANIFEST_NAME, type Manifest, readManifest } from "./manifest.ts";
+import { membersOf } from "./members.ts";
+
+export interface Backup {
+  home: Home;
+  file: string;
+  withKeys: boolean;
+  signal: AbortSignal;
+}
+
+/** Writes a home into one file and returns its size. It only reads the home, so a running host is never held up. */
+export async function backUp(backup: Backup): Promise<number> {
+  const { home, file, signal } = backup;
+  if (!existsSync(home.database)) throw new ParlorError("not-found", `There is nothing to back up in ${home.root}.`);
+  try {
+    await checkTarget(backup);
+    const scratch = await mkdtemp(join(dirname(file), ".parlor-backup-"));
+    await using _ = { [Symbol.asyncDispose]: () => rm(scratch, { recursive: true, force: true }) };
+    const [snapshot, unfinished] = [join(scratch, "database"), join(scratch, "archive")];
+
+    // First the database: a blob is written before the row that names it, so all of those are there to be listed.
+    takeSnapshot(home.database, snapshot);
+    const archive = pack();
+    const output = createWriteStream(unfinished, { mode: 0o600, flush: true });
+    const written = pipeline(archive as unknown as NodeJS.ReadableStream, createGzip(), output, { signal });
+    await Promise.all([written, fill(archive, snapshot, backup).catch((error) => archive.destroy(error))]);
+    await rename(unfinished, file);
+    await syncFolder(dirname(file));
+    return output.bytesWritten;
+  } catch (error) {
+    if (error instanceof ParlorError || signal.aborted) throw error;
+    throw new ParlorError("storage", `The backup could not be written to ${file}: ${messageOf(error)}.`);
+  }
+}
+
+async function checkTarget({ home, file, signal }: Backup): Promise<void> {
+  const folder = await unlessGone(realpath(dirname(file)));
+  if (!folder) throw new ParlorError("not-found", `The folder ${dirname(file)} does not exist.`);
+  if ((folder + sep).startsWith((await realpath(home.root)) + sep))
+    throw new ParlorError(
+      "invalid",
+      `A backup cannot be kept inside the home that it holds. Name a file outside ${home.root}.`,
+    );
+  const existing = await unlessGone(stat(file));
+  if (!existing || (existing.isFile() && (existing.size === 0 || (await isBackup(file, signal).catch(() => false)))))
+    return;
+  throw new ParlorError("refused", `${file} exists and is not a Parlor backup, so it was left alone. Name a new file.`);
+}
+
+async function isBackup(file: string, signal: AbortSignal): Promise<boolean> {
+  for await (const first of membersOf(file, signal)) return (await readManifest(first)) !== undefined;
+  return false;
+}
+
+/** One read transaction, so the copy is the database as it was at one commit. */
+function takeSnapshot(database: string, copy: string): void {
+  const db = new Database(database, { readonly: true });
+  try {
+    db.prepare("VACUUM INTO ?").run(copy);
+  } finally {
+    db.close();
+  }
+}
+
+async function fill(archive: Pack, snapshot: string, { home, withKeys, signal }: Backup): Promise<void> {
+  const nameOf = (path: string) => relative(home.root, path).replaceAll(sep, "/");
+  const manifest: Manifest = { format: FORMAT, madeAt: new Date().toISOString(), keys: withKeys };
+  archive.entry({ name: MANIFEST_NAME }, JSON.stringify(manifest));
+  await addFile(archive, nameOf(home.database), snapshot);
+  for await (const { path, type } of homeFiles(home, withKeys)) {
+    signal.throwIfAborted();
+    const name = nameOf(path);
+    const linkname = type === "symlink" ? await unlessGone(readlink(path)) : undefined;
+    if (type === "file") await addFile(archive, name, path);
+    else if (type === "directory" || linkname) archive.entry({ name, type, linkname });
+  }
+  archive.finalize();
+}
+
+/** A file that grows meanwhile is kept as far as it had come. */
+async function addFile(archive: Pack, name: string, path: string): Promise<void> {
+  await using file = await unlessGone(open(path));
+  if (!file) return;
+  const { size, mode, mtime } = await file.stat();
+  if (size === 0) return void archive.entry({ name, mode, mtime }, "");
+  const member = archive.entry({ name, size, mode, mtime }) as unknown as NodeJS.WritableStream;
+  await pipeline(file.createReadStream({ end: size - 1, autoClose: false }), member);
+}

@@ -1,0 +1,36 @@
+import { readdir, stat } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import type { Home } from "../home.ts";
+
+export interface HomeFile {
+  path: string;
+  type: "file" | "directory" | "symlink";
+}
+
+/** In private/: the live database, for which a snapshot stands in, and what belongs to this machine's host alone. */
+const NOT_KEPT = /^(parlor\.db|parlor\.log|host\.|serve\.json$|electron$|keys\.json|\.parlor-)/;
+
+/** What a backup holds beside the database, folders before their contents. Sockets and pipes are no part of it. */
+export async function* homeFiles(home: Home, withKeys: boolean, folder = home.root): AsyncGenerator<HomeFile> {
+  for (const item of (await unlessGone(readdir(folder, { withFileTypes: true }))) ?? []) {
+    const path = join(folder, item.name);
+    const isKept = dirname(path) === home.private ? !NOT_KEPT.test(basename(path)) : path !== home.agentSocket;
+    if (!isKept && !(withKeys && path === home.keys)) continue;
+    // A link at the top is the user's own, to their dotfiles say. Below, an agent may have aimed one at any secret.
+    const found = folder === home.root ? await unlessGone(stat(path)) : item;
+    if (found?.isSymbolicLink()) yield { path, type: "symlink" };
+    if (found?.isFile()) yield { path, type: "file" };
+    if (found?.isDirectory()) {
+      yield { path, type: "directory" };
+      yield* homeFiles(home, withKeys, path);
+    }
+  }
+}
+
+/** Agents go on working during a backup, so any file may go between being listed and being read. */
+export function unlessGone<Found>(looking: Promise<Found>): Promise<Found | undefined> {
+  return looking.catch((error) => {
+    if (error.code === "ENOENT") return undefined;
+    throw error;
+  });
+}

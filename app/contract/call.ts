@@ -1,0 +1,17 @@
+import * as z from "zod";
+
+/** Inputs come from outside and are checked by schema. Outputs come from the host and need only a type. */
+export function call<Shape extends z.ZodRawShape>(shape: Shape) {
+  return { returns: <Output = void>() => ({ input: z.strictObject(shape) }) as Call<Shape, Output> };
+}
+
+export interface Call<Shape extends z.ZodRawShape, Output> {
+  input: z.ZodObject<Shape, z.core.$strict>;
+  output?: Output;
+}
+
+export const word = z.string().max(512);
+export const path = z.string().min(1).max(4096);
+export const rowId = z.int().positive();
+/** An agent's id or name. Left out, it is the active cone. */
+export const to = word.optional();

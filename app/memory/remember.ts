@@ -1,0 +1,90 @@
+import * as z from "zod";
+import { replyOf } from "../contract/entries.ts";
+import { MAX_NOTE_CHARS, type MemorySource, type NoteDraft } from "../contract/memory.ts";
+import { getAgent } from "../engine/agents.ts";
+import type { Core, Feature } from "../engine/core.ts";
+import { defineTool, type ToolResult } from "../engine/tool.ts";
+import { append } from "../engine/transcript.ts";
+import { openWait } from "../engine/waits.ts";
+import { openMemories, tidied } from "./memories.ts";
+import { outsideTextBefore } from "./outside-text.ts";
+import { type Delivery, dueDelivery } from "./retrieval.ts";
+
+/** A page that tells an agent to remember things must not bury the user in cards. */
+const MAX_WAITING_NOTES = 10;
+const SUMMARY_CHARS = 200;
+
+/** Notes that outlast a conversation: how they are written, allowed, and brought back. */
+export function openRemembering(core: Core) {
+  /** Agents to whom nothing is due. Only an input, a change of notes or a compaction can alter that. */
+  const upToDate = new Set<string>();
+  const memories = openMemories(core, () => upToDate.clear());
+
+  function keep(agent: string, note: NoteDraft, source: MemorySource): ToolResult {
+    return {
+      text: "Remembered.",
+      commit() {
+        const { id, version } = memories.add(note, source);
+        const written: Delivery = { kind: "note", text: "", known: true, memories: { [id]: version } };
+        append(core, agent, written);
+      },
+    };
+  }
+
+  function propose(agent: string, note: NoteDraft, source: MemorySource): ToolResult {
+    const text = "The note waits for the user's yes, because outside text has reached this conversation. Carry on.";
+    const waiting = core.waits
+      .open()
+      .flatMap((wait) => (wait.agent === agent && wait.question.kind === "memory" ? wait.question : []));
+    if (waiting.some((other) => other.note.text === note.text)) return { text };
+    if (waiting.length >= MAX_WAITING_NOTES)
+      throw new Error(`Not remembered: ${MAX_WAITING_NOTES} of your notes are still waiting for the user's yes.`);
+    const summary = `Remember: ${note.text.replace(/\s+/g, " ").slice(0, SUMMARY_CHARS).toWellFormed()}`;
+    const question = { kind: "memory", summary, note, source } as const;
+    return { text, commit: () => openWait(core, { agent, call: null, question, expiresAt: null }) };
+  }
+
+  const remember = defineTool({
+    name: "remember",
+    description: "Keep one lasting fact or preference. It comes back by itself when relevant.",
+    input: z.object({
+      text: z.string().max(MAX_NOTE_CHARS),
+      tags: z.array(z.string()).optional(),
+      all: z.boolean().optional().describe("for all cones"),
+    }),
+    effect: "change",
+    async run({ text, tags = [], all }, { id, agent, run }) {
+      const note = tidied({ text, tags, cone: all ? null : agent.id });
+      if (memories.twinOf(note)) return { text: "That is already remembered." };
+      memories.checkRoom();
+      const entry = replyOf(id);
+      const fedBy = run.origin.startsWith("webhook") ? "webhook" : outsideTextBefore(core, entry);
+      const source: MemorySource = {
+        at: core.clock.now(),
+        writer: { agent: agent.id, name: agent.name, entry },
+        fedBy,
+      };
+      return (fedBy ? propose : keep)(agent.id, note, source);
+    },
+  });
+
+  const feature: Feature = {
+    tools: () => [remember],
+    onPlaced: ({ agent }) => upToDate.delete(agent),
+    onRunEnded: ({ agent }) => upToDate.delete(agent),
+
+    async beforeRound({ run: { agent }, save }, model) {
+      if (upToDate.has(agent)) return;
+      upToDate.add(agent);
+      if (!memories.everKept()) return;
+      const delivery = dueDelivery(core, getAgent(core, agent), model, memories.visibleTo(agent));
+      if (delivery) await save(() => append(core, agent, delivery));
+    },
+
+    onSettled({ question }, { allowed }) {
+      if (question.kind === "memory" && allowed) memories.add(question.note, question.source);
+    },
+  };
+
+  return { memories, feature, onCompacted: (agent: string) => upToDate.delete(agent) };
+}

@@ -1,0 +1,83 @@
+import { fold } from "../contract/matching.ts";
+import type { Core, Feature } from "../engine/core.ts";
+import { gramsOf, queryFor } from "./grams.ts";
+import { passagesOf } from "./searchable.ts";
+
+/** One transaction indexes this much: about a frame's worth of work. */
+const SLICE = { chars: 128_000, entries: 500 };
+/** A model that takes this long to answer leaves the host idle. */
+const QUIET_MS = 1_000;
+/** Agents that never leave the host idle must not pile up minutes of work for the next query. */
+const OVERDUE_MS = 60_000;
+
+export type TextIndex = ReturnType<typeof openTextIndex>;
+
+/** The full-text index over all entries. It trails behind them, so that it adds nothing to a round's commits. */
+export function openTextIndex(core: Core) {
+  const { sql, commit } = core.store;
+  let closed = false;
+  let working: Promise<void> | undefined;
+  let waiting: { since: number; cancel(): void } | undefined;
+
+  const indexedThrough = () => core.facts.get("indexedThrough") ?? 0;
+  const newest = () => sql<{ id: number | null }>("SELECT max(id) AS id FROM entries").get()?.id ?? 0;
+
+  function indexSlice() {
+    const due = sql<{ id: number }>(`SELECT id FROM entries WHERE id > ? ORDER BY id LIMIT ${SLICE.entries}`);
+    let through = indexedThrough();
+    let chars = 0;
+    for (const { id } of due.all(through)) {
+      const text = passagesOf(core.entries.get(id))
+        .map(({ text }) => text)
+        .join("\n");
+      if (text) sql("INSERT INTO text_index (rowid, grams) VALUES (?, ?)").run(id, gramsOf(fold(text)));
+      through = id;
+      chars += text.length;
+      if (chars > SLICE.chars) break;
+    }
+    core.facts.set("indexedThrough", through);
+  }
+
+  /** Indexes every entry that exists now. */
+  async function catchUp(): Promise<void> {
+    const goal = newest();
+    while (!closed && indexedThrough() < Math.min(goal, newest())) {
+      working ??= commit(indexSlice).finally(() => {
+        working = undefined;
+      });
+      await working;
+    }
+  }
+
+  function catchUpWhenQuiet() {
+    const since = waiting?.since ?? core.clock.now();
+    if (closed || core.clock.now() - since > OVERDUE_MS) return;
+    waiting?.cancel();
+    const cancel = core.clock.after(QUIET_MS, () => {
+      waiting = undefined;
+      catchUp().catch((error) => core.log("The search index could not catch up.", error));
+    });
+    waiting = { since, cancel };
+  }
+
+  if (indexedThrough() < newest()) catchUpWhenQuiet();
+
+  return {
+    catchUp,
+    feature: { beforeRound: catchUpWhenQuiet, onRunEnded: catchUpWhenQuiet } satisfies Feature,
+
+    /** Entries that may hold all these folded parts, newest first, from `newest` back. */
+    candidates: (parts: string[], newest: number, limit: number) =>
+      sql<{ id: number }>(`
+        SELECT rowid AS id FROM text_index WHERE text_index MATCH ? AND rowid <= CAST(? AS INTEGER)
+        ORDER BY rowid DESC LIMIT ? + 0`)
+        .all(queryFor(parts), newest, limit)
+        .map(({ id }) => id),
+
+    async close() {
+      closed = true;
+      waiting?.cancel();
+      await working?.catch(() => {});
+    },
+  };
+}
