@@ -1,15 +1,19 @@
 import { ArrowDown } from "lucide-react";
-import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { type KeyboardEvent, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { Virtualizer } from "virtua";
+import { useShallow } from "zustand/react/shallow";
 import type { Agent } from "../../app/contract/agents.ts";
 import type { ChatState } from "../chat/chat-state.ts";
 import { loadEarlier, useChat } from "../chat/chat-store.ts";
 import { focusComposer, onSend } from "../composer/drafts.ts";
+import { useHost } from "../host/host-store.ts";
+import { pendingIn } from "../questions/pending.ts";
 import { Button } from "../ui/button.tsx";
 import { draftRows } from "./reply-rows.ts";
 import type { Row } from "./row.ts";
 import { RowView } from "./row-view.tsx";
 import { entryRows, streamedKey } from "./rows.ts";
+import { useAnchor } from "./use-anchor.ts";
 import { useFollowing } from "./use-following.ts";
 
 /** This near the top, the page before is fetched: early enough that a reader seldom meets the edge. */
@@ -27,6 +31,7 @@ export function Transcript({ agent }: { agent: Agent }) {
 function Rows({ agent, chat: { entries, activity, streamed } }: { agent: Agent; chat: ChatState }) {
   const scroller = useRef<HTMLDivElement>(null);
   const { following, follow, hold, onResize, onScroll } = useFollowing(scroller);
+  const anchor = useAnchor(scroller);
   const [opened, setOpened] = useState<ReadonlySet<string>>(new Set());
 
   const newestId = entries.at(-1)?.id ?? 0;
@@ -38,7 +43,9 @@ function Rows({ agent, chat: { entries, activity, streamed } }: { agent: Agent; 
     () => entryRows(entries, { liveRun, streamed, opened, foldThrough }),
     [entries, liveRun, streamed, opened, foldThrough],
   );
-  const rows = settled.concat(draftRows(activity?.draft ?? [], streamedKey(streamed.length)), STATUS);
+  const pending = useHost(useShallow((host) => pendingIn(host, agent.id)));
+  const questions = pending.map((one): Row => ({ type: "question", key: one.id, pending: one }));
+  const rows = settled.concat(draftRows(activity?.draft ?? [], streamedKey(streamed.length)), questions, STATUS);
 
   const oldestId = entries[0]?.id ?? 0;
   const drawnOldestId = useRef(oldestId);
@@ -50,11 +57,21 @@ function Rows({ agent, chat: { entries, activity, streamed } }: { agent: Agent; 
 
   useLayoutEffect(() => {
     drawnOldestId.current = oldestId;
+    if (following) anchor.lift();
+    else if (pagedBack) anchor.drop();
     onResize();
   });
   // A page may be all folded away, and then moves nothing that would ask for the next.
   useEffect(pageIfNearTop);
   useEffect(() => onSend(follow));
+
+  /** The browser would glide, and stop short as the rows on the way are measured. */
+  function jumpByKey(event: KeyboardEvent) {
+    if (event.target !== scroller.current || (event.key !== "Home" && event.key !== "End")) return;
+    event.preventDefault();
+    if (event.key === "End") follow();
+    else scroller.current.scrollTo(0, 0);
+  }
 
   function toggle(key: string) {
     hold();
@@ -70,13 +87,24 @@ function Rows({ agent, chat: { entries, activity, streamed } }: { agent: Agent; 
         aria-live="off"
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls by keyboard
         tabIndex={0}
+        onKeyDown={jumpByKey}
         onScroll={() => {
           onScroll();
+          anchor.onScroll();
           pageIfNearTop();
         }}
         className="h-full overflow-y-auto overflow-x-hidden -outline-offset-2 [overflow-anchor:none] [scrollbar-gutter:stable_both-edges]"
       >
-        <Virtualizer data={rows} shift={pagedBack} bufferSize={BUFFER_PX} onResize={onResize}>
+        <Virtualizer
+          data={rows}
+          shift={pagedBack}
+          bufferSize={BUFFER_PX}
+          onScrollEnd={anchor.lift}
+          onResize={() => {
+            anchor.onResize();
+            onResize();
+          }}
+        >
           {(row) => (
             <RowView
               key={row.key}
@@ -98,7 +126,7 @@ function Rows({ agent, chat: { entries, activity, streamed } }: { agent: Agent; 
               focusComposer();
             }}
           >
-            <ArrowDown className="size-3.5" /> Jump to latest
+            <ArrowDown className="size-3.5" /> {pending.length > 0 ? "Jump to the question" : "Jump to latest"}
           </Button>
         )}
       </div>
