@@ -3,6 +3,17 @@ export interface HostAbilities {
   /** Absent, saved keys are protected by their file's mode alone. */
   keyCipher?: KeyCipher;
   pickFolder?(from: string | undefined): Promise<string | null>;
+  /** Shows a system notification, and returns the function that withdraws it. In a browser, the page does this. */
+  notify?(notice: Notice): () => void;
+}
+
+export interface Notice {
+  title: string;
+  body: string;
+  /** Then a window that has the focus already shows what it is about. */
+  inActiveCone: boolean;
+  /** Selects its cone. */
+  open(): void;
 }
 
 export interface KeyCipher {

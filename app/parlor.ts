@@ -8,6 +8,7 @@ import { contextHandlers } from "./api/context.ts";
 import { grantHandlers } from "./api/grants.ts";
 import type { Handlers } from "./api/handlers.ts";
 import { hostHandlers } from "./api/host.ts";
+import { memoryHandlers } from "./api/memory.ts";
 import { trustHandlers } from "./api/trust.ts";
 import { type Clock, systemClock } from "./clock.ts";
 import { ensureFirstCone, giveConesAModel } from "./cones/cones.ts";
@@ -22,15 +23,15 @@ import { createProblems } from "./engine/problems.ts";
 import { type Environment, type Home, locateHome } from "./home.ts";
 import { type Licks, openLicks } from "./licks/licks.ts";
 import { type Log, openLog } from "./log.ts";
-import { createCompactor } from "./memory/compactor.ts";
-import { windowGuard } from "./memory/window-guard.ts";
+import { openMemory } from "./memory/memory.ts";
+import { notifyOfQuestions } from "./policy/notifications.ts";
 import { planReview } from "./policy/plan-tool.ts";
 import { openPolicy } from "./policy/policy.ts";
 import { openTokens } from "./policy/tokens.ts";
 import { openTrust } from "./policy/trust.ts";
 import { openProviders } from "./providers/providers.ts";
-import { createSecrets, type Secrets } from "./secrets.ts";
 import { pacing } from "./scoops/pacing.ts";
+import { createSecrets, type Secrets } from "./secrets.ts";
 import { openSettings } from "./settings/settings-file.ts";
 import { openShell } from "./shell/shell.ts";
 import { openBlobs } from "./store/blobs.ts";
@@ -129,12 +130,13 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   });
   opened.defer(engine.close);
   const { core } = engine;
-  const compactor = createCompactor(core);
-  opened.defer(compactor.close);
+  const memory = openMemory(core);
+  opened.defer(memory.close);
   features.push(webFetch({ approve: policy.approve, clock, resolveHost: options.resolveHost }), planReview(core));
-  features.push(windowGuard(core, compactor));
+  features.push(...memory.features);
   // Last, so that a request which another feature holds up takes no place from the rest.
   features.push(pacing(core, (agent) => !agent.startsWith("scoop:")));
+  notifyOfQuestions(core, abilities);
   await ensureFirstCone(core, home, cwd);
   const licks = openLicks(core);
 
@@ -147,7 +149,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   providers.onChange(onProviders);
   onProviders();
 
-  const services = { core, engine, compactor, home, policy, trust: openTrust(core), providers, abilities };
+  const services = { core, engine, memory, home, policy, trust: openTrust(core), providers, abilities };
   const handlers: Handlers = {
     ...hostHandlers(services),
     ...coneHandlers(services),
@@ -156,9 +158,10 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
     ...trustHandlers(services),
     ...chatHandlers(services),
     ...contextHandlers(services),
+    ...memoryHandlers(services),
   };
 
-  compactor.resume();
+  memory.compactor.resume();
   await engine.resume();
 
   const running = opened.move();

@@ -3,6 +3,7 @@ import { resumeSending } from "./composer/drafts.ts";
 import { stayConnected } from "./host/connection.ts";
 import { agentOnScreen, applyHostEvent, loadHost, useHostStore } from "./host/host-store.ts";
 import { loadModels } from "./models/model-store.ts";
+import { notifyOf } from "./questions/notifications.ts";
 
 /** The one place where the host's state and events reach the window's stores. */
 export function followHost(): void {
@@ -13,7 +14,11 @@ export function followHost(): void {
   });
 
   stayConnected({
-    onEvent: (event) => ("chat" in event ? applyChatEvent(event) : applyHostEvent(event)),
+    onEvent(event) {
+      if ("chat" in event) return applyChatEvent(event);
+      applyHostEvent(event);
+      notifyOf(event);
+    },
     async reload() {
       const [host] = await Promise.all([loadHost(), loadChat()]);
       for (const agent of host.agents) void resumeSending(agent);

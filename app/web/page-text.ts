@@ -1,3 +1,4 @@
+/// <reference path="./html-encoding-sniffer.d.ts" />
 import { once } from "node:events";
 import { extname, join } from "node:path";
 import { MIMEType } from "node:util";

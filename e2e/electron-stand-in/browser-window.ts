@@ -29,6 +29,7 @@ export class BrowserWindow {
   }
 
   loadURL = async (url: string) => notify({ type: "load", url, preload: this.#preload });
+  isFocused = () => false;
   isMinimized = () => false;
   show = () => notify({ type: "shown" });
 }

@@ -5,6 +5,7 @@ import type { CustomScheme, Dialog, MenuItemConstructorOptions, OpenDialogOption
 import { afterReady, beforeReady, demand, notify, strict } from "./rules.ts";
 
 export { BrowserWindow } from "./browser-window.ts";
+export { Notification } from "./notification.ts";
 export { safeStorage } from "./safe-storage.ts";
 
 /** What the app has set up, with Electron's defaults until it does. */

@@ -1,5 +1,6 @@
 import { BrowserWindow, MessagePortMain } from "./browser-window.ts";
 import { app, ipcMain, setUp } from "./electron.ts";
+import { notifications } from "./notification.ts";
 
 const ports = new Map<number, MessagePortMain>();
 const contents = () => BrowserWindow.getAllWindows()[0]?.webContents;
@@ -34,5 +35,6 @@ export const outside = {
 
   hang: () => void contents()?.emit("unresponsive"),
   chooseFolder: (path: string) => void setUp.chosenFolders.push(path),
+  clickNotification: () => void [...notifications].at(-1)?.emit("click"),
   startAgain: () => void app.emit("second-instance"),
 };

@@ -6,10 +6,12 @@ import { app, dialog, Menu } from "electron";
 import { EXIT } from "../../app/cli/exit.ts";
 import { messageOf } from "../../app/contract/errors.ts";
 import { locateHome } from "../../app/home.ts";
+import type { Host } from "../host.ts";
 import { declareAppScheme, serveAppScheme } from "./app-scheme.ts";
 import { bridgeWindows } from "./bridge.ts";
 import { keyCipher } from "./key-cipher.ts";
 import { buildMenu } from "./menu.ts";
+import { notify } from "./notify.ts";
 import { denyPermissions, pickFolder, showWindow } from "./window.ts";
 
 /** Everything before the first `await` has to happen before Electron is ready. */
@@ -31,7 +33,11 @@ async function start(): Promise<void> {
 
   // An installed app is started in whatever folder the system likes.
   const cwd = app.isPackaged ? home.user : process.cwd();
-  const host = await startHost(cwd, { keyCipher: await keyCipher(), pickFolder });
+  const host: Host = await startHost(cwd, {
+    keyCipher: await keyCipher(),
+    pickFolder,
+    notify: (notice) => notify(notice, () => show()),
+  });
   app.once("will-quit", (event) => {
     event.preventDefault();
     void host.close().finally(() => app.exit(EXIT.done));

@@ -1,15 +1,21 @@
+import type { Agent } from "../../app/contract/agents.ts";
+import { noticeOf } from "../../app/contract/permission-wording.ts";
+import { useHost } from "../host/host-store.ts";
+import { pendingIn } from "../questions/pending.ts";
 import type { ChatState } from "./chat-state.ts";
 import { useChat } from "./chat-store.ts";
 
 /** A longer answer is better read in the transcript, where the listener can pause and skip. */
 const MAX_SPOKEN_CHARS = 600;
 
-/** Tells a screen reader when a turn starts and how it ends. The stream itself would drown it. */
-export function Announcer({ name }: { name: string }) {
+/** Tells a screen reader when a turn starts, what it asks and how it ends. The stream itself would drown it. */
+export function Announcer({ agent: { id, name } }: { agent: Agent }) {
+  const question = useHost((host) => pendingIn(host, id).at(-1)?.question);
+  const notice = question && noticeOf(name, question);
   const news = useChat(({ chat }) => (chat ? newsOf(chat, name) : ""));
   return (
     <p role="status" className="sr-only">
-      {news}
+      {notice ? `${notice.title}: ${notice.body}` : news}
     </p>
   );
 }

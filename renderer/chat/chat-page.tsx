@@ -16,7 +16,7 @@ export function ChatPage({ agent }: { agent: Agent }) {
         <Conversation agent={agent} />
       </div>
       <Composer agent={agent} />
-      <Announcer name={agent.name} />
+      <Announcer agent={agent} />
     </>
   );
 }

@@ -75,7 +75,7 @@ interface ConeDialogProps {
   children?: ReactNode;
 }
 
-function ConeDialog({ title, description, verb, danger, action, children }: ConeDialogProps) {
+export function ConeDialog({ title, description, verb, danger, action, children }: ConeDialogProps) {
   const { outcome, run } = useAction();
   return (
     <Dialog title={title} description={description} onClose={closeOverlay}>

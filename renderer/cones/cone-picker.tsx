@@ -32,7 +32,7 @@ export function ConePicker({ cone }: { cone: Agent }) {
             <>
               <ConeMark flavour={flavourOf(other)} className="-mx-0.5 size-5" />
               <span className="truncate">{other.name}</span>
-              <StatusIcon status={other.status} />
+              <StatusIcon agent={other} />
             </>
           ),
         }))}

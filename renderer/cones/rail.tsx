@@ -87,7 +87,7 @@ function AgentRow({ agent }: { agent: Agent }) {
         </span>
         {/* It gives its place to the menu's button. */}
         <span className="grid w-6 shrink-0 place-items-center pointer-coarse:mr-7 group-hover:opacity-0 group-has-[>[aria-haspopup]:is(:focus-visible,[data-popup-open])]:opacity-0">
-          <StatusIcon status={agent.status} />
+          <StatusIcon agent={agent} />
         </span>
       </button>
       <Menu

@@ -1,10 +1,15 @@
 import { CircleAlert } from "lucide-react";
-import type { AgentStatus } from "../../app/contract/agents.ts";
+import type { Agent } from "../../app/contract/agents.ts";
+import { useHost } from "../host/host-store.ts";
+import { pendingIn } from "../questions/pending.ts";
+import { WaitingBadge } from "../questions/waiting-badge.tsx";
 import { Spinner } from "../ui/spinner.tsx";
 
 const STATUS_WORDS = { working: "Working", failed: "Needs you" };
 
-export function StatusIcon({ status }: { status: AgentStatus }) {
+export function StatusIcon({ agent: { id, status } }: { agent: Agent }) {
+  const questions = useHost((host) => pendingIn(host, id).length);
+  if (questions > 0) return <WaitingBadge count={questions} />;
   if (status === "idle") return null;
   return (
     <span role="img" aria-label={STATUS_WORDS[status]} className="text-faint">

@@ -1,5 +1,6 @@
 import { Tabs } from "@base-ui/react/tabs";
-import { Palette, Plug } from "lucide-react";
+import { Palette, Plug, ShieldCheck } from "lucide-react";
+import { PermissionsSection } from "../permissions/permissions-section.tsx";
 import { closeOverlay, useView } from "../shell/view-store.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { AppearanceSection } from "./appearance-section.tsx";
@@ -10,6 +11,7 @@ export function SettingsDialog({ provider }: { provider?: string }) {
   const wide = useView((view) => view.wide);
   const sections = [
     { name: "Providers", icon: Plug, content: <ProvidersSection first={provider} /> },
+    { name: "Permissions", icon: ShieldCheck, content: <PermissionsSection /> },
     { name: "Appearance", icon: Palette, content: <AppearanceSection /> },
   ];
   return (

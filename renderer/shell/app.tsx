@@ -4,6 +4,7 @@ import { Rail } from "../cones/rail.tsx";
 import { useFirstRun } from "../first-run/use-first-run.ts";
 import { useConnection } from "../host/connection.ts";
 import { agentOnScreen, useHost, useHostStore } from "../host/host-store.ts";
+import { PermissionBanners } from "../permissions/permission-banners.tsx";
 import { Button } from "../ui/button.tsx";
 import { deferred } from "../ui/deferred.tsx";
 import { Fallback } from "../ui/fallback.tsx";
@@ -40,6 +41,7 @@ function Shell() {
         {agent && firstRun.active === false && (
           <>
             <Header agent={agent} railShown={railShown} />
+            <PermissionBanners agent={agent} />
             <Banners />
             <ChatPage key={agent.id} agent={agent} />
           </>

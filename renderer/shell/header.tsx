@@ -5,10 +5,15 @@ import { ConePicker } from "../cones/cone-picker.tsx";
 import { ContextMeter } from "../context/context-meter.tsx";
 import { FolderButton } from "../folders/folder-button.tsx";
 import { folderName } from "../folders/paths.ts";
+import { useHost } from "../host/host-store.ts";
+import { ModePicker } from "../permissions/mode-picker.tsx";
+import { pendingIn } from "../questions/pending.ts";
+import { WaitingBadge } from "../questions/waiting-badge.tsx";
 import { IconButton } from "../ui/button.tsx";
 import { toggleRail } from "./view-store.ts";
 
 export function Header({ agent, railShown }: { agent: Agent; railShown: boolean }) {
+  const elsewhere = useHost((host) => host.pending.length - pendingIn(host, agent.id).length);
   return (
     <header className="flex h-header shrink-0 items-center gap-0.5 border-b pr-4 pl-2.5">
       <h1 className="sr-only">{agent.name}</h1>
@@ -18,6 +23,9 @@ export function Header({ agent, railShown }: { agent: Agent; railShown: boolean 
         keys="Mod+B"
         onClick={toggleRail}
       />
+      {!railShown && elsewhere > 0 && (
+        <WaitingBadge count={elsewhere} className="pointer-events-none -mt-4 -ml-3.5 scale-90" />
+      )}
       <ConePicker cone={agent} />
       <FolderButton
         look="quiet"
@@ -31,6 +39,7 @@ export function Header({ agent, railShown }: { agent: Agent; railShown: boolean 
         <Folder className="size-3.5" />
         <span className="truncate">{folderName(agent.folder)}</span>
       </FolderButton>
+      <ModePicker agent={agent} />
       <ContextMeter agent={agent.id} />
     </header>
   );

@@ -1,5 +1,6 @@
 import { DeleteConeDialog, NewConeDialog, RenameConeDialog } from "../cones/cone-dialogs.tsx";
 import { Rail } from "../cones/rail.tsx";
+import { FullAccessDialog } from "../permissions/full-access-dialog.tsx";
 import { SettingsDialog } from "../settings/settings-dialog.tsx";
 import { Drawer } from "../ui/drawer.tsx";
 import { ShortcutsDialog } from "./shortcuts-dialog.tsx";
@@ -18,6 +19,8 @@ export function Overlays() {
       return <RenameConeDialog cone={overlay.cone} />;
     case "delete-cone":
       return <DeleteConeDialog cone={overlay.cone} />;
+    case "full-access":
+      return <FullAccessDialog cone={overlay.cone} />;
     case "rail":
       return (
         <Drawer label="Agents" onClose={closeOverlay}>

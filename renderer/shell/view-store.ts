@@ -8,6 +8,7 @@ export type Overlay =
   | { type: "model-picker" }
   | { type: "rail" }
   | { type: "new-cone" }
+  | { type: "full-access"; cone: Agent }
   | { type: "rename-cone"; cone: Agent }
   | { type: "delete-cone"; cone: Agent };
 

@@ -1,6 +1,7 @@
 import { useEffect, useState } from "react";
 import type { CallBlock, ImageRef, ResultBody } from "../../app/contract/entries.ts";
 import { messageOf } from "../../app/contract/errors.ts";
+import { inert } from "../../app/contract/visible.ts";
 import { CodeLines } from "../code/code-lines.tsx";
 import { Diff } from "../code/diff.tsx";
 import { ScrollBox } from "../code/scroll-box.tsx";
@@ -22,7 +23,7 @@ export function CallDetail({ call, result, output }: CallDetailProps) {
       {result?.detail?.type === "change" ? (
         <>
           {result.detail.patch ? (
-            <Diff path={result.detail.path} patch={result.detail.patch} />
+            <Diff path={result.detail.path} patch={inert(result.detail.patch)} />
           ) : (
             <Remark text={result.text} />
           )}
@@ -76,7 +77,7 @@ function Output({ text, live }: { text: string; live: boolean }) {
       label="Output"
       className={`max-h-80 px-3 py-2 font-mono text-muted text-xs/5 ${live ? "flex flex-col-reverse" : ""}`}
     >
-      <LongText text={text} />
+      <LongText text={inert(text)} />
     </ScrollBox>
   );
 }

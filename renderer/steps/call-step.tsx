@@ -1,6 +1,8 @@
 import type { CallBlock, ResultBody } from "../../app/contract/entries.ts";
+import { inert } from "../../app/contract/visible.ts";
 import { useChat } from "../chat/chat-store.ts";
 import { clipLine } from "../code/coloured-line.tsx";
+import { useHost } from "../host/host-store.ts";
 import { Spinner } from "../ui/spinner.tsx";
 import { CallDetail } from "./call-detail.tsx";
 import { type CallState, describeCall } from "./describe-call.ts";
@@ -13,14 +15,17 @@ interface CallStepProps extends Disclosure {
   id: string;
   call: CallBlock;
   result?: ResultBody;
+  denied?: boolean;
   /** Its state for as long as it has neither started nor a result. */
   unstarted: CallState;
   folder: string;
 }
 
-export function CallStep({ id, call, result, unstarted, folder, open, onToggle }: CallStepProps) {
+export function CallStep({ id, call, result, denied, unstarted, folder, open, onToggle }: CallStepProps) {
   const output = useChat(({ chat }) => chat?.activity?.running[id]);
-  const state = result?.status ?? (output === undefined ? unstarted : "running");
+  const parked = useHost((host) => host.pending.some((one) => one.call === id));
+  const unfinished = parked ? "parked" : output === undefined ? unstarted : "running";
+  const state = denied && result?.status === "error" ? "denied" : (result?.status ?? unfinished);
   const { icon: Icon, verb, target, note } = describeCall(call, state, result, folder);
   const change = result?.detail?.type === "change" ? result.detail : undefined;
 
@@ -39,7 +44,13 @@ export function CallStep({ id, call, result, unstarted, folder, open, onToggle }
             {!change.created && <span className="text-danger">−{change.removed}</span>}
           </span>
         )}
-        {note && <span className={`ml-0.5 text-xs ${state === "error" ? "text-danger" : "text-faint"}`}>{note}</span>}
+        {note && (
+          <span
+            className={`ml-0.5 text-xs ${state === "error" ? "text-danger" : parked ? "text-accent" : "text-faint"}`}
+          >
+            {note}
+          </span>
+        )}
       </StepLine>
       {open && <CallDetail call={call} result={result} output={output} />}
       {!open && output?.trim() && <Glimpse output={output} />}
@@ -48,7 +59,7 @@ export function CallStep({ id, call, result, unstarted, folder, open, onToggle }
 }
 
 function Glimpse({ output }: { output: string }) {
-  const lines = output.trimEnd().split("\n").slice(-GLIMPSE_LINES).map(clipLine);
+  const lines = inert(output).trimEnd().split("\n").slice(-GLIMPSE_LINES).map(clipLine);
   return (
     <pre className="my-0.5 ml-1.5 overflow-hidden text-ellipsis border-l pl-3.75 text-faint text-xs">
       {lines.join("\n")}

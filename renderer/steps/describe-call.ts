@@ -3,24 +3,27 @@ import {
   FilePlus,
   FileText,
   FolderSearch,
+  Globe,
+  ListChecks,
   type LucideIcon,
   Search,
   SquareTerminal,
   Wrench,
 } from "lucide-react";
 import type { CallBlock, ResultBody } from "../../app/contract/entries.ts";
+import { revealed } from "../../app/contract/visible.ts";
 import { inside } from "../folders/paths.ts";
 import { counted, duration } from "../ui/wording.ts";
 
-/** `arriving`: the model is still writing it. `skipped`: its run ended without it. */
-export type CallState = "arriving" | "waiting" | "running" | "skipped" | ResultBody["status"];
+/** `arriving`: the model is still writing it. `parked`: it waits for a person. `skipped`: its run ended without it. */
+export type CallState = "arriving" | "waiting" | "parked" | "denied" | "running" | "skipped" | ResultBody["status"];
 
 interface Tool {
   icon: LucideIcon;
   /** What it is asked to do, is doing, and did. */
   verbs: [string, string, string];
-  /** The input field that names what it works on. */
-  target?: string;
+  /** The input field that names what it works on; null if the verb says it all. */
+  target?: string | null;
 }
 
 const TOOLS = new Map<string, Tool>([
@@ -30,6 +33,8 @@ const TOOLS = new Map<string, Tool>([
   ["grep", { icon: Search, verbs: ["Search for", "Searching for", "Searched for"], target: "pattern" }],
   ["find", { icon: FolderSearch, verbs: ["Look for", "Looking for", "Looked for"], target: "glob" }],
   ["bash", { icon: SquareTerminal, verbs: ["Run", "Running", "Ran"], target: "command" }],
+  ["web_fetch", { icon: Globe, verbs: ["Fetch", "Fetching", "Fetched"], target: "url" }],
+  ["propose_plan", { icon: ListChecks, verbs: ["Propose a plan", "Writing a plan", "Proposed a plan"], target: null }],
 ]);
 const ANY_TOOL: Tool = { icon: Wrench, verbs: ["Call", "Calling", "Called"] };
 
@@ -61,14 +66,20 @@ export function describeCall(
     : state === "running" || state === "arriving"
       ? doing
       : asked;
-  const target = field ? (fieldOf(input, field) ?? "") : name;
+  const target = field ? (fieldOf(input, field) ?? "") : field === null ? "" : name;
   const shown = field === "path" ? (inside(folder, target) ?? target) : target;
-  return { icon, verb, target: shown.slice(0, TARGET_CHARS).replace(/\s+/g, " ").trim(), note: noteOf(state, result) };
+  return {
+    icon,
+    verb,
+    target: revealed(shown.slice(0, TARGET_CHARS).replace(/\s+/g, " ").trim()),
+    note: noteOf(state, result),
+  };
 }
 
 function noteOf(state: CallState, result: ResultBody | undefined): string {
   const detail = result?.detail;
-  if (state === "waiting" || state === "stopped") return state;
+  if (state === "waiting" || state === "stopped" || state === "denied") return state;
+  if (state === "parked") return "waiting for you";
   if (state === "skipped") return "not run";
   if (detail?.type === "command" && detail.exitCode) return `exit ${detail.exitCode}`;
   if (state === "error") return "failed";

@@ -43,11 +43,13 @@ export function isAnswer({ blocks, incomplete }: AssistantBody): boolean {
 interface ReplyPlace {
   key: string;
   results: Map<string, ResultBody>;
+  /** The calls that a person said no to. */
+  denied: ReadonlySet<string | null>;
   /** Whether its calls may yet run. */
   live: boolean;
 }
 
-export function replyRows(entry: Entry<AssistantBody>, { key, results, live }: ReplyPlace): Row[] {
+export function replyRows(entry: Entry<AssistantBody>, { key, results, denied, live }: ReplyPlace): Row[] {
   const keyFor = keyMaker(key);
   const texts = entry.blocks.filter((block) => block.type === "text").filter((block) => block.text.trim());
   const answer = isAnswer(entry) && !entry.incomplete ? texts.map((block) => block.text).join("\n\n") : undefined;
@@ -56,7 +58,17 @@ export function replyRows(entry: Entry<AssistantBody>, { key, results, live }: R
     if (block.type === "call") {
       const id = callId(entry.id, index);
       const unstarted = live && !entry.incomplete ? "waiting" : "skipped";
-      return [{ type: "call", key: keyFor("call"), id, call: block, result: results.get(id), unstarted }];
+      return [
+        {
+          type: "call",
+          key: keyFor("call"),
+          id,
+          call: block,
+          result: results.get(id),
+          denied: denied.has(id),
+          unstarted,
+        },
+      ];
     }
     if (!block.text.trim()) return [];
     if (block.type === "thinking")

@@ -6,6 +6,8 @@ import { DeliveryMark } from "../composer/delivery-mark.tsx";
 import { SummaryMarker } from "../context/summary-marker.tsx";
 import { LickCard } from "../licks/lick-card.tsx";
 import { Markdown } from "../markdown/markdown.tsx";
+import { QuestionCard } from "../questions/question-card.tsx";
+import { SettledLine } from "../questions/settled-line.tsx";
 import { CallStep } from "../steps/call-step.tsx";
 import { type Disclosure, StepLine } from "../steps/step-line.tsx";
 import { ThinkingStep } from "../steps/thinking-step.tsx";
@@ -64,6 +66,7 @@ function RowContent({ row, agent, ...disclosure }: RowViewProps): ReactNode {
           id={row.id}
           call={row.call}
           result={row.result}
+          denied={row.denied}
           unstarted={row.unstarted}
           folder={agent.folder}
           {...disclosure}
@@ -102,6 +105,10 @@ function RowContent({ row, agent, ...disclosure }: RowViewProps): ReactNode {
       ) : (
         <Aside icon={CircleAlert}>{row.failure.message}</Aside>
       );
+    case "question":
+      return <QuestionCard pending={row.pending} />;
+    case "settled":
+      return <SettledLine settled={row.settled} {...disclosure} />;
     case "status":
       return <Status agent={agent} />;
   }

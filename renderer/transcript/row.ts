@@ -5,10 +5,12 @@ import type {
   Entry,
   Failure,
   ResultBody,
+  SettledBody,
   SummaryBody,
   UserBody,
 } from "../../app/contract/entries.ts";
 import type { Lick } from "../../app/contract/licks.ts";
+import type { Pending } from "../../app/contract/pending.ts";
 import type { Block } from "../markdown/blocks.ts";
 import type { CallState } from "../steps/describe-call.ts";
 
@@ -19,12 +21,14 @@ export type Row = { key: string } & (
   /** A long reply is several rows. `answer` is the whole text, on the last row of a complete reply without calls. */
   | { type: "text"; blocks: Block[]; streaming: boolean; answer?: string }
   | { type: "thinking"; text: string; streaming: boolean }
-  | { type: "call"; id: string; call: CallBlock; result?: ResultBody; unstarted: CallState }
+  | { type: "call"; id: string; call: CallBlock; result?: ResultBody; denied?: boolean; unstarted: CallState }
   | { type: "incomplete"; why: Exclude<AssistantBody["incomplete"], "stopped" | undefined> }
   | { type: "fold"; end: EndBody }
   | { type: "notice"; text: string }
   | { type: "summary"; summary: SummaryBody }
   | { type: "stopped"; newest: boolean }
   | { type: "failure"; failure: Failure; newest: boolean }
+  | { type: "question"; pending: Pending }
+  | { type: "settled"; settled: SettledBody }
   | { type: "status" }
 );

@@ -19,6 +19,9 @@ export const streamedKey = (place: number) => `streamed-${place}`;
 export function entryRows(entries: Entry[], { liveRun, streamed, opened, foldThrough }: Layout): Row[] {
   const results = new Map<string, ResultBody>();
   for (const entry of entries) if (entry.kind === "result") results.set(entry.call, entry);
+  const denied = new Set(
+    entries.flatMap((entry) => (entry.kind === "settled" && !entry.answer.allowed ? entry.call : [])),
+  );
   const places = new Map(streamed.map((id, place) => [id, streamedKey(place)]));
   const newest = liveRun === undefined ? entries.findLast((entry) => !isAside(entry)) : undefined;
 
@@ -30,16 +33,20 @@ export function entryRows(entries: Entry[], { liveRun, streamed, opened, foldThr
       case "lick":
         return [{ type: "lick", key, lick: entry.lick }];
       case "assistant":
-        return replyRows(entry, { key: places.get(entry.id) ?? key, results, live: entry.run === liveRun });
+        return replyRows(entry, { key: places.get(entry.id) ?? key, results, denied, live: entry.run === liveRun });
       case "notice":
         return [{ type: "notice", key, text: entry.text }];
+      case "agenda":
+        return entry.notice ? [{ type: "notice", key, text: entry.notice }] : [];
       case "summary":
         return [{ type: "summary", key, summary: entry }];
       case "end":
         if (entry.failure) return [{ type: "failure", key, failure: entry.failure, newest: entry === newest }];
         return entry.outcome === "stopped" ? [{ type: "stopped", key, newest: entry === newest }] : [];
-      case "result":
       case "settled":
+        // What came of a plan that was only offered is plain from the next message.
+        return entry.call === null && entry.question.kind === "plan" ? [] : [{ type: "settled", key, settled: entry }];
+      case "result":
         return [];
     }
   }
@@ -71,8 +78,13 @@ function isInput({ kind }: Entry): boolean {
 }
 
 /** These say something about the conversation. They are never folded, and never end a turn. */
-function isAside({ kind }: Entry): boolean {
-  return kind === "notice" || kind === "summary";
+function isAside(entry: Entry): boolean {
+  return (
+    entry.kind === "notice" ||
+    entry.kind === "summary" ||
+    entry.kind === "agenda" ||
+    (entry.kind === "settled" && entry.call === null)
+  );
 }
 
 /** An entry outside any run joins the turn before it. */

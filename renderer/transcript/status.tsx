@@ -4,6 +4,9 @@ import type { Agent, RetryCountdown } from "../../app/contract/agents.ts";
 import { useChat } from "../chat/chat-store.ts";
 import { flavourOf } from "../cones/flavour.ts";
 import { useConnection } from "../host/connection.ts";
+import { useHost } from "../host/host-store.ts";
+import { useNotificationPermission } from "../questions/notifications.ts";
+import { isHeldUp } from "../questions/pending.ts";
 import { duration } from "../ui/wording.ts";
 
 const TICK_MS = 1000;
@@ -13,6 +16,7 @@ export function Status({ agent }: { agent: Agent }) {
   const startedAt = useChat(({ chat }) => chat?.activity?.startedAt);
   const retry = useChat(({ chat }) => chat?.activity?.retry);
   const online = useConnection() === "online";
+  const heldUp = useHost((host) => isHeldUp(host, agent.id));
   if (startedAt === undefined) return <div className="h-8" />;
   return (
     <div className="flex min-h-13.5 gap-2 pt-1.5 pb-7 text-faint text-sm tabular-nums">
@@ -22,14 +26,32 @@ export function Status({ agent }: { agent: Agent }) {
         <>
           <span className="grid h-5 w-3.5 place-items-center">
             <span
-              className={`size-2.5 rounded-full ${online ? "animate-breathe" : "grayscale"}`}
+              className={`size-2.5 rounded-full ${!online ? "grayscale" : heldUp ? "" : "animate-breathe"}`}
               style={{ background: flavourOf(agent) }}
             />
           </span>
-          {online ? <Elapsed since={startedAt} /> : "Waiting for Parlor"}
+          {!online ? "Waiting for Parlor" : heldUp ? <WaitingForUser /> : <Elapsed since={startedAt} />}
         </>
       )}
     </div>
+  );
+}
+
+function WaitingForUser() {
+  const [permission, askPermission] = useNotificationPermission();
+  return (
+    <span>
+      Waiting for you
+      {permission === "default" && (
+        <button
+          type="button"
+          className="ml-2.5 rounded-sm font-medium text-accent hover:underline"
+          onClick={askPermission}
+        >
+          Notify me next time
+        </button>
+      )}
+    </span>
   );
 }
 

@@ -1,6 +1,6 @@
 import { type ComponentProps, type ReactNode, useId } from "react";
 
-const CONTROL =
+export const CONTROL =
   "h-9 w-full min-w-0 rounded-md border border-line-strong bg-canvas px-2.5 text-sm outline-none transition focus:border-muted focus:ring-3 focus:ring-selected";
 
 interface FieldProps extends Omit<ComponentProps<"input">, "onChange"> {

@@ -17,3 +17,8 @@ const compact = new Intl.NumberFormat("en", { notation: "compact" });
 export function tokenCount(tokens: number): string {
   return compact.format(tokens).replace("K", "k");
 }
+
+/** A phrase that starts a line. An address keeps its case. */
+export function capitalised(phrase: string): string {
+  return phrase.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase());
+}

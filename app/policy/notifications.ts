@@ -1,0 +1,28 @@
+import type { HostAbilities } from "../abilities.ts";
+import { activeCone, useCone } from "../cones/cones.ts";
+import { noticeOf } from "../contract/permission-wording.ts";
+import { getAgent } from "../engine/agents.ts";
+import type { Core } from "../engine/core.ts";
+
+/** Tells of each new question, also while no window is open, and takes that back once it is settled. */
+export function notifyOfQuestions(core: Core, { notify }: HostAbilities): void {
+  if (!notify) return;
+  const withdrawals = new Map<string, () => void>();
+  core.events.onHost((event) => {
+    if (event.type === "settled") {
+      withdrawals.get(event.id)?.();
+      withdrawals.delete(event.id);
+    }
+    if (event.type !== "asked") return;
+    const { id, agent, question } = event.pending;
+    const notice = {
+      ...noticeOf(getAgent(core, agent).name, question),
+      inActiveCone: activeCone(core).id === agent,
+      open: () =>
+        void core.store
+          .commit(() => useCone(core, agent))
+          .catch((error) => core.log("A notification's cone did not open.", error)),
+    };
+    withdrawals.set(id, notify(notice));
+  });
+}

@@ -1,0 +1,76 @@
+import { ChevronDown, FilePen, FileText, Globe, ShieldCheck, SquareTerminal, TriangleAlert } from "lucide-react";
+import type { Action, Approval, Pending, Scope } from "../../app/contract/pending.ts";
+import { commandRights, describeScope, UNFENCED_WARNING } from "../../app/contract/permission-wording.ts";
+import { revealedLine } from "../../app/contract/visible.ts";
+import { Button } from "../ui/button.tsx";
+import { Menu, MenuItem } from "../ui/menu.tsx";
+import { capitalised } from "../ui/wording.ts";
+import { ActionView } from "./action-view.tsx";
+import { settle } from "./pending.ts";
+import { QuestionFrame } from "./question-frame.tsx";
+
+export function ApprovalCard({ pending, approval }: { pending: Pending; approval: Approval }) {
+  const { action, reason, scopes } = approval;
+  return (
+    <QuestionFrame
+      pending={pending}
+      {...headingOf(action)}
+      refuse="Deny"
+      notePlaceholder="with a note (optional)"
+      actions={
+        <>
+          <Button look="primary" onClick={() => settle(pending, { allowed: true })}>
+            Allow once
+          </Button>
+          <Always scopes={scopes} onChoose={(always) => settle(pending, { allowed: true, always })} />
+        </>
+      }
+    >
+      <p className="wrap-anywhere -mt-2 text-muted text-sm">{revealedLine(reason)}</p>
+      <ActionView action={action} />
+      {action.type === "command" && action.unfenced && (
+        <p className="flex gap-2 rounded-md bg-warning-soft px-2.5 py-2 text-sm text-warning">
+          <TriangleAlert className="mt-0.5" />
+          {UNFENCED_WARNING}
+        </p>
+      )}
+    </QuestionFrame>
+  );
+}
+
+function headingOf(action: Action) {
+  switch (action.type) {
+    case "command":
+      return { icon: SquareTerminal, title: `Run this command${commandRights(action)}?` };
+    case "file":
+      return action.access === "read"
+        ? { icon: FileText, title: "Read this?" }
+        : { icon: FilePen, title: "Make this change?" };
+    case "fetch":
+      return { icon: Globe, title: "Fetch this page?" };
+  }
+}
+
+function Always({ scopes, onChoose }: { scopes: Scope[]; onChoose(index: number): void }) {
+  const [first, second] = scopes;
+  if (!first) return null;
+  if (!second)
+    return (
+      <Button className="h-auto! min-h-8 max-w-full py-1" title="For this cone only" onClick={() => onChoose(0)}>
+        <span className="wrap-anywhere whitespace-normal text-left">Always allow {describeScope(first)}</span>
+      </Button>
+    );
+  return (
+    <Menu
+      trigger={
+        <Button>
+          Always allow <ChevronDown className="size-3.5 text-faint" />
+        </Button>
+      }
+    >
+      {scopes.map(describeScope).map((scope, index) => (
+        <MenuItem key={scope} icon={ShieldCheck} label={capitalised(scope)} onClick={() => onChoose(index)} />
+      ))}
+    </Menu>
+  );
+}

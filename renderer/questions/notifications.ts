@@ -1,0 +1,41 @@
+import { useState } from "react";
+import type { HostEvent } from "../../app/contract/events.ts";
+import { noticeOf } from "../../app/contract/permission-wording.ts";
+import { selectCone } from "../cones/cone-actions.ts";
+import { useHostStore } from "../host/host-store.ts";
+
+const shown = new Map<string, Notification>();
+
+/** Undefined where there is nothing to ask for: the desktop app notifies from its host, and plain http cannot. */
+function notificationPermission(): NotificationPermission | undefined {
+  return "parlor" in window || !isSecureContext ? undefined : globalThis.Notification?.permission;
+}
+
+export function useNotificationPermission() {
+  const [permission, setPermission] = useState(notificationPermission);
+  return [permission, () => Notification.requestPermission().then(setPermission)] as const;
+}
+
+/** In a browser, tells of a question that is not in front of the user, and takes that back once it is settled. */
+export function notifyOf(event: HostEvent): void {
+  if (event.type === "settled") {
+    shown.get(event.id)?.close();
+    shown.delete(event.id);
+  }
+  const host = useHostStore.getState();
+  if (event.type !== "asked" || !host || notificationPermission() !== "granted") return;
+  const { id, agent, question } = event.pending;
+  if (document.hasFocus() && host.activeCone === agent) return;
+  const { title, body } = noticeOf(host.agents.find((one) => one.id === agent)?.name ?? agent, question);
+  try {
+    // The tag makes one notification of those from several tabs.
+    const notification = new Notification(title, { body, tag: id });
+    notification.onclick = () => {
+      window.focus();
+      void selectCone(agent);
+    };
+    shown.set(id, notification);
+  } catch {
+    // Browsers on Android notify only from a service worker. The badge still shows.
+  }
+}

@@ -1,0 +1,21 @@
+import type { CallInput } from "../../app/contract/calls.ts";
+import type { HostState } from "../../app/contract/events.ts";
+import type { Pending } from "../../app/contract/pending.ts";
+import { focusComposer } from "../composer/drafts.ts";
+import { call } from "../host/connection.ts";
+import { attempt } from "../ui/toasts.tsx";
+
+/** The questions whose cards are in this agent's chat. */
+export function pendingIn({ pending }: HostState, agent: string): Pending[] {
+  return pending.filter((one) => one.agent === agent);
+}
+
+export function isHeldUp(host: HostState, agent: string): boolean {
+  return pendingIn(host, agent).some(({ call }) => call !== null);
+}
+
+/** The focus leaves first, so that a second Enter cannot land on the next card. Resolves with whether it was settled. */
+export async function settle({ id }: Pending, answer: Omit<CallInput<"pending.settle">, "id">): Promise<boolean> {
+  focusComposer();
+  return (await attempt(call("pending.settle", { id, ...answer }))) !== undefined;
+}

@@ -1,0 +1,82 @@
+import { ListChecks, Pencil, Undo2 } from "lucide-react";
+import { useMemo, useState } from "react";
+import type { Pending } from "../../app/contract/pending.ts";
+import { finishedBlocksOf } from "../markdown/blocks.ts";
+import { Markdown } from "../markdown/markdown.tsx";
+import { Button } from "../ui/button.tsx";
+import { CONTROL } from "../ui/field.tsx";
+import { recall, remember } from "../ui/remembered.ts";
+import { settle } from "./pending.ts";
+import { QuestionFrame } from "./question-frame.tsx";
+
+interface Edit {
+  plan: string;
+  text: string;
+}
+
+export function PlanCard({ pending, plan }: { pending: Pending; plan: string }) {
+  // Kept like a draft: an edit outlasts scrolling away, another cone and a reload.
+  const key = `plan.${pending.agent}`;
+  const [edit, setEdit] = useState(() => recall<Edit | null>(key, null));
+  const [opened, setOpened] = useState(false);
+  const edited = edit?.plan === plan ? edit.text : undefined;
+
+  function change(text: string | undefined) {
+    const next = text === undefined ? null : { plan, text };
+    setEdit(next);
+    remember(key, next);
+  }
+
+  function toggleEditor() {
+    setOpened(true);
+    change(edited === undefined ? plan : undefined);
+  }
+
+  async function accept() {
+    if (await settle(pending, { allowed: true, text: edited })) remember(key, null);
+  }
+
+  return (
+    <QuestionFrame
+      pending={pending}
+      icon={ListChecks}
+      title="Start work on this plan?"
+      refuse="Keep planning"
+      notePlaceholder="with a note (optional)"
+      actions={
+        <>
+          <Button look="primary" disabled={edited?.trim() === ""} onClick={accept}>
+            Accept and start
+          </Button>
+          <Button onClick={toggleEditor}>
+            {edited === undefined ? <Pencil className="size-3.5" /> : <Undo2 className="size-3.5" />}
+            {edited === undefined ? "Edit" : "Discard edits"}
+          </Button>
+        </>
+      }
+    >
+      {edited === undefined ? (
+        // A plan that came as an answer is on the screen just above.
+        pending.call !== null && <PlanText plan={plan} />
+      ) : (
+        <textarea
+          aria-label="Plan"
+          // biome-ignore lint/a11y/noAutofocus: only when the user has just pressed Edit
+          autoFocus={opened}
+          value={edited}
+          onChange={(event) => change(event.target.value)}
+          className={`${CONTROL} field-sizing-content h-auto! max-h-[50vh] min-h-24 resize-none py-2 font-mono text-xs/5`}
+        />
+      )}
+    </QuestionFrame>
+  );
+}
+
+export function PlanText({ plan }: { plan: string }) {
+  const blocks = useMemo(() => finishedBlocksOf(plan), [plan]);
+  return (
+    <div className="well px-4 py-3">
+      <Markdown blocks={blocks} streaming={false} />
+    </div>
+  );
+}

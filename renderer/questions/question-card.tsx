@@ -1,0 +1,34 @@
+import { Zap } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Pending } from "../../app/contract/pending.ts";
+import { revealedLine } from "../../app/contract/visible.ts";
+import { Button } from "../ui/button.tsx";
+import { ApprovalCard } from "./approval-card.tsx";
+import { settle } from "./pending.ts";
+import { PlanCard } from "./plan-card.tsx";
+import { QuestionFrame } from "./question-frame.tsx";
+
+export function QuestionCard({ pending }: { pending: Pending }): ReactNode {
+  const { question } = pending;
+  switch (question.kind) {
+    case "approval":
+      return <ApprovalCard pending={pending} approval={question} />;
+    case "plan":
+      return <PlanCard pending={pending} plan={question.plan} />;
+    default:
+      return (
+        <QuestionFrame
+          pending={pending}
+          icon={Zap}
+          title={revealedLine(question.summary)}
+          refuse="Dismiss"
+          notePlaceholder="Why not (optional)"
+          actions={
+            <Button look="primary" onClick={() => settle(pending, { allowed: true })}>
+              Confirm
+            </Button>
+          }
+        />
+      );
+  }
+}

@@ -1,0 +1,81 @@
+import type { LucideIcon } from "lucide-react";
+import { type ReactNode, useEffect, useState } from "react";
+import type { Pending } from "../../app/contract/pending.ts";
+import { Button } from "../ui/button.tsx";
+import { Card } from "../ui/card.tsx";
+import { CONTROL } from "../ui/field.tsx";
+import { belongsToIme } from "../ui/keys.tsx";
+import { settle } from "./pending.ts";
+
+/** A click this soon after a card appears was meant for whatever was there before. */
+const ARMED_AFTER_MS = 500;
+
+interface QuestionFrameProps {
+  pending: Pending;
+  icon: LucideIcon;
+  title: string;
+  children?: ReactNode;
+  /** The buttons that say yes. */
+  actions: ReactNode;
+  /** The word for no. */
+  refuse: string;
+  notePlaceholder: string;
+}
+
+/** What every question to a person has. It never takes the focus, and no key but one on its own button says yes. */
+export function QuestionFrame({
+  pending,
+  icon,
+  title,
+  children,
+  actions,
+  refuse,
+  notePlaceholder,
+}: QuestionFrameProps) {
+  const [armed, setArmed] = useState(false);
+  const [note, setNote] = useState("");
+  useEffect(() => {
+    const timer = setTimeout(() => setArmed(true), ARMED_AFTER_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  const deny = () => settle(pending, { allowed: false, text: note.trim() || undefined });
+
+  return (
+    <div className="animate-appear pt-2.5 pb-2">
+      <Card
+        tone="question"
+        icon={icon}
+        title={title}
+        actions={
+          <fieldset disabled={!armed} className="flex min-w-0 flex-1 flex-wrap gap-2">
+            {actions}
+            <div className="flex min-w-56 flex-1 gap-2">
+              <Button onClick={deny}>{refuse}</Button>
+              <input
+                aria-label={`Note to ${refuse.toLowerCase()} with`}
+                placeholder={notePlaceholder}
+                autoComplete="off"
+                value={note}
+                onChange={(event) => setNote(event.target.value)}
+                onKeyDown={(event) => {
+                  if (event.key !== "Enter" || belongsToIme(event.nativeEvent) || !note.trim()) return;
+                  event.preventDefault();
+                  void deny();
+                }}
+                className={`${CONTROL} h-8!`}
+              />
+            </div>
+          </fieldset>
+        }
+      >
+        {children}
+        {pending.expiresAt !== null && (
+          <p className="text-faint text-xs">
+            Denied by itself at {new Date(pending.expiresAt).toLocaleTimeString([], { timeStyle: "short" })}, so that
+            later work is not held up.
+          </p>
+        )}
+      </Card>
+    </div>
+  );
+}

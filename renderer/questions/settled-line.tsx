@@ -1,0 +1,46 @@
+import { Check, X } from "lucide-react";
+import type { SettledBody } from "../../app/contract/entries.ts";
+import { describeScope } from "../../app/contract/permission-wording.ts";
+import { revealedLine } from "../../app/contract/visible.ts";
+import { type Disclosure, StepLine } from "../steps/step-line.tsx";
+import { LongText } from "../ui/long-text.tsx";
+import { ActionView } from "./action-view.tsx";
+import { PlanText } from "./plan-card.tsx";
+
+/** What a card shrinks to. It opens to what was asked. */
+export function SettledLine({ settled, open, onToggle }: Disclosure & { settled: SettledBody }) {
+  const { question, answer } = settled;
+  const note = !answer.allowed && answer.by !== "message" ? answer.text : undefined;
+  return (
+    <>
+      <StepLine icon={answer.allowed ? <Check /> : <X />} open={open} onToggle={onToggle}>
+        <span className="truncate">{verdictOf(settled)}</span>
+        {note && <span className="min-w-0 shrink-100 truncate text-faint">“{note}”</span>}
+      </StepLine>
+      {open && (
+        <div className="mt-1 mb-2 flex flex-col gap-2 text-muted text-sm wide:ml-5.5">
+          {question.kind === "approval" ? (
+            <ActionView action={question.action} />
+          ) : question.kind === "plan" ? (
+            <PlanText plan={(answer.allowed && answer.text) || question.plan} />
+          ) : (
+            <LongText text={revealedLine(question.summary)} />
+          )}
+          {note && <LongText text={note} />}
+        </div>
+      )}
+    </>
+  );
+}
+
+function verdictOf({ question, answer: { allowed, always, text, by } }: SettledBody): string {
+  if (by === "expiry") return "The question expired unanswered";
+  if (question.kind === "plan") {
+    if (!allowed) return "You did not accept the plan";
+    return text && text.trim() !== question.plan ? "You edited and accepted the plan" : "You accepted the plan";
+  }
+  if (question.kind !== "approval") return `${allowed ? "Confirmed" : "Dismissed"}: ${revealedLine(question.summary)}`;
+  if (!allowed) return by === "stop" ? "Denied by Stop" : by === "message" ? "Denied by your message" : "You denied it";
+  const scope = always === undefined ? undefined : question.scopes[always];
+  return scope ? `You always allow ${describeScope(scope)}` : "You allowed it once";
+}
