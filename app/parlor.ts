@@ -1,6 +1,7 @@
 import { chmod, mkdir } from "node:fs/promises";
 import type { HostAbilities } from "./abilities.ts";
 import { agentHandlers } from "./api/agents.ts";
+import { budgetHandlers } from "./api/budgets.ts";
 import { chatHandlers } from "./api/chat.ts";
 import { coneHandlers } from "./api/cones.ts";
 import { openConnection } from "./api/connection.ts";
@@ -10,6 +11,7 @@ import type { Handlers } from "./api/handlers.ts";
 import { hostHandlers } from "./api/host.ts";
 import { memoryHandlers } from "./api/memory.ts";
 import { trustHandlers } from "./api/trust.ts";
+import { openBudgets } from "./budgets/budgets.ts";
 import { type Clock, systemClock } from "./clock.ts";
 import { ensureFirstCone, giveConesAModel } from "./cones/cones.ts";
 import { basePrompt } from "./cones/prompt.ts";
@@ -134,9 +136,12 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   opened.defer(memory.close);
   features.push(webFetch({ approve: policy.approve, clock, resolveHost: options.resolveHost }), planReview(core));
   features.push(...memory.features);
-  // Last, so that a request which another feature holds up takes no place from the rest.
+  // Late, so that a request which another feature holds up takes no place from the rest.
   features.push(pacing(core, (agent) => !agent.startsWith("scoop:")));
   notifyOfQuestions(core, abilities);
+  const budgets = openBudgets(engine, settings, providers.list);
+  opened.defer(budgets.close);
+  features.push(...budgets.features);
   await ensureFirstCone(core, home, cwd);
   const licks = openLicks(core);
 
@@ -149,18 +154,20 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   providers.onChange(onProviders);
   onProviders();
 
-  const services = { core, engine, memory, home, policy, trust: openTrust(core), providers, abilities };
+  const services = { core, engine, budgets, memory, home, policy, trust: openTrust(core), providers, abilities };
   const handlers: Handlers = {
     ...hostHandlers(services),
     ...coneHandlers(services),
     ...agentHandlers(services),
     ...grantHandlers(services),
     ...trustHandlers(services),
+    ...budgetHandlers(services),
     ...chatHandlers(services),
     ...contextHandlers(services),
     ...memoryHandlers(services),
   };
 
+  await budgets.resume();
   memory.compactor.resume();
   await engine.resume();
 

@@ -1,4 +1,5 @@
 import type { HostAbilities } from "../abilities.ts";
+import type { Budgeting } from "../budgets/budgets.ts";
 import type { CallName, CallOutput, CheckedInput } from "../contract/calls.ts";
 import type { ParlorEvent } from "../contract/events.ts";
 import type { Core } from "../engine/core.ts";
@@ -14,6 +15,7 @@ import type { Providers } from "../providers/providers.ts";
 export interface Services {
   core: Core;
   engine: Engine;
+  budgets: Budgeting;
   memory: AgentMemory;
   home: Home;
   policy: Policy;

@@ -21,6 +21,7 @@ export function hostHandlers(services: Services): HandlersOf<"host" | "providers
         grants: policy.grants.list(),
         trust: services.trust.list(),
         sandbox: policy.sandbox(),
+        spend: Object.fromEntries(core.agents.all().map(({ id }) => [id, core.usage.ofAgent(id)])),
         providers: providers.list(),
         problems: core.problems.list(),
         keyStorage: providers.keyStorage,

@@ -3,6 +3,7 @@ import { messageOf } from "../contract/errors.ts";
 import { addCompact } from "./commands/compact.ts";
 import { addCones } from "./commands/cones.ts";
 import { addConfigure } from "./commands/configure.ts";
+import { addCost } from "./commands/cost.ts";
 import { addExport } from "./commands/export.ts";
 import { addModels } from "./commands/models.ts";
 import { addPending } from "./commands/pending.ts";
@@ -23,6 +24,7 @@ export function addClientCommands(program: Command): void {
     addConfigure,
     addCones,
     addModels,
+    addCost,
     addCompact,
     addSearch,
     addExport,

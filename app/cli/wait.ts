@@ -1,6 +1,7 @@
 import type { CallOutput, RunResult } from "../contract/calls.ts";
 import { ParlorError } from "../contract/errors.ts";
 import type { Pending } from "../contract/pending.ts";
+import { amountInWords } from "../contract/usage.ts";
 import { revealedLine } from "../contract/visible.ts";
 import type { HostConnection } from "./connect.ts";
 import { Stopped } from "./exit.ts";
@@ -15,7 +16,10 @@ export async function printAnswer(host: HostConnection, submit: () => Promise<Re
   );
   const result = await Promise.race([submit().then((receipt) => follow(host, receipt)), detached]);
   // A reply that was cut for length is still an answer. Text from before any other failure is not.
-  if (result.outcome === "done" || (result.outcome === "failed" && result.failure?.remedy === "continue"))
+  if (
+    result.outcome === "done" ||
+    (result.outcome === "failed" && result.failure?.remedy === "continue" && !result.failure.reason)
+  )
     await print(result.answer);
   const error = errorOf(result);
   if (error) throw error;
@@ -38,7 +42,10 @@ async function follow(host: HostConnection, { input, agent }: Receipt): Promise<
 }
 
 function errorOf({ outcome, failure }: RunResult): Error | null {
-  const cause = [failure?.message, failure?.detail].filter(Boolean);
+  const { reason, message, detail, raise } = failure ?? {};
+  const offer =
+    raise && `\`parlor retry --raise\` raises it to ${amountInWords(raise.measure, raise.to)} and continues.`;
+  const cause = [reason ? `${reason}: ${message}` : message, detail, offer].filter(Boolean);
   switch (outcome) {
     case "done":
       return null;

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Agent } from "./agents.ts";
+import { budgetCalls } from "./budget-calls.ts";
 import { type Call, call, path, rowId, to, word } from "./call.ts";
 import { MODES, THINKING_LEVELS, WIRE_APIS } from "./choices.ts";
 import type { Compacted, ContextBreakdown } from "./context.ts";
@@ -32,6 +33,7 @@ export interface FolderListing {
 
 /** Every call that a window or a command can make. */
 export const calls = {
+  ...budgetCalls,
   /** Returns the host's state and subscribes to its changes. */
   "host.open": call({}).returns<HostState>(),
 
@@ -107,7 +109,7 @@ export const calls = {
 };
 
 /** The only calls that an agent's command may make. Each must be harmless, or check `caller.who` itself. */
-export const AGENT_CALLS: ReadonlySet<CallName> = new Set(["models.list"]);
+export const AGENT_CALLS: ReadonlySet<CallName> = new Set(["models.list", "usage.models", "usage.cost"]);
 
 export type CallName = keyof typeof calls;
 export type CallInput<Name extends CallName> = z.input<(typeof calls)[Name]["input"]>;

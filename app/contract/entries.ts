@@ -1,7 +1,8 @@
 import type { Delivery } from "./agents.ts";
 import type { LickBody } from "./licks.ts";
 import type { AgendaBody, OutsideText } from "./memory.ts";
-import type { Answer, Question } from "./pending.ts";
+import type { Answer, CheckIn, Question } from "./pending.ts";
+import type { Cost, Measure, Raise } from "./usage.ts";
 
 /** An immutable step of a conversation. Ids rise along a branch and are never reused. */
 export type Entry<Body = EntryBody> = Body & { id: number; run: number | null; at: number };
@@ -114,12 +115,17 @@ export interface EndBody {
   workedMs: number;
   steps: number;
   filesChanged: number;
+  /** Of this agent's requests in the run, summaries included. */
+  cost: Cost;
 }
 
 export interface Failure {
   /** A plain sentence or two: what happened and what to do. */
   message: string;
-  /** The provider's own words. */
+  /** The provider's own words, or what a budget left undone. */
   detail?: string;
-  remedy: "retry" | "continue" | "settings" | "model" | "drop-turn";
+  remedy: "retry" | "continue" | "settings" | "model" | "drop-turn" | "raise";
+  /** For scripts, where a budget or a limit is what ended the run. */
+  reason?: `budget-${Measure}` | CheckIn["reason"];
+  raise?: Raise;
 }

@@ -5,6 +5,7 @@ import type { Pending } from "./pending.ts";
 import type { Grant, SandboxState } from "./policy.ts";
 import type { Provider } from "./providers.ts";
 import type { FolderTrust } from "./trust.ts";
+import type { Cost } from "./usage.ts";
 
 export interface HostState {
   agents: Agent[];
@@ -14,6 +15,8 @@ export interface HostState {
   trust: FolderTrust[];
   /** Taken to work until its probe says otherwise. */
   sandbox: SandboxState;
+  /** By agent, over its whole life. */
+  spend: Record<string, Cost>;
   providers: Provider[];
   /** Sentences about the host as a whole: a broken settings file, a full disk. */
   problems: string[];
@@ -66,6 +69,7 @@ export type HostEvent =
   | { type: "licks" }
   /** A note was added, edited or deleted: list them again. */
   | { type: "memories" }
+  | { type: "spend"; agent: string; cost: Cost }
   | { type: "providers"; providers: Provider[] }
   | { type: "problems"; problems: string[] };
 

@@ -13,7 +13,7 @@ export interface Pending {
   expiresAt: number | null;
 }
 
-export type Question = Approval | PlanReview | LickDecision | NoteReview;
+export type Question = Approval | PlanReview | CheckIn | LickDecision | NoteReview;
 
 export interface Approval {
   kind: "approval";
@@ -45,6 +45,13 @@ export interface PlanReview {
   kind: "plan";
   summary: string;
   plan: string;
+}
+
+/** Whether work that may be going in circles should go on. A yes with `text` also steers it. */
+export interface CheckIn {
+  kind: "check-in";
+  summary: string;
+  reason: "max-rounds" | "root-rounds" | "repeated-failure";
 }
 
 export interface Answer {

@@ -33,6 +33,7 @@ export interface Model {
   contextWindow: number | null;
   maxOutput: number | null;
   vision: boolean | null;
+  thinking: boolean | null;
 }
 
 export interface ModelList {

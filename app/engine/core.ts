@@ -2,7 +2,7 @@ import type { Clock } from "../clock.ts";
 import type { Answer } from "../contract/pending.ts";
 import type { Log } from "../log.ts";
 import type { ProviderError } from "../providers/provider-error.ts";
-import type { Reply, Target } from "../providers/types.ts";
+import type { Target } from "../providers/types.ts";
 import type { Secrets } from "../secrets.ts";
 import type { Settings } from "../settings/schema.ts";
 import type { AgentRow } from "../store/agents.ts";
@@ -15,7 +15,7 @@ import type { Wait } from "../store/waits.ts";
 import type { Activities } from "./activity.ts";
 import type { Events } from "./events.ts";
 import type { Problems } from "./problems.ts";
-import type { ModelRequest } from "./send.ts";
+import type { ModelReply, ModelRequest } from "./send.ts";
 import type { Step } from "./step.ts";
 import type { Call, Tool, ToolResult } from "./tool.ts";
 
@@ -49,10 +49,14 @@ export interface Feature {
   sections?(agent: AgentRow): Sections | Promise<Sections>;
   /** Sections are read once in a run, and again whenever this or the agent's row changes. It must be cheap. */
   revision?(agent: AgentRow): unknown;
+  /** True while a queued input must neither start a run nor join one. Whoever lets it go calls `startNextRun`. */
+  holdsBack?(input: InputRow): boolean;
+  /** Takes the step in which the agent would have asked its model, unless it returns nothing. */
+  insteadOfRound?(step: Step): Promise<unknown> | undefined;
   /** The agent is about to ask its model. This may wait, append entries, or throw `RunHalted`. */
   beforeRound?(step: Step, model: string): void | Promise<void>;
   /** Wraps every request to a model. It may wait, pass on a changed request, or throw `RunHalted`. */
-  aroundRequest?(request: ModelRequest, proceed: (request: ModelRequest) => Promise<Reply>): Promise<Reply>;
+  aroundRequest?(request: ModelRequest, proceed: (request: ModelRequest) => Promise<ModelReply>): Promise<ModelReply>;
   /** A provider refused a request. True if the cause is now mended; each kind gets one such chance in a row. */
   mendRequest?(step: Step, model: string, error: ProviderError): Promise<boolean>;
   /** A call is about to have its side effect; `intent` is what it gave `begin`. */
@@ -67,6 +71,8 @@ export interface Feature {
   onStop?(agent: string): void;
   /** Before the next run starts, so an input submitted here is in time for it. */
   onRunEnded?(run: RunRow): void;
+  /** Retry is about to reopen this run. */
+  onReopened?(run: RunRow): void;
   /** At start-up, for a run that the last host left open. */
   onResumed?(run: RunRow): void;
   /** The agent's head has moved to another branch. */

@@ -55,6 +55,8 @@ export function createEngine(parts: Omit<Core, "activities" | "wake" | "until">)
 
   return {
     core,
+    save,
+    interrupt: loops.interrupt,
 
     /** Resolves once the runs are under way, or have found the disk full: the window must open to say so. */
     async resume() {

@@ -117,11 +117,16 @@ test("without a provider the run asks for Settings, and Retry works once there i
   expect((await rig.outcome((await rig.call("agent.retry", {})).input)).answer).toBe("Done.");
 });
 
-test("a model that never stops is halted at limits.maxRounds, and can be continued", async () => {
+test("a model that never stops is halted at limits.maxRounds unless the user says to go on, and can be continued", async () => {
   const rig = await startRig({ settings: { limits: { maxRounds: 3 } }, respond: () => ({ calls: [bash("true")] }) });
-  expect((await rig.ask("Go")).failure.remedy).toBe("continue");
+  async function declined(input: number) {
+    const { pending } = await rig.event(({ type }) => type === "asked");
+    await rig.call("pending.settle", { id: pending.id, allowed: false });
+    return rig.outcome(input);
+  }
+  expect((await declined(await rig.send("Go"))).failure).toMatchObject({ reason: "max-rounds", remedy: "continue" });
   expect(rig.model.requests).toHaveLength(3);
-  await rig.outcome((await rig.call("agent.retry", {})).input);
+  await declined((await rig.call("agent.retry", {})).input);
   expect(rig.model.requests).toHaveLength(6);
 });
 

@@ -42,15 +42,6 @@ export const unfinished = (detail?: string) =>
 export const cutShort = () =>
   failed({ message: "The reply reached the model's output limit and is incomplete.", remedy: "continue" }, false);
 
-export const tooManyRounds = (rounds: number) =>
-  failed(
-    {
-      message: `This run has asked the model ${rounds} times, which is limits.maxRounds. Continue if it is on the right track.`,
-      remedy: "continue",
-    },
-    true,
-  );
-
 export const windowTooSmall = (model: string, window: number, needed: number) =>
   failureOf({
     kind: "model",

@@ -1,7 +1,7 @@
 import { isOpen, type RunRow } from "../store/runs.ts";
 import { getAgent } from "./agents.ts";
 import type { Core } from "./core.ts";
-import { RunHalted, tooManyRounds, unexpected } from "./failures.ts";
+import { RunHalted, unexpected } from "./failures.ts";
 import { placeSteers, queuedSteers } from "./queue.ts";
 import { createRequester } from "./requester.ts";
 import { endRun } from "./runs.ts";
@@ -59,8 +59,11 @@ async function takeStep(step: Step, request: (step: Step) => Promise<void>): Pro
   const [call, ...more] = core.calls.open(run.agent);
   if (call) return runCalls(step, [call, ...more]);
   if (run.state === "stopping") return save(() => endRun(core, run, { outcome: "stopped" }));
-  if (run.rounds >= core.settings().limits.maxRounds) return save(() => endRun(core, run, tooManyRounds(run.rounds)));
   if (queuedSteers(core, run.agent).length > 0) return save(() => placeSteers(core, run));
+  for (const feature of core.features) {
+    const taken = feature.insteadOfRound?.(step);
+    if (taken) return void (await taken);
+  }
   return request(step);
 }
 

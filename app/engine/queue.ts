@@ -18,8 +18,13 @@ export function announceQueue(core: Core, agent: string): void {
   core.events.toChat(agent, () => ({ type: "queue", queue: describeQueue(core, agent) }));
 }
 
+/** What is queued, less whatever a feature holds back. */
+export function deliverable(core: Core, agent: string): InputRow[] {
+  return core.inputs.queued(agent).filter((input) => !core.features.some((feature) => feature.holdsBack?.(input)));
+}
+
 export function queuedSteers(core: Core, agent: string): InputRow[] {
-  return core.inputs.queued(agent).filter(({ delivery }) => delivery === "steer");
+  return deliverable(core, agent).filter(({ delivery }) => delivery === "steer");
 }
 
 /** Moves an input from the queue into the conversation. `delivery` marks a message that had to wait. */

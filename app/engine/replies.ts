@@ -7,7 +7,7 @@ import { cutShort, refused, unfinished } from "./failures.ts";
 import { queuedSteers } from "./queue.ts";
 import { closeOpenCalls } from "./results.ts";
 import { type Ending, endRun } from "./runs.ts";
-import { recordUsage } from "./send.ts";
+import type { ModelReply } from "./send.ts";
 import { append, showsSomething } from "./transcript.ts";
 import { roomForResults, windowOf } from "./window.ts";
 
@@ -21,8 +21,8 @@ const MARKS: Partial<Record<Reply["stop"], StoredReply["incomplete"]>> = {
   unfinished: "interrupted",
 };
 
-/** Stores a whole reply with all that follows from it: its usage, its calls, and perhaps the run's end. */
-export function storeReply(core: Core, run: RunRow, model: string, reply: Reply, mayRecut: boolean): void {
+/** Stores a whole reply with all that follows from it: its calls, and perhaps the run's end. */
+export function storeReply(core: Core, run: RunRow, model: string, reply: ModelReply, mayRecut: boolean): void {
   const incomplete = MARKS[reply.stop];
   const keepsCalls = incomplete === undefined || incomplete === "length";
   const blocks = keepsCalls ? reply.blocks : reply.blocks.filter(({ type }) => type !== "call");
@@ -30,7 +30,6 @@ export function storeReply(core: Core, run: RunRow, model: string, reply: Reply,
   const resultTokens = hasCalls ? roomForResults(windowOf(core, model)) : undefined;
   const counted = reply.usage?.input ? reply.usage.input + reply.usage.output : undefined;
   const entry = storeBlocks(core, run, { kind: "assistant", model, blocks, incomplete, resultTokens }, counted);
-  recordUsage(core, run, model, reply);
 
   const maxTokens = entry && resultTokens ? core.entries.tokensAt(entry) + resultTokens : null;
   const calls = blocks.flatMap(({ type }, block) =>
@@ -40,7 +39,7 @@ export function storeReply(core: Core, run: RunRow, model: string, reply: Reply,
   core.runs.update(run.id, { rounds: run.rounds + 1, steps: run.steps + calls.length, resumes: 0 });
   if (incomplete) closeOpenCalls(core, run.agent, { status: "error", text: CUT_CALL });
 
-  const ending = endingOf(reply, hasCalls, mayRecut);
+  const ending = reply.ending ?? endingOf(reply, hasCalls, mayRecut);
   if (!ending || (ending.outcome === "done" && queuedSteers(core, run.agent).some(({ wakes }) => wakes))) return;
   if (!entry && ending.outcome === "done") {
     append(core, run.agent, { kind: "notice", text: "The model ended its turn without a reply." });

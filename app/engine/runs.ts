@@ -5,7 +5,7 @@ import { isOpen, type RunRow } from "../store/runs.ts";
 import { freshActivity } from "./activity.ts";
 import { getAgent, updateAgent } from "./agents.ts";
 import type { Core } from "./core.ts";
-import { announceQueue, markWithdrawn, place } from "./queue.ts";
+import { announceQueue, deliverable, markWithdrawn, place } from "./queue.ts";
 import { closeOpenCalls } from "./results.ts";
 import { append } from "./transcript.ts";
 import { denyParked } from "./waits.ts";
@@ -19,7 +19,7 @@ export type Ending =
 export function startNextRun(core: Core, agentId: string, justSent?: InputRow): void {
   const agent = getAgent(core, agentId);
   if (agent.held || agent.archived || isOpen(core.runs.get(agent.run))) return;
-  const queued = core.inputs.queued(agentId);
+  const queued = deliverable(core, agentId);
   const input = queued.find(({ wakes }) => wakes);
   if (!input) return;
   const run = core.runs.insert(agent, input, core.clock.now());
@@ -35,6 +35,7 @@ export function reopenRun(core: Core, agent: string): RunRow {
   const { name } = getAgent(core, agent);
   if (isOpen(run)) throw new ParlorError("refused", `${name} is still working, so there is nothing to retry.`);
   if (!run || run.state === "done") throw new ParlorError("refused", `${name} has no failed or stopped run to retry.`);
+  for (const feature of core.features) feature.onReopened?.(run);
   const fresh = { state: "running", startedAt: core.clock.now(), rounds: 0, resumes: 0, failure: null } as const;
   core.runs.update(run.id, fresh);
   core.agents.update(agent, { held: 0 });
@@ -81,6 +82,7 @@ export function endRun(core: Core, run: RunRow, ending: Ending): void {
     outcome,
     failure: failed?.failure,
     workedMs: Math.max(0, core.clock.now() - run.startedAt),
+    cost: core.usage.ofRun(run.id),
     steps: core.runs.get(run.id)?.steps ?? 0,
     filesChanged: core.entries.filesChangedIn(run.id),
   });

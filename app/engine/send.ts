@@ -4,6 +4,7 @@ import { ProviderError } from "../providers/provider-error.ts";
 import type { Prompt, Reply } from "../providers/types.ts";
 import type { RunRow } from "../store/runs.ts";
 import type { Core } from "./core.ts";
+import type { Ending } from "./runs.ts";
 import { answerCap, windowOf } from "./window.ts";
 
 export interface ModelRequest {
@@ -22,20 +23,20 @@ export interface ModelRequest {
   onPiece?(piece: DraftBlock): void;
 }
 
+export interface ModelReply extends Reply {
+  /** A feature cut the reply short, and this is how its run then ends. */
+  ending?: Ending;
+}
+
 /** Every request to a model leaves through here, past each feature that meters or paces them. */
-export function sendRequest(core: Core, request: ModelRequest): Promise<Reply> {
-  const through = (index: number, request: ModelRequest): Promise<Reply> => {
+export function sendRequest(core: Core, request: ModelRequest): Promise<ModelReply> {
+  const through = (index: number, request: ModelRequest): Promise<ModelReply> => {
     const feature = core.features[index];
     if (!feature) return sendWatched(core, request);
     const proceed = (passed: ModelRequest) => through(index + 1, passed);
     return feature.aroundRequest ? feature.aroundRequest(request, proceed) : proceed(request);
   };
   return through(0, request);
-}
-
-/** For the transaction that stores what the reply brought. */
-export function recordUsage(core: Core, { id, agent, root, origin }: RunRow, model: string, { usage }: Reply): void {
-  if (usage) core.usage.insert({ ...usage, agent, run: id, root, origin, model, at: core.clock.now() });
 }
 
 /** A silent server is a transient error. */

@@ -4,7 +4,7 @@ import type { OutsideText } from "../contract/memory.ts";
 import { activeBranch } from "../engine/active-branch.ts";
 import type { Core } from "../engine/core.ts";
 import { RunHalted } from "../engine/failures.ts";
-import { recordUsage, sendRequest } from "../engine/send.ts";
+import { sendRequest } from "../engine/send.ts";
 import { clip, estimateTokens, fairShare, imagesIn } from "../engine/size.ts";
 import { textOf } from "../engine/transcript.ts";
 import { windowOf } from "../engine/window.ts";
@@ -179,6 +179,5 @@ async function askModel(core: Core, job: Summarising, previous: string | undefin
     inputTokens: estimateTokens(SUMMARISER + text),
     maxOutput: proseTokens + THINKING_TOKENS,
   });
-  await core.store.commit(() => recordUsage(core, run, model, reply));
   return reply.stop === "end" || reply.stop === "length" ? textOf(reply.blocks) : "";
 }

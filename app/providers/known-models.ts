@@ -46,8 +46,17 @@ export function knownModels(settings: SettingsFile, network: Network) {
   function offered(connection: Connection): Model[] {
     const listed = lastListing(connection)?.listing.keys() ?? builtInIds(connection) ?? [];
     return [...new Set([...idsInSettings(connection), ...listed])].map((id) => {
-      const { name = id, contextWindow = null, maxOutput = null, vision = null } = facts(connection, id);
-      return { id: `${connection.id}/${id}`, provider: connection.id, name, contextWindow, maxOutput, vision };
+      const { name = id, contextWindow = null, maxOutput = null, vision = null, ...more } = facts(connection, id);
+      const thinking = more.efforts?.length || more.thinkingTypes?.some((type) => type !== "disabled") ? true : null;
+      return {
+        id: `${connection.id}/${id}`,
+        provider: connection.id,
+        name,
+        contextWindow,
+        maxOutput,
+        vision,
+        thinking,
+      };
     });
   }
 

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { budgetsSchema, ratesSchema } from "../contract/budget-calls.ts";
 import { MODES, THINKING_LEVELS, WIRE_APIS } from "../contract/choices.ts";
 import { roleFields } from "../roles/fields.ts";
 
@@ -8,7 +9,6 @@ const MAX_TIMER_MS = 2 ** 31 - 1;
 const anyCase = <const Words extends readonly string[]>(words: Words) =>
   z.string().trim().toLowerCase().pipe(z.enum(words));
 const count = z.int().positive();
-const price = z.number().nonnegative();
 
 export const modelId = z
   .string()
@@ -37,12 +37,11 @@ export const settingsSchema = z.object({
         contextWindow: count.optional(),
         maxOutput: count.optional(),
         vision: z.boolean().optional(),
-        usdPerMillion: z
-          .strictObject({ input: price, output: price, cacheRead: price.optional(), cacheWrite: price.optional() })
-          .optional(),
+        usdPerMillion: ratesSchema.optional(),
       }),
     )
     .default({}),
+  budgets: budgetsSchema.prefault({}),
   compact: z
     .strictObject({
       at: z.int().nonnegative().nullable().default(200_000),

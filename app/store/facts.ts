@@ -5,6 +5,8 @@ interface Facts {
   activeCone: string;
   conesCreated: number;
   lastGoodSettings: string;
+  /** By address and model: what the price catalog last said, as JSON. */
+  prices: Record<string, string>;
   /** The newest entry that the search index has seen. */
   indexedThrough: number;
   /** Of the Parlor that last opened it. */

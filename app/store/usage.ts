@@ -1,7 +1,8 @@
+import type { Cost, NamedSpend, Spend } from "../contract/usage.ts";
 import type { Root } from "./inputs.ts";
 import type { Store } from "./store.ts";
 
-interface UsageRow extends Root {
+export interface UsageRow extends Root {
   agent: string;
   run: number;
   at: number;
@@ -10,13 +11,81 @@ interface UsageRow extends Root {
   cacheRead: number;
   cacheWrite: number;
   output: number;
+  /** Null if the price was unknown. */
+  usd: number | null;
+  /** The provider gave no count. */
+  estimated: 0 | 1;
 }
 
+export type Facet = "cone" | "model" | "origin";
+
+interface Filing {
+  day: string;
+  agentName: string;
+  cone: { id: string; name: string };
+  /** Only for a request that finished. */
+  tookMs: number | undefined;
+}
+
+/** In place of a day, for an agent's whole life. */
+const EVER = "";
+const SPEND = ["usd", "requests", "unpriced", "inputTokens", "cacheReadTokens", "cacheWriteTokens", "outputTokens"];
+const SUMS = SPEND.map((column) => `total(${column}) AS ${column}`).join(", ");
+const ADD_TO_TOTAL = `
+  INSERT INTO usage_totals VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+  ON CONFLICT DO UPDATE SET name = excluded.name,
+  ${[...SPEND, "timedTokens", "timedMs"].map((column) => `${column} = ${column} + excluded.${column}`).join(", ")}`;
+
+/** Reports read totals that are kept as each row is written, so none costs more as history grows. */
 export function usageTable({ sql }: Store) {
   return {
-    insert(usage: UsageRow) {
-      sql(`INSERT INTO usage (agent, run, root, origin, at, model, input, cacheRead, cacheWrite, output)
-           VALUES (@agent, @run, @root, @origin, @at, @model, @input, @cacheRead, @cacheWrite, @output)`).run(usage);
+    insert(usage: UsageRow, { day, agentName, cone, tookMs }: Filing) {
+      sql(`INSERT INTO usage (agent, run, root, origin, at, model, input, cacheRead, cacheWrite, output, usd, estimated)
+           VALUES (@agent, @run, @root, @origin, @at, @model, @input, @cacheRead, @cacheWrite, @output, @usd, @estimated)
+      `).run(usage);
+      const { agent, model, origin, usd, input, cacheRead, cacheWrite, output } = usage;
+      const spend = [usd ?? 0, 1, usd === null ? 1 : 0, input, cacheRead, cacheWrite, output];
+      const add = (...heading: string[]) => sql(ADD_TO_TOTAL).run(heading, spend, tookMs ? output : 0, tookMs ?? 0);
+      add(EVER, "agent", agent, agentName);
+      add(day, "cone", cone.id, cone.name);
+      add(day, "model", model, model);
+      add(day, "origin", origin, origin);
     },
+
+    ofRun: (run: number) =>
+      sql(
+        "SELECT total(usd) AS usd, count(*) AS requests, count(*) - count(usd) AS unpriced FROM usage WHERE run = ?",
+      ).get(run) as Cost,
+
+    ofAgent: (agent: string) =>
+      sql(`SELECT ${SUMS} FROM usage_totals WHERE day = ? AND facet = 'agent' AND id = ?`).get(EVER, agent) as Spend,
+
+    /** Every agent that has ever made a request. */
+    spenders: () =>
+      sql<{ id: string; name: string }>("SELECT id, name FROM usage_totals WHERE day = ? AND facet = 'agent'").all(
+        EVER,
+      ),
+
+    onDay: (day: string) => sql(`SELECT ${SUMS} FROM usage_totals WHERE day = ? AND facet = 'model'`).get(day) as Spend,
+
+    hasUnpriced: (day: string, model: string) =>
+      sql("SELECT 1 FROM usage_totals WHERE day = ? AND facet = 'model' AND id = ? AND unpriced").get(day, model) !==
+      undefined,
+
+    since: (day: string) =>
+      sql(`SELECT ${SUMS} FROM usage_totals WHERE day >= ? AND facet = 'model'`).get(day) as Spend,
+
+    /** Dearest first. With `max`, SQLite takes the name from the newest row. */
+    by: (facet: Facet, since: string): NamedSpend[] =>
+      sql<NamedSpend & { lastDay: string }>(`
+        SELECT id, name, max(day) AS lastDay, ${SUMS} FROM usage_totals WHERE day >= ? AND facet = ?
+        GROUP BY id ORDER BY usd DESC, inputTokens DESC`)
+        .all(since, facet)
+        .map(({ lastDay, ...spend }) => spend),
+
+    speeds: (since: string) =>
+      sql<{ model: string; tokensPerSecond: number }>(`
+        SELECT id AS model, round(total(timedTokens) * 1000 / total(timedMs), 1) AS tokensPerSecond
+        FROM usage_totals WHERE day >= ? AND facet = 'model' AND timedMs > 0 GROUP BY id`).all(since),
   };
 }

@@ -29,7 +29,7 @@ export function applyHostEvent(event: HostEvent): void {
   if (host) useHostStore.setState({ ...host, ...changeBy(event, host) });
 }
 
-function changeBy(event: HostEvent, { agents, pending, grants }: HostState): Partial<HostState> {
+function changeBy(event: HostEvent, { agents, spend, pending, grants }: HostState): Partial<HostState> {
   switch (event.type) {
     case "agent": {
       const index = agents.findIndex((agent) => agent.id === event.agent.id);
@@ -52,6 +52,8 @@ function changeBy(event: HostEvent, { agents, pending, grants }: HostState): Par
       return { trust: event.trust };
     case "sandbox":
       return { sandbox: event.sandbox };
+    case "spend":
+      return { spend: { ...spend, [event.agent]: event.cost } };
     case "providers":
       return { providers: event.providers };
     case "memories":

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import type { Pending } from "../../app/contract/pending.ts";
 import { revealedLine } from "../../app/contract/visible.ts";
 import { Button } from "../ui/button.tsx";
+import { CheckInCard } from "../usage/check-in-card.tsx";
 import { ApprovalCard } from "./approval-card.tsx";
 import { settle } from "./pending.ts";
 import { PlanCard } from "./plan-card.tsx";
@@ -13,6 +14,8 @@ export function QuestionCard({ pending }: { pending: Pending }): ReactNode {
   switch (question.kind) {
     case "approval":
       return <ApprovalCard pending={pending} approval={question} />;
+    case "check-in":
+      return <CheckInCard pending={pending} />;
     case "plan":
       return <PlanCard pending={pending} plan={question.plan} />;
     default:

@@ -19,6 +19,8 @@ interface QuestionFrameProps {
   actions: ReactNode;
   /** The word for no. */
   refuse: string;
+  /** For a question where a note makes it something other than a no. */
+  refuseWithNote?: string;
   notePlaceholder: string;
 }
 
@@ -30,6 +32,7 @@ export function QuestionFrame({
   children,
   actions,
   refuse,
+  refuseWithNote = refuse,
   notePlaceholder,
 }: QuestionFrameProps) {
   const [armed, setArmed] = useState(false);
@@ -50,9 +53,9 @@ export function QuestionFrame({
           <fieldset disabled={!armed} className="flex min-w-0 flex-1 flex-wrap gap-2">
             {actions}
             <div className="flex min-w-56 flex-1 gap-2">
-              <Button onClick={deny}>{refuse}</Button>
+              <Button onClick={deny}>{note.trim() ? refuseWithNote : refuse}</Button>
               <input
-                aria-label={`Note to ${refuse.toLowerCase()} with`}
+                aria-label={`Note to ${refuseWithNote.toLowerCase()} with`}
                 placeholder={notePlaceholder}
                 autoComplete="off"
                 value={note}

@@ -35,6 +35,7 @@ export function SettledLine({ settled, open, onToggle }: Disclosure & { settled:
 
 function verdictOf({ question, answer: { allowed, always, text, by } }: SettledBody): string {
   if (by === "expiry") return "The question expired unanswered";
+  if (question.kind === "check-in") return text ? "You steered it" : allowed ? "You let it go on" : "You stopped it";
   if (question.kind === "plan") {
     if (!allowed) return "You did not accept the plan";
     return text && text.trim() !== question.plan ? "You edited and accepted the plan" : "You accepted the plan";

@@ -3,7 +3,7 @@ import type { Agent } from "../../app/contract/agents.ts";
 import { recall, remember } from "../ui/remembered.ts";
 
 export type Overlay =
-  | { type: "settings"; provider?: string }
+  | { type: "settings"; provider?: string; section?: string }
   | { type: "shortcuts" }
   | { type: "model-picker" }
   | { type: "rail" }

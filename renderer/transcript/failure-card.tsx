@@ -9,6 +9,7 @@ import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { LongText } from "../ui/long-text.tsx";
 import { attempt } from "../ui/toasts.tsx";
+import { BudgetCard } from "../usage/budget-card.tsx";
 
 export async function retry(agent: Agent): Promise<void> {
   focusComposer();
@@ -28,7 +29,7 @@ interface Remedy {
   thenRetry?: true;
 }
 
-const REMEDIES: Record<Failure["remedy"], Remedy> = {
+const REMEDIES: Record<Exclude<Failure["remedy"], "raise">, Remedy> = {
   retry: { icon: CircleAlert, label: "Retry", apply: retry },
   continue: { icon: Gauge, label: "Continue", apply: retry },
   "drop-turn": { icon: ShieldAlert, label: "Drop the last turn", apply: dropLastTurn },
@@ -47,6 +48,7 @@ const REMEDIES: Record<Failure["remedy"], Remedy> = {
 };
 
 export function FailureCard({ agent, failure }: { agent: Agent; failure: Failure }) {
+  if (failure.remedy === "raise") return <BudgetCard agent={agent} failure={failure} />;
   const { icon, label, apply, thenRetry } = REMEDIES[failure.remedy];
   return (
     <div className="pt-3 pb-2">

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { ParlorError } from "../../contract/errors.ts";
+import { dollars } from "../../contract/usage.ts";
 import { callHost } from "../connect.ts";
 import { jsonOption, type Listing } from "../options.ts";
 import { printJson, printTable, say } from "../output.ts";
@@ -13,7 +14,7 @@ export function addModels(program: Command): void {
 }
 
 async function list({ json }: Listing): Promise<void> {
-  const { models, problems } = await callHost("models.list", {});
+  const { models, problems } = await callHost("usage.models", {});
   const unasked = problems.map(({ provider, message }) => `${provider}: ${message}`).join("\n");
   // One provider that is down does not spoil the others' list. With nothing to show, it is the answer.
   if (unasked && models.length === 0) throw new ParlorError("refused", unasked);
@@ -22,7 +23,14 @@ async function list({ json }: Listing): Promise<void> {
   if (json) return printJson(models);
   if (models.length === 0) return say("There are no models yet. Add a provider in Settings or in settings.json.");
   await printTable([
-    ["MODEL", "CONTEXT", "NAME"],
-    ...models.map(({ id, contextWindow, name }) => [id, String(contextWindow ?? "unknown"), name]),
+    ["MODEL", "CONTEXT", "PER MILLION IN / OUT", "ABILITIES", "TOKENS/S", "NAME"],
+    ...models.map(({ id, contextWindow, usdPerMillion: price, vision, thinking, tokensPerSecond, name }) => [
+      id,
+      String(contextWindow ?? "unknown"),
+      price ? `${dollars(price.input)} / ${dollars(price.output)}` : "unknown",
+      [vision && "vision", thinking && "thinking"].filter(Boolean).join(", ") || "-",
+      String(tokensPerSecond ?? "-"),
+      name,
+    ]),
   ]);
 }

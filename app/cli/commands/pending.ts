@@ -1,5 +1,6 @@
 import { createReadStream } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
+import { ParlorError } from "../../contract/errors.ts";
 import type { Action, Pending, Question } from "../../contract/pending.ts";
 import { commandRights, describeScope, UNFENCED_WARNING } from "../../contract/permission-wording.ts";
 import { revealed, revealedLine } from "../../contract/visible.ts";
@@ -35,6 +36,28 @@ export function addPending(program: Command): void {
       const { question } = await callHost("pending.settle", { id, allowed: false, text: note.join(" ") || undefined });
       await print(`Denied: ${revealedLine(question.summary)}`);
     });
+
+  program
+    .command("answer")
+    .description("answer a question in words; a run that asks whether to go on takes them as a steer")
+    .argument("<id>", "from `parlor pending`")
+    .argument("<text...>", "the answer")
+    .action(answer);
+}
+
+async function answer(typed: string, words: string[]): Promise<void> {
+  const id = typed.trim().toLowerCase();
+  const text = words.join(" ").trim();
+  if (!text) throw new ParlorError("invalid", "The answer is empty.");
+  const asked = (await callHost("pending.list", {})).find((one) => one.id === id);
+  // Words must never pass for a yes to something else.
+  if (asked && asked.question.kind !== "check-in")
+    throw new ParlorError(
+      "refused",
+      `${id} needs a yes or a no. Use \`parlor approve ${id}\` or \`parlor deny ${id}\`.`,
+    );
+  const { question } = await callHost("pending.settle", { id, allowed: asked !== undefined, text });
+  await print(`Answered: ${revealedLine(question.summary)}`);
 }
 
 async function list({ json }: Listing): Promise<void> {
@@ -69,6 +92,7 @@ function describe({ id, agent, question, expiresAt }: Pending): string {
 }
 
 function detailsOf(question: Question): string[] {
+  if (question.kind === "check-in") return ["approve goes on, deny stops it, and answer steers it."];
   if (question.kind === "plan") return quoted(question.plan);
   if (question.kind !== "approval") return [];
   const offers = question.scopes.map(

@@ -8,9 +8,10 @@ export function addRetry(program: Command): void {
     .command("retry")
     .description("reopen a failed or stopped run, wait, and print its answer")
     .addOption(toOption())
-    .action(async ({ to }: Target) => {
+    .option("--raise", "first raise the budget that stopped it")
+    .action(async ({ to, raise }: Target & { raise?: true }) => {
       const host = await connectToHost();
-      await printAnswer(host, () => host.call("agent.retry", { to })).catch(
+      await printAnswer(host, () => host.call(raise ? "budgets.raise" : "agent.retry", { to })).catch(
         ifHostDies("Parlor went away before it answered. Start it again, and the run resumes."),
       );
     });

@@ -5,6 +5,7 @@ import policy from "./004-policy.ts";
 import licks from "./005-licks.ts";
 import trust from "./006-trust.ts";
 import memory from "./007-memory.ts";
+import budgets from "./008-budgets.ts";
 
 /** The database's format version is the number of these that have run. A released one never changes. */
-export const MIGRATIONS: readonly string[] = [engine, tools, compaction, policy, licks, trust, memory];
+export const MIGRATIONS: readonly string[] = [engine, tools, compaction, policy, licks, trust, memory, budgets];

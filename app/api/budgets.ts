@@ -1,0 +1,51 @@
+import { isDeepStrictEqual } from "node:util";
+import { failureOf } from "../budgets/over-budget.ts";
+import { budgetsState, costReport, usageReport, withUse } from "../budgets/reports.ts";
+import { findOpenAgent } from "../cones/cones.ts";
+import { ParlorError } from "../contract/errors.ts";
+import { MEASURES } from "../contract/usage.ts";
+import { reopenRun } from "../engine/runs.ts";
+import type { InputRow } from "../store/inputs.ts";
+import type { HandlersOf, Services } from "./handlers.ts";
+
+export function budgetHandlers({ core, budgets, providers }: Services): HandlersOf<"usage" | "budgets"> {
+  const { accounts, settings } = budgets;
+
+  /** Value by value, so that the comments around the others stay. */
+  async function change(path: string[], before: unknown, after: unknown) {
+    if (!isDeepStrictEqual(before ?? null, after ?? null)) await settings.set(path, after);
+  }
+
+  return {
+    "usage.cost": ({ all }) => costReport(core, all),
+    "usage.report": ({ days }) => usageReport(core, days),
+
+    async "usage.models"() {
+      const { models, problems } = await providers.models();
+      return { models: await withUse(core, accounts, models), problems };
+    },
+
+    "budgets.read": () => budgetsState(core, accounts),
+
+    async "budgets.save"({ budgets: after, prices }) {
+      const { budgets: before, models } = settings.current();
+      for (const [model, rates] of Object.entries(prices))
+        await change(["models", model, "usdPerMillion"], models[model]?.usdPerMillion, rates ?? undefined);
+      for (const scope of ["run", "day", "licksPerDay"] as const)
+        for (const measure of MEASURES)
+          await change(["budgets", scope, measure], before[scope][measure], after[scope][measure]);
+      await change(["budgets", "licks"], before.licks, after.licks);
+    },
+
+    "budgets.raise": ({ to }) =>
+      core.store.transaction(() => {
+        const { id, name } = findOpenAgent(core, to);
+        const raise = failureOf(core.runs.latest(id))?.raise;
+        if (!raise) throw new ParlorError("refused", `${name} was not stopped by a budget, so there is none to raise.`);
+        accounts.ledger.raise(raise);
+        const [input] = core.inputs.placedIn(reopenRun(core, id).id);
+        core.store.afterCommit(budgets.onBudgetChanged);
+        return { input: (input as InputRow).id, agent: id };
+      }),
+  };
+}

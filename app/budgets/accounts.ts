@@ -1,0 +1,73 @@
+import { MEASURES } from "../contract/usage.ts";
+import type { Core } from "../engine/core.ts";
+import { append } from "../engine/transcript.ts";
+import type { Usage } from "../providers/types.ts";
+import type { AgentRow } from "../store/agents.ts";
+import { openLedger, type Standing } from "./ledger.ts";
+import { localDay } from "./local-day.ts";
+import { chargedAtHighest } from "./over-budget.ts";
+import { costAt, HIGHEST_RATES, type Prices } from "./prices.ts";
+import { type Payer, type Scope, scopesOf } from "./scopes.ts";
+import { createStopwatch } from "./stopwatch.ts";
+
+export interface Bill extends Payer {
+  run: number;
+  model: string;
+  usage: Usage;
+  /** The provider gave no count. */
+  estimated: boolean;
+  /** Only for a request that finished. */
+  tookMs?: number;
+}
+
+export type Accounts = ReturnType<typeof openAccounts>;
+
+/** The cone that an agent's spending is listed under. */
+function coneOf(agent: Pick<AgentRow, "id" | "name">) {
+  return agent;
+}
+
+/** What has been spent, in money and in time. */
+export function openAccounts(core: Core, prices: Prices) {
+  const ledger = openLedger(core.store);
+  const stopwatch = createStopwatch(core.clock, ledger);
+
+  function standing(scope: Scope): Standing {
+    const stored = ledger.standing(scope);
+    stored.spent.ms += stopwatch.unsavedMs(scope.id);
+    return stored;
+  }
+
+  return {
+    prices,
+    ledger,
+    stopwatch,
+    standing,
+
+    /** Of those scopes that have a limit. */
+    standings: (scopes: Scope[]) =>
+      scopes.filter(({ budget }) => MEASURES.some((measure) => typeof budget[measure] === "number")).map(standing),
+
+    /** Within a transaction. The price is fixed here, once and for all. */
+    charge({ usage, estimated, tookMs, ...bill }: Bill) {
+      const { model } = bill;
+      const at = core.clock.now();
+      const day = localDay(at);
+      const { rates, known } = prices.of(model, usage.input);
+      const usd = costAt(rates, usage);
+      const agent = core.agents.get(bill.agent);
+      const payer = agent ?? { id: bill.agent, name: bill.agent };
+      if (agent && rates === HIGHEST_RATES && !core.usage.hasUnpriced(day, model))
+        append(core, agent.id, { kind: "notice", text: chargedAtHighest(model) });
+
+      prices.remember(model);
+      core.usage.insert(
+        { ...bill, ...usage, at, usd: known ? usd : null, estimated: estimated ? 1 : 0 },
+        { day, agentName: payer.name, cone: coneOf(payer), tookMs },
+      );
+      for (const { id } of scopesOf(core, bill))
+        ledger.add(id, { usd, tokens: usage.input + usage.output, turns: 1, ms: stopwatch.take(id) });
+      core.events.toHost({ type: "spend", agent: payer.id, cost: core.usage.ofAgent(payer.id) });
+    },
+  };
+}

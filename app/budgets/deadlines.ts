@@ -1,0 +1,38 @@
+import type { Core } from "../engine/core.ts";
+import type { Accounts } from "./accounts.ts";
+import { scopesOf } from "./scopes.ts";
+
+/** A timer cannot be set for weeks, so a longer wait is made of several. */
+const LONGEST_TIMER_MS = 24 * 3_600_000;
+
+/** Cuts short the request or command that is running when a budget of time runs out. Its next request is refused. */
+export function createDeadlines(core: Core, accounts: Accounts, interrupt: (agent: string) => void) {
+  const timers = new Map<string, () => void>();
+
+  function leftMs(agent: string): number {
+    const run = core.runs.latest(agent);
+    const timed = run ? scopesOf(core, run).filter(({ budget }) => typeof budget.ms === "number") : [];
+    return Math.min(...timed.map(accounts.standing).map(({ limits, spent }) => (limits.ms ?? Infinity) - spent.ms));
+  }
+
+  function clear(agent: string) {
+    timers.get(agent)?.();
+    timers.delete(agent);
+  }
+
+  function watch(agent: string) {
+    clear(agent);
+    const ms = leftMs(agent);
+    const due = () => (leftMs(agent) > 0 ? watch(agent) : interrupt(agent));
+    if (Number.isFinite(ms)) timers.set(agent, core.clock.after(Math.min(Math.max(0, ms), LONGEST_TIMER_MS), due));
+  }
+
+  return {
+    watch,
+    clear,
+    hasPassed: (agent: string) => timers.has(agent) && leftMs(agent) <= 0,
+    close() {
+      for (const agent of timers.keys()) clear(agent);
+    },
+  };
+}
