@@ -2,8 +2,10 @@ import { ArrowUp, ListEnd, Square } from "lucide-react";
 import { type KeyboardEvent, useEffect, useRef } from "react";
 import type { Agent, Delivery } from "../../app/contract/agents.ts";
 import { useConnection } from "../host/connection.ts";
+import { useHost } from "../host/host-store.ts";
 import { ModelPicker } from "../models/model-picker.tsx";
 import { ThinkingPicker } from "../models/thinking-picker.tsx";
+import { isHeldUp } from "../questions/pending.ts";
 import { IconButton } from "../ui/button.tsx";
 import { belongsToIme, keysLabel, withMod } from "../ui/keys.tsx";
 import { unsent } from "./draft.ts";
@@ -16,6 +18,7 @@ export function Composer({ agent }: { agent: Agent }) {
   const offline = useConnection() === "offline";
   const input = useRef<HTMLTextAreaElement>(null);
   const working = agent.status === "working";
+  const heldUp = useHost((host) => isHeldUp(host, agent.id));
   const sendable = unsent(draft).trim() !== "";
 
   useEffect(() => {
@@ -42,7 +45,13 @@ export function Composer({ agent }: { agent: Agent }) {
           ref={input}
           id={COMPOSER_ID}
           aria-label="Message"
-          placeholder={working ? `Steer, or queue with ${keysLabel("Mod+Enter")}…` : `Message ${agent.name}…`}
+          placeholder={
+            heldUp
+              ? "Answer above, or say what to do instead…"
+              : working
+                ? `Steer, or queue with ${keysLabel("Mod+Enter")}…`
+                : `Message ${agent.name}…`
+          }
           rows={1}
           value={draft.text}
           onChange={(event) => typeDraft(agent, event.target.value)}

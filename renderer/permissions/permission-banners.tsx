@@ -43,9 +43,9 @@ function SandboxBanner() {
 function TrustBanner({ agent: { id, status } }: { agent: Agent }) {
   const [project, setProject] = useState<ProjectFolders>();
   const decided = useHost((host) => host.trust.some(({ folder }) => folder === project?.folder));
-  // A run may have brought such a folder, with a checkout for one.
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a run may bring such a folder, with a checkout for one
   useEffect(() => {
-    if (status !== "working") call("trust.inspect", { to: id }).then(setProject, () => {});
+    call("trust.inspect", { to: id }).then(setProject, () => {});
   }, [id, status]);
   if (!project || project.found.length === 0 || decided) return null;
 
