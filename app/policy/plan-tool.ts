@@ -33,12 +33,15 @@ export function planReview(core: Core): Feature {
     tools: () => [tool],
     sections: ({ mode }) => ({ planning: mode === "plan" ? PLANNING : undefined }),
     onPlaced: (input) => withdrawOffers(input.agent, "message"),
+    onForked: (agent) => withdrawOffers(agent, "expiry"),
     onStop: (agent) => withdrawOffers(agent, "stop"),
 
     onRunEnded({ agent, state, reply }) {
       if (state !== "done" || reply === null || getAgent(core, agent).mode !== "plan") return;
       const answer = textOf(core.entries.get<StoredReply>(reply).blocks);
       if (!readsAsPlan(answer) || core.inputs.queued(agent).some(({ wakes }) => wakes)) return;
+      // A scoop reports to its cone, whose plan it is.
+      if (core.agents.get(agent)?.cone) return;
       openWait(core, { agent, call: null, question: reviewOf(answer), expiresAt: null });
     },
 

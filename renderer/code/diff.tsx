@@ -15,7 +15,8 @@ const LOOKS = {
   " ": { Tag: "span", row: "", sign: "", signLook: "" },
 } as const;
 
-export function Diff({ path, patch }: { path: string; patch: string }) {
+/** `unclipped` shows long lines to their end, for a change that is still to be allowed. */
+export function Diff({ path, patch, unclipped }: { path: string; patch: string; unclipped?: true }) {
   const hunks = useMemo(() => readPatch(patch), [patch]);
   const [shownLines, setShownLines] = useState(STEP_LINES);
   const language =
@@ -30,7 +31,15 @@ export function Diff({ path, patch }: { path: string; patch: string }) {
   let lines = 0;
   for (const hunk of hunks) {
     if (lines < shownLines)
-      shown.push(<Hunk key={lines} lines={hunk.slice(0, shownLines - lines)} language={language} digits={digits} />);
+      shown.push(
+        <Hunk
+          key={lines}
+          lines={hunk.slice(0, shownLines - lines)}
+          language={language}
+          digits={digits}
+          unclipped={unclipped}
+        />,
+      );
     lines += hunk.length;
   }
 
@@ -46,7 +55,14 @@ export function Diff({ path, patch }: { path: string; patch: string }) {
   );
 }
 
-function Hunk({ lines, language, digits }: { lines: DiffLine[]; language: string; digits: number }) {
+interface HunkProps {
+  lines: DiffLine[];
+  language: string;
+  digits: number;
+  unclipped?: true;
+}
+
+function Hunk({ lines, language, digits, unclipped }: HunkProps) {
   const colouring = useColouring({
     source: useId(),
     index: 0,
@@ -65,7 +81,7 @@ function Hunk({ lines, language, digits }: { lines: DiffLine[]; language: string
             </span>
             <span className={`w-6 shrink-0 select-none text-center ${signLook}`}>{sign}</span>
             <Tag className="wrap-anywhere whitespace-pre-wrap no-underline">
-              <ColouredLine text={clipLine(line.text)} spans={colouring?.[index]} />
+              <ColouredLine text={unclipped ? line.text : clipLine(line.text)} spans={colouring?.[index]} />
             </Tag>
           </div>
         );

@@ -43,7 +43,7 @@ function SandboxBanner() {
 function TrustBanner({ agent: { id, status } }: { agent: Agent }) {
   const [project, setProject] = useState<ProjectFolders>();
   const decided = useHost((host) => host.trust.some(({ folder }) => folder === project?.folder));
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a run may bring such a folder, with a checkout for one
+  // Again with each change of status: a run may bring such a folder, with a checkout for one
   useEffect(() => {
     call("trust.inspect", { to: id }).then(setProject, () => {});
   }, [id, status]);

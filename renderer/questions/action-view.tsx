@@ -36,7 +36,7 @@ function Parts({ action }: { action: Action }): ReactNode {
       return (
         <>
           <p className="wrap-anywhere whitespace-pre-wrap px-3 py-2">{shown(action.path)}</p>
-          {action.patch && <Diff path={action.path} patch={revealed(action.patch)} />}
+          {action.patch && <Diff unclipped path={action.path} patch={revealed(action.patch)} />}
           {action.cut && <Remark>The change goes on: it is too long to show whole.</Remark>}
         </>
       );
