@@ -8,7 +8,7 @@ import type { Listed } from "./price-catalog.ts";
 
 /** The dearest of each kind in the catalog. Written out so that it holds before that is loaded; a test compares them. */
 export const HIGHEST_RATES: Rates = { input: 150, output: 600, cacheRead: 37.5, cacheWrite: 150 };
-const FREE: Rates = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
+export const FREE: Rates = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
 
 export interface Price {
   /** What budgets charge. */
@@ -48,9 +48,16 @@ export function createPrices(core: Core, providers: () => Provider[]) {
     return listed;
   }
 
+  function isLocal(model: string): boolean {
+    const address = URL.parse(locate(model).baseUrl);
+    return address !== null && isLoopback(address);
+  }
+
   const fromSettings = (model: string) => core.settings().models[model]?.usdPerMillion;
 
   return {
+    isLocal,
+
     async load() {
       catalog ??= await import("./price-catalog.ts");
     },
@@ -65,9 +72,8 @@ export function createPrices(core: Core, providers: () => Provider[]) {
       const place = locate(model);
       const listed = listingOf(place);
       if (listed?.price) return { rates: ratesIn(listed.price, inputTokens), known: true };
-      const address = URL.parse(place.baseUrl);
       // A commercial provider on loopback is a proxy: budgets let it pass, but nobody can say that it is free.
-      if (listed && address && isLoopback(address)) return { rates: FREE, known: !listed.commercial };
+      if (listed && isLocal(model)) return { rates: FREE, known: !listed.commercial };
       return { rates: HIGHEST_RATES, known: false };
     },
 

@@ -5,7 +5,7 @@ import type { ModelRequest } from "../engine/send.ts";
 import type { Accounts } from "./accounts.ts";
 import { type Ask, judge, type Reservation, type Shortfall } from "./admission.ts";
 import { overBudget } from "./over-budget.ts";
-import { HIGHEST_RATES } from "./prices.ts";
+import { FREE, HIGHEST_RATES } from "./prices.ts";
 import { scopesOf } from "./scopes.ts";
 
 /** A server refuses a cap above its model's ceiling, so where that is unknown only a cap below this is sent. */
@@ -39,15 +39,21 @@ export function createReservations(core: Core, accounts: Accounts) {
   function tryAdmit({ run, model, inputTokens, maxOutput }: ModelRequest): Admitted | "needs the price" | undefined {
     const scopes = scopesOf(core, run);
     const ask = askOf(core, accounts, model, inputTokens, maxOutput);
-    const verdict = judge(ask, accounts.standings(scopes), out);
-    const ample = verdict.type === "admit" && verdict.maxOutput >= Math.min(ask.ceiling, AMPLE_OUTPUT_TOKENS);
-    if (!ample && !accounts.prices.canTell(model)) return "needs the price";
+    const standings = accounts.standings(scopes);
+    let verdict = judge(ask, standings, out);
+    const priced = accounts.prices.canTell(model);
+    if (!priced) {
+      const ample = verdict.type === "admit" && verdict.maxOutput >= Math.min(ask.ceiling, AMPLE_OUTPUT_TOKENS);
+      if (!ample) return "needs the price";
+      // A local model is nearly always free, and its first reply should not be capped as if it were the dearest.
+      if (accounts.prices.isLocal(model)) verdict = judge({ ...ask, rates: FREE }, standings, out);
+    }
     const ending = (shortfall: Shortfall) =>
       overBudget(core, run, shortfall, ask.rates === HIGHEST_RATES ? model : undefined);
     if (verdict.type === "refuse") throw new RunHalted(ending(verdict.shortfall));
     if (verdict.type === "wait") return undefined;
 
-    const { exhausts } = verdict;
+    const exhausts = priced ? verdict.exhausts : undefined;
     const admitted: Admitted = {
       ...ask,
       scopes: scopes.map(({ id }) => id),
