@@ -1,4 +1,4 @@
-import { ChevronRight, Ellipsis, Keyboard, Plus, Settings } from "lucide-react";
+import { ChartColumn, ChevronRight, Ellipsis, Keyboard, Plus, Settings } from "lucide-react";
 import { useState } from "react";
 import type { Agent } from "../../app/contract/agents.ts";
 import { folderName } from "../folders/paths.ts";
@@ -7,6 +7,7 @@ import { openOverlay } from "../shell/view-store.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { ConeMark } from "../ui/cone-mark.tsx";
 import { Menu } from "../ui/menu.tsx";
+import { AgentSpend } from "../usage/agent-spend.tsx";
 import { openCones, selectCone } from "./cone-actions.ts";
 import { ConeMenuItems } from "./cone-menu-items.tsx";
 import { flavourOf } from "./flavour.ts";
@@ -46,6 +47,12 @@ export function Rail() {
           <Settings /> Settings
         </Button>
         <IconButton
+          icon={ChartColumn}
+          label="Usage"
+          className="ml-auto"
+          onClick={() => openOverlay({ type: "usage" })}
+        />
+        <IconButton
           icon={Keyboard}
           label="Keyboard shortcuts"
           keys="Mod+/"
@@ -81,8 +88,9 @@ function AgentRow({ agent }: { agent: Agent }) {
         <ConeMark flavour={flavourOf(agent)} className={`size-7 ${agent.archived ? "opacity-60 grayscale" : ""}`} />
         <span className="min-w-0 flex-1">
           <span className="block truncate font-medium text-sm/4.5">{agent.name}</span>
-          <span className="block truncate text-faint text-xs/4">
-            {agent.archived ? "Click to reopen" : folderName(agent.folder)}
+          <span className="flex text-faint text-xs/4">
+            <span className="truncate">{agent.archived ? "Click to reopen" : folderName(agent.folder)}</span>
+            <AgentSpend agent={agent.id} />
           </span>
         </span>
         {/* It gives its place to the menu's button. */}

@@ -1,23 +1,25 @@
 import { Tabs } from "@base-ui/react/tabs";
-import { Palette, Plug, ShieldCheck } from "lucide-react";
+import { Palette, Plug, ShieldCheck, Wallet } from "lucide-react";
 import { PermissionsSection } from "../permissions/permissions-section.tsx";
 import { closeOverlay, useView } from "../shell/view-store.ts";
 import { Dialog } from "../ui/dialog.tsx";
+import { BudgetsSection } from "../usage/budgets-section.tsx";
 import { AppearanceSection } from "./appearance-section.tsx";
 import { ProvidersSection } from "./providers-section.tsx";
 
 /** `provider` opens straight at that provider's form. */
-export function SettingsDialog({ provider }: { provider?: string }) {
+export function SettingsDialog({ provider, section = "Providers" }: { provider?: string; section?: string }) {
   const wide = useView((view) => view.wide);
   const sections = [
     { name: "Providers", icon: Plug, content: <ProvidersSection first={provider} /> },
     { name: "Permissions", icon: ShieldCheck, content: <PermissionsSection /> },
+    { name: "Budgets", icon: Wallet, content: <BudgetsSection /> },
     { name: "Appearance", icon: Palette, content: <AppearanceSection /> },
   ];
   return (
     <Dialog large title="Settings" onClose={closeOverlay}>
       <Tabs.Root
-        defaultValue="Providers"
+        defaultValue={section}
         orientation={wide ? "vertical" : "horizontal"}
         className="flex min-h-0 flex-1 wide:flex-row flex-col"
       >

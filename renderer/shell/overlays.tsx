@@ -3,6 +3,7 @@ import { Rail } from "../cones/rail.tsx";
 import { FullAccessDialog } from "../permissions/full-access-dialog.tsx";
 import { SettingsDialog } from "../settings/settings-dialog.tsx";
 import { Drawer } from "../ui/drawer.tsx";
+import { UsagePage } from "../usage/usage-page.tsx";
 import { ShortcutsDialog } from "./shortcuts-dialog.tsx";
 import { closeOverlay, useView } from "./view-store.ts";
 
@@ -10,7 +11,9 @@ export function Overlays() {
   const overlay = useView((view) => view.overlay);
   switch (overlay?.type) {
     case "settings":
-      return <SettingsDialog provider={overlay.provider} />;
+      return <SettingsDialog provider={overlay.provider} section={overlay.section} />;
+    case "usage":
+      return <UsagePage />;
     case "shortcuts":
       return <ShortcutsDialog />;
     case "new-cone":

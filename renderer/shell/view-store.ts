@@ -4,6 +4,7 @@ import { recall, remember } from "../ui/remembered.ts";
 
 export type Overlay =
   | { type: "settings"; provider?: string; section?: string }
+  | { type: "usage" }
   | { type: "shortcuts" }
   | { type: "model-picker" }
   | { type: "rail" }

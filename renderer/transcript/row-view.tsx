@@ -14,6 +14,7 @@ import { ThinkingStep } from "../steps/thinking-step.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
 import { LongText } from "../ui/long-text.tsx";
 import { counted, duration } from "../ui/wording.ts";
+import { costParts, TurnCost } from "../usage/turn-cost.tsx";
 import { FailureCard, retry } from "./failure-card.tsx";
 import type { Row } from "./row.ts";
 import { Status } from "./status.tsx";
@@ -54,6 +55,7 @@ function RowContent({ row, agent, ...disclosure }: RowViewProps): ReactNode {
           {row.answer && (
             <div className="-mb-2 -ml-1 flex pt-1 opacity-0 pointer-coarse:opacity-100 transition-opacity focus-within:opacity-100 group-hover/reply:opacity-100">
               <CopyButton label="Copy answer" text={row.answer} />
+              {row.cost && <TurnCost cost={row.cost} />}
             </div>
           )}
         </article>
@@ -114,9 +116,9 @@ function RowContent({ row, agent, ...disclosure }: RowViewProps): ReactNode {
   }
 }
 
-function summaryOf({ workedMs, steps, filesChanged }: EndBody): string {
+function summaryOf({ workedMs, steps, filesChanged, cost }: EndBody): string {
   const files = filesChanged > 0 ? [counted(filesChanged, "file")] : [];
-  return [`Worked ${duration(workedMs)}`, counted(steps, "step"), ...files].join(" · ");
+  return [`Worked ${duration(workedMs)}`, counted(steps, "step"), ...files, ...costParts(cost)].join(" · ");
 }
 
 function UserMessage({ entry }: { entry: Entry<UserBody> }) {

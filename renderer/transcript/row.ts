@@ -19,7 +19,7 @@ export type Row = { key: string } & (
   | { type: "user"; entry: Entry<UserBody> }
   | { type: "lick"; lick: Lick }
   /** A long reply is several rows. `answer` is the whole text, on the last row of a complete reply without calls. */
-  | { type: "text"; blocks: Block[]; streaming: boolean; answer?: string }
+  | { type: "text"; blocks: Block[]; streaming: boolean; answer?: string; cost?: EndBody["cost"] }
   | { type: "thinking"; text: string; streaming: boolean }
   | { type: "call"; id: string; call: CallBlock; result?: ResultBody; denied?: boolean; unstarted: CallState }
   | { type: "incomplete"; why: Exclude<AssistantBody["incomplete"], "stopped" | undefined> }

@@ -55,7 +55,10 @@ export function entryRows(entries: Entry[], { liveRun, streamed, opened, foldThr
     const end = turn.findLast((entry) => !isAside(entry));
     // What led up to a Stop or a failure stays in view until the conversation moves on.
     const finished = end?.kind === "end" && end.id <= foldThrough && (end.outcome === "done" || end !== newest);
-    if (!finished || end.run === liveRun || !turn.some((entry) => entry.kind === "result")) return turn.flatMap(rowsOf);
+    if (!finished || end.run === liveRun) return turn.flatMap(rowsOf);
+    // With nothing to fold, the cost goes under the answer.
+    if (!turn.some((entry) => entry.kind === "result"))
+      return turn.flatMap(rowsOf).map((row) => (row.type === "text" && row.answer ? { ...row, cost: end.cost } : row));
 
     const fold: Row = { type: "fold", key: `fold-${end.id}`, end };
     const rows: Row[] = [];

@@ -1,0 +1,147 @@
+import { Plus, X } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { call } from "../host/connection.ts";
+import { Button, IconButton } from "../ui/button.tsx";
+import { CONTROL } from "../ui/field.tsx";
+import { Form, OutcomeLine, useAction } from "../ui/form.tsx";
+import { belongsToIme } from "../ui/keys.tsx";
+import { BUDGET_FIELDS, type BudgetForm, formOf, PRICE_FIELDS, SCOPES, settingsIn } from "./budget-form.ts";
+import { useLive } from "./use-live.ts";
+
+const readForm = async () => formOf(await call("budgets.read", {}));
+
+export function BudgetsSection() {
+  const { value, error } = useLive(readForm);
+  if (value) return <BudgetsForm saved={value} />;
+  return <OutcomeLine outcome={error ? { ok: false, text: error } : null} />;
+}
+
+function BudgetsForm({ saved }: { saved: BudgetForm }) {
+  const [edited, setEdited] = useState<BudgetForm>();
+  const [lick, setLick] = useState("");
+  const { busy, outcome, run, forget } = useAction();
+  const form = edited ?? saved;
+
+  function change(part: Partial<BudgetForm>) {
+    forget();
+    setEdited({ ...form, ...part });
+  }
+
+  function fields(group: keyof BudgetForm, name: string) {
+    const typed = form[group][name] ?? {};
+    return Object.entries(group === "prices" ? PRICE_FIELDS : BUDGET_FIELDS).map(([field, label]) => (
+      <label key={field} className="flex flex-col gap-1 text-faint text-xs">
+        {label}
+        <input
+          inputMode="decimal"
+          autoComplete="off"
+          placeholder={group !== "prices" ? "No limit" : field.startsWith("cache") ? "As input" : "Unknown"}
+          value={typed[field] ?? ""}
+          onChange={({ target }) =>
+            change({ [group]: { ...form[group], [name]: { ...typed, [field]: target.value } } })
+          }
+          className={`${CONTROL} h-8! text-ink tabular-nums`}
+        />
+      </label>
+    ));
+  }
+
+  function addLick() {
+    const name = lick.trim().toLowerCase();
+    if (name) change({ licks: { ...form.licks, [name]: { ...form.licks[name] } } });
+    setLick("");
+  }
+
+  function removeLick(name: string) {
+    change({ licks: Object.fromEntries(Object.entries(form.licks).filter(([other]) => other !== name)) });
+  }
+
+  async function save() {
+    await call("budgets.save", settingsIn(form));
+    return "Saved, and in force now.";
+  }
+
+  return (
+    <Form onSubmit={() => run(save)}>
+      <Heading title="Budgets">Work stops when it reaches any one of these, and waits for you to raise it.</Heading>
+      {Object.entries(SCOPES).map(([scope, { title, hint }]) => (
+        <Group key={scope} title={title} hint={hint}>
+          {fields("scopes", scope)}
+        </Group>
+      ))}
+      {Object.keys(form.licks).map((name) => (
+        <Group key={name} title={name} hint="This lick, each day" onRemove={() => removeLick(name)}>
+          {fields("licks", name)}
+        </Group>
+      ))}
+      <div className="flex gap-2">
+        <input
+          aria-label="A lick's name"
+          placeholder="Limit one lick: its name"
+          maxLength={64}
+          value={lick}
+          onChange={({ target }) => setLick(target.value)}
+          onKeyDown={(event) => {
+            if (event.key !== "Enter" || belongsToIme(event.nativeEvent)) return;
+            event.preventDefault();
+            addLick();
+          }}
+          className={`${CONTROL} h-8! max-w-60`}
+        />
+        <Button disabled={!lick.trim()} onClick={addLick}>
+          <Plus className="size-3.5" /> Add
+        </Button>
+      </div>
+      {Object.keys(form.prices).length > 0 && (
+        <div className="mt-1 border-t pt-4">
+          <Heading title="Prices">
+            Dollars for a million tokens. Budgets charge a remote model without one at the catalog’s highest price.
+          </Heading>
+        </div>
+      )}
+      {Object.keys(form.prices).map((model) => (
+        <Group key={model} title={model}>
+          {fields("prices", model)}
+        </Group>
+      ))}
+      <div className="sticky -bottom-5 -mx-1 -mb-5 flex items-center justify-end gap-3 border-t bg-raised px-1 py-3">
+        <OutcomeLine outcome={outcome} />
+        <Button type="submit" look="primary" disabled={busy || !edited}>
+          Save budgets
+        </Button>
+      </div>
+    </Form>
+  );
+}
+
+function Heading({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <div>
+      <h3 className="font-semibold">{title}</h3>
+      <p className="text-muted text-sm">{children}</p>
+    </div>
+  );
+}
+
+interface GroupProps {
+  title: string;
+  hint?: string;
+  onRemove?(): void;
+  children: ReactNode;
+}
+
+function Group({ title, hint, onRemove, children }: GroupProps) {
+  return (
+    <fieldset aria-label={title} className="min-w-0">
+      <div className="mb-1 flex items-start justify-between gap-2">
+        <p className="wrap-anywhere flex flex-wrap items-baseline gap-x-2 font-medium text-sm">
+          {title} <span className="font-normal text-faint text-xs">{hint}</span>
+        </p>
+        {onRemove && (
+          <IconButton icon={X} size="small-icon" label={`Remove the budget for ${title}`} onClick={onRemove} />
+        )}
+      </div>
+      <div className="grid grid-cols-2 wide:grid-cols-4 gap-2">{children}</div>
+    </fieldset>
+  );
+}

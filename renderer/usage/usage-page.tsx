@@ -1,0 +1,134 @@
+import { useCallback, useId, useState } from "react";
+import { costInWords, dollars, type UsageReport } from "../../app/contract/usage.ts";
+import { call } from "../host/connection.ts";
+import { closeOverlay, openOverlay } from "../shell/view-store.ts";
+import { Button } from "../ui/button.tsx";
+import { Dialog } from "../ui/dialog.tsx";
+import { OutcomeLine } from "../ui/form.tsx";
+import { counted, tokenCount } from "../ui/wording.ts";
+import { DayChart, tokensIn } from "./day-chart.tsx";
+import { cacheHitRate, SpendTable } from "./spend-table.tsx";
+import { Today } from "./today.tsx";
+import { useLive } from "./use-live.ts";
+
+const PERIODS = [7, 30, 90].map((days) => ({ value: days, label: `${days} days` }));
+const CHARTS = [
+  { value: "cost", label: "Cost" },
+  { value: "tokens", label: "Tokens" },
+] as const;
+
+const editBudgets = () => openOverlay({ type: "settings", section: "Budgets" });
+
+export function UsagePage() {
+  const [days, setDays] = useState(30);
+  const { value, error } = useLive(
+    useCallback(() => Promise.all([call("usage.report", { days }), call("budgets.read", {})]), [days]),
+  );
+  return (
+    <Dialog large title="Usage" onClose={closeOverlay}>
+      <div className="flex flex-col gap-7 overflow-y-auto p-5 wide:px-7">
+        <div className="flex items-center justify-between gap-3">
+          <Switch label="Period" value={days} choices={PERIODS} onChoose={setDays} />
+          <Button size="small" onClick={editBudgets}>
+            Edit budgets
+          </Button>
+        </div>
+        <OutcomeLine outcome={error ? { ok: false, text: error } : null} />
+        {value && (
+          <>
+            <Overview report={value[0]} />
+            <Today today={value[1].today} />
+            <Tables report={value[0]} />
+          </>
+        )}
+      </div>
+    </Dialog>
+  );
+}
+
+function Overview({ report: { total, days } }: { report: UsageReport }) {
+  const [chosen, setChosen] = useState<"cost" | "tokens">();
+  const measure = chosen ?? (total.usd > 0 ? "cost" : "tokens");
+  if (total.requests === 0)
+    return (
+      <div className="rounded-lg border border-dashed px-6 py-12 text-center">
+        <p className="font-medium">Nothing spent in the last {days.length} days</p>
+        <p className="mt-1 text-muted text-sm">Send a cone a message, and what it costs shows here.</p>
+      </div>
+    );
+  const figures = {
+    [total.unpriced > 0 && total.usd > 0 ? "Known cost" : "Cost"]:
+      total.usd > 0 ? dollars(total.usd) : costInWords(total),
+    Tokens: tokenCount(tokensIn(total)),
+    Requests: total.requests.toLocaleString("en"),
+    "Cache hit rate": cacheHitRate(total),
+  };
+  return (
+    <div className="flex flex-col gap-4">
+      <dl className="grid grid-cols-2 wide:grid-cols-4 gap-4">
+        {Object.entries(figures).map(([name, figure]) => (
+          <div key={name}>
+            <dt className="text-faint text-xs">{name}</dt>
+            <dd className="text-title">{figure}</dd>
+          </div>
+        ))}
+      </dl>
+      {total.unpriced > 0 && (
+        <p className="rounded-md bg-warning-soft px-3 py-2 text-sm text-warning">
+          {counted(total.unpriced, "request")} went to a model whose price is unknown.{" "}
+          <button type="button" className="rounded-sm font-medium underline" onClick={editBudgets}>
+            Set a price
+          </button>
+        </p>
+      )}
+      <div className="relative flex flex-col gap-3 rounded-lg border bg-canvas p-4">
+        <div className="wide:absolute top-3 right-3">
+          <Switch label="Chart" value={measure} choices={CHARTS} onChoose={setChosen} />
+        </div>
+        <DayChart days={days} measure={measure} />
+      </div>
+    </div>
+  );
+}
+
+function Tables({ report: { cones, models, origins } }: { report: UsageReport }) {
+  if (models.length === 0) return null;
+  const sources = origins.map((row) => (row.id === "user" ? { ...row, name: "Your messages" } : row));
+  return (
+    <>
+      <SpendTable heading="Cone" rows={cones} />
+      <SpendTable heading="Model" rows={models} />
+      <SpendTable heading="Source" rows={sources} />
+    </>
+  );
+}
+
+interface SwitchProps<Value> {
+  label: string;
+  value: Value;
+  choices: readonly { value: Value; label: string }[];
+  onChoose(value: Value): void;
+}
+
+function Switch<Value>({ label, value, choices, onChoose }: SwitchProps<Value>) {
+  const name = useId();
+  return (
+    <fieldset aria-label={label} className="inline-flex rounded-md bg-hover p-0.5">
+      {choices.map((choice) => (
+        <label
+          key={choice.label}
+          className="relative rounded-sm px-2.5 py-0.75 font-medium text-muted text-xs has-checked:bg-raised has-checked:text-ink has-checked:shadow-rest"
+        >
+          <input
+            type="radio"
+            name={name}
+            checked={choice.value === value}
+            onChange={() => onChoose(choice.value)}
+            className="absolute inset-0 size-full appearance-none rounded-sm"
+          />
+          {choice.label}
+        </label>
+      ))}
+    </fieldset>
+  );
+}
