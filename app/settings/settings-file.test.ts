@@ -10,7 +10,10 @@ const providerIds = async (rig) => (await rig.call("host.open", {})).providers.m
 
 test("a file with a BOM, CRLF, comments, trailing commas and capitals is applied when saved", async () => {
   const rig = await startRig({ configured: false });
-  writeFileSync(rig.home.settings, `\ufeff{\r\n  // mine\r\n\r\n  "thinking": "High",\r\n  ${local(rig)},\r\n}`);
+  writeFileSync(
+    rig.home.settings,
+    `\ufeff{\r\n  // mine\r\n\r\n  "model": "local/qwen3",\r\n  "thinking": "High",\r\n  ${local(rig)},\r\n}`,
+  );
   await rig.event((event) => event.type === "providers" && event.providers.length === 1);
   expect((await rig.call("host.open", {})).problems).toEqual([]);
 });
