@@ -1,6 +1,7 @@
 import { createWriteStream, existsSync } from "node:fs";
 import { mkdtemp, open, readlink, realpath, rename, rm, stat } from "node:fs/promises";
 import { dirname, join, relative, sep } from "node:path";
+import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import Database from "better-sqlite3";
@@ -32,8 +33,10 @@ export async function backUp(backup: Backup): Promise<number> {
     // First the database: a blob is written before the row that names it, so all of those are there to be listed.
     takeSnapshot(home.database, snapshot);
     const archive = pack();
+    // Its errors surface through the pipeline.
+    archive.on("error", () => {});
     const output = createWriteStream(unfinished, { mode: 0o600, flush: true });
-    const written = pipeline(archive as unknown as NodeJS.ReadableStream, createGzip(), output, { signal });
+    const written = pipeline(Readable.from(archive), createGzip(), output, { signal });
     await Promise.all([written, fill(archive, snapshot, backup).catch((error) => archive.destroy(error))]);
     await rename(unfinished, file);
     await syncFolder(dirname(file));

@@ -39,7 +39,7 @@ export async function unpack(file: string, folder: string, signal: AbortSignal):
   for (const { name, linkname } of links) {
     const path = join(folder, name);
     const parent = dirname(path);
-    if (parent === folder || parent === join(folder, "private")) throw escapes(name);
+    if (parent === folder || parent.toLowerCase() === join(folder, "private").toLowerCase()) throw escapes(name);
     await symlink(linkname, path).catch((error) => {
       throw error.code === "EEXIST" ? escapes(name) : error;
     });

@@ -192,7 +192,7 @@ test("a summary lands only on the branch that it summarised", async () => {
   await rig.work(20, "Dropped");
   const compacting = rig.call("context.compact", {});
   await rig.model.request(rig.model.requests.length);
-  await rig.call("agent.dropLastTurn", {});
+  await rig.call("rewind.apply", { keepFiles: true });
   finish.resolve();
   await expect(compacting).rejects.toThrow("rewound");
   expect(await summaries(rig)).toEqual([]);

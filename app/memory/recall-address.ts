@@ -1,6 +1,7 @@
 import type { ImageRef } from "../contract/entries.ts";
 import type { Core } from "../engine/core.ts";
 import type { ToolResult } from "../engine/tool.ts";
+import { isRecalled } from "../search/searchable.ts";
 import type { StoredEntry } from "../store/entries.ts";
 import { countLines, headOf, type TextLimit } from "../tools/text-size.ts";
 import { addressOf, headingOf, type Range, verbatim } from "./verbatim.ts";
@@ -32,7 +33,8 @@ export function recallAddress(core: Core, { head, range, offset, room }: Asked):
   for (const [index, { id }] of links.entries()) {
     const entry = core.entries.get(id);
     const said = verbatim(entry);
-    if (!said) continue;
+    // Within a stretch, an earlier recall would only say again what is elsewhere, and paging might never end.
+    if (!said || (range.from < range.to && isRecalled(entry))) continue;
     const start = parts.length === 0 ? offset : 0;
     const images = imagesOf(entry);
     const imageIndex = Math.max(0, start - said.text.length);

@@ -20,7 +20,7 @@ export function passagesOf(entry: StoredEntry): Passage[] {
         return [{ text: part.text, block, ...(part.type === "thinking" && { thinking: true }) }];
       });
     case "result":
-      return entry.detail?.type === "recalled" ? [] : [{ text: entry.text }];
+      return isRecalled(entry) ? [] : [{ text: entry.text }];
     case "note":
     case "summary":
     case "notice":
@@ -28,6 +28,10 @@ export function passagesOf(entry: StoredEntry): Passage[] {
     default:
       return "text" in entry ? [{ text: entry.text }] : [];
   }
+}
+
+export function isRecalled(entry: StoredEntry): boolean {
+  return entry.kind === "result" && entry.detail?.type === "recalled";
 }
 
 /** Arguments as they were meant, without JSON's escapes. */
