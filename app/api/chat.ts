@@ -35,7 +35,8 @@ export function chatHandlers({ core, memory }: Services): HandlersOf<"chat" | "b
     "chat.close": ({ to }, caller) => caller.unsubscribe(`chat ${to}`),
 
     "chat.page"({ to, from }) {
-      if (core.entries.ownerOf(from) !== findAgent(core, to).id) {
+      const { id, head } = findAgent(core, to);
+      if (core.entries.ownerOf(from) !== id && core.entries.newestThrough(head, from) !== from) {
         throw new ParlorError("not-found", "That entry is not part of this conversation.");
       }
       return pageFrom(core, from);
@@ -61,9 +62,10 @@ export function chatHandlers({ core, memory }: Services): HandlersOf<"chat" | "b
   };
 }
 
-function pageFrom(core: Core, newest: number | null): EntryPage {
-  const { entries, last } = readPage(core, core.entries.walkBack(newest, { limit: PAGE_ENTRIES }));
-  return { entries: entries.reverse(), earlier: last?.parent ?? null };
+/** Goes no further back than the entry that follows `after`. */
+export function pageFrom(core: Core, newest: number | null, after = 0): EntryPage {
+  const { entries, last } = readPage(core, core.entries.walkBack(newest, { after, limit: PAGE_ENTRIES }));
+  return { entries: entries.reverse(), earlier: last?.parent && last.parent > after ? last.parent : null };
 }
 
 /** Reads on until a page is full. `last` is how far it came. */

@@ -49,7 +49,7 @@ test("a day's budget outlasts a dropped turn, is raised only for today, and star
   const rig = await startPricedRig({ settings: { budgets: { day: { turns: 2 } } }, respond: spending(0.1) });
   await rig.ask("Go");
   await failureAfter(rig, "budgets.raise");
-  await rig.call("agent.dropLastTurn", {});
+  await rig.call("rewind.apply", { keepFiles: true });
   const midnight = new Date(rig.clock.now()).setHours(24, 0, 0, 0);
   rig.clock.advance(midnight - rig.clock.now() - 1);
   await rig.ask("Again");

@@ -5,9 +5,11 @@ import { addCones } from "./commands/cones.ts";
 import { addConfigure } from "./commands/configure.ts";
 import { addCost } from "./commands/cost.ts";
 import { addExport } from "./commands/export.ts";
+import { addLicks } from "./commands/licks.ts";
 import { addModels } from "./commands/models.ts";
 import { addPending } from "./commands/pending.ts";
 import { addRetry } from "./commands/retry.ts";
+import { addRewind } from "./commands/rewind.ts";
 import { addSearch } from "./commands/search.ts";
 import { addSend } from "./commands/send.ts";
 import { addStop } from "./commands/stop.ts";
@@ -20,9 +22,11 @@ export function addClientCommands(program: Command): void {
     addSend,
     addStop,
     addRetry,
+    addRewind,
     addPending,
     addConfigure,
     addCones,
+    addLicks,
     addModels,
     addCost,
     addCompact,

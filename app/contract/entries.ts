@@ -1,7 +1,9 @@
+import type { Sender } from "./scoops.ts";
 import type { Delivery } from "./agents.ts";
 import type { LickBody } from "./licks.ts";
 import type { AgendaBody, OutsideText } from "./memory.ts";
 import type { Answer, CheckIn, Question } from "./pending.ts";
+import type { RewindMark } from "./rewind.ts";
 import type { Cost, Measure, Raise } from "./usage.ts";
 
 /** An immutable step of a conversation. Ids rise along a branch and are never reused. */
@@ -18,6 +20,7 @@ export interface UserBody {
   text: string;
   /** How it reached a busy agent; absent when the agent was idle. */
   delivery?: Delivery;
+  from?: Sender;
 }
 
 export interface AssistantBody<Block = ReplyBlock> {
@@ -105,6 +108,7 @@ export interface IndexedSpan {
 export interface NoticeBody {
   kind: "notice";
   text: string;
+  rewind?: RewindMark;
 }
 
 /** Closes a run. Retry reopens the same run, which then ends again. */
@@ -115,6 +119,8 @@ export interface EndBody {
   workedMs: number;
   steps: number;
   filesChanged: number;
+  /** The journal failed to record some of what it did to files. */
+  unrestorable?: true;
   /** Of this agent's requests in the run, summaries included. */
   cost: Cost;
 }

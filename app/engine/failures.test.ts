@@ -95,7 +95,7 @@ test("dropping a refused turn forks before it and returns its prompt", async () 
   rig.model.script({ text: "Fine." }, { calls: [bash("true")] }, { calls: [bash("touch never")], stop: "refusal" });
   await rig.ask("First");
   await rig.ask("Second");
-  expect(await rig.call("agent.dropLastTurn", {})).toEqual({ prompt: "Second" });
+  expect(await rig.call("rewind.apply", { keepFiles: true })).toMatchObject({ prompt: { text: "Second" } });
   await rig.ask("Third");
   expect(rig.model.requests[3].messages.map(({ text }) => text)).toEqual(["First", "Fine.", "Third"]);
 });
@@ -104,7 +104,7 @@ test("the very first turn can be dropped too", async () => {
   const rig = await startRig();
   rig.model.script({ stop: "refusal" });
   await rig.ask("First");
-  await rig.call("agent.dropLastTurn", {});
+  await rig.call("rewind.apply", { keepFiles: true });
   await rig.ask("Second");
   expect(rig.model.requests[1].messages.map(({ text }) => text)).toEqual(["Second"]);
   expect(rig.model.requests[1].system).toBe(rig.model.requests[0].system);

@@ -1,25 +1,47 @@
-import { ParlorError } from "../contract/errors.ts";
-import { isOpen, type RunRow } from "../store/runs.ts";
-import { getAgent, updateAgent } from "./agents.ts";
+import type { AgentRow } from "../store/agents.ts";
+import type { RunRow } from "../store/runs.ts";
+import { updateAgent } from "./agents.ts";
 import type { Core } from "./core.ts";
-import { append } from "./transcript.ts";
 
-/** Puts an agent back as it was just before a run. The dropped entries stay stored. */
-function forkBefore(core: Core, run: RunRow): void {
-  const { base, previous, model, thinking } = run;
-  updateAgent(core, run.agent, { head: base, run: previous, model: model ?? undefined, thinking });
-  core.events.toChat(run.agent, () => ({ type: "forked" }));
-  for (const feature of core.features) feature.onForked?.(run.agent);
+/** All that tells one branch of an agent from another. */
+export type Position = Pick<AgentRow, "head" | "run" | "model" | "thinking">;
+
+export function positionBefore({ base, previous, model, thinking }: RunRow): Position {
+  return { head: base, run: previous, model, thinking };
 }
 
-/** Returns what the user said in the dropped turn. */
-export function dropLastTurn(core: Core, agent: string): string {
-  const run = core.runs.latest(agent);
-  const { name } = getAgent(core, agent);
-  if (!run) throw new ParlorError("refused", `${name} has no turn to drop.`);
-  if (isOpen(run)) throw new ParlorError("refused", `${name} is still working. Stop it first.`);
-  forkBefore(core, run);
-  append(core, agent, { kind: "notice", text: "Dropped the last turn. Files that it changed stay as they are." });
-  const said = core.inputs.placedIn(run.id).filter(({ sender }) => sender === "user");
-  return said.map(({ body }) => body.text).join("\n\n");
+/** Moves an idle agent to another branch, at the same cost whatever its length. What it leaves stays stored. */
+export function forkTo(core: Core, agent: string, { head, run, model, thinking }: Position): void {
+  updateAgent(core, agent, { head, run: ownRun(core, agent, run), model: model ?? undefined, thinking });
+  core.events.toChat(agent, () => ({ type: "forked" }));
+  for (const feature of core.features) feature.onForked?.(agent);
+}
+
+/** An agent's newest run is always its own, so that one agent's Retry cannot reopen another's: it gets a closed copy. */
+function ownRun(core: Core, agent: string, id: number | null): number | null {
+  const run = core.runs.get(id);
+  if (!run || run.agent === agent) return id;
+  const copy = core.runs.insert({ id: agent, ...positionBefore(run) }, run, run.startedAt);
+  core.runs.update(copy.id, { state: "done" });
+  return copy.id;
+}
+
+/** Starts a new agent from a position in another's conversation. They share the entries up to there. */
+export function branchOff(core: Core, agent: string, position: Position): void {
+  core.store.sql("INSERT INTO branches VALUES (?, ?, ?)").run(agent, position.head, position.run);
+  forkTo(core, agent, position);
+}
+
+/** Call before deleting an agent: what its branches share with it becomes theirs, instead of going with it. */
+export function bequeath({ store: { sql } }: Core, leaving: string): void {
+  for (const heir of sql<object>("SELECT * FROM branches WHERE agent != ?").all(leaving)) {
+    sql(`WITH RECURSIVE shared (id) AS (VALUES (@entry) UNION ALL SELECT parent FROM shared JOIN entries USING (id))
+         UPDATE entries SET agent = @agent WHERE id IN shared AND agent = @leaving`).run({ ...heir, leaving });
+    // Their inputs are not kept, so they cannot be retried.
+    sql(`WITH RECURSIVE shared (id) AS (VALUES (@run) UNION ALL SELECT previous FROM shared JOIN runs USING (id))
+         UPDATE runs SET agent = @agent, state = 'done' WHERE id IN shared AND agent = @leaving`).run({
+      ...heir,
+      leaving,
+    });
+  }
 }

@@ -204,8 +204,8 @@ test("a fork reopens a decision that it drops, and closes one whose lick it drop
   rig.model.script(decide("dismiss"));
   await rig.ask("Say no");
   expect(await rig.call("pending.list", {})).toHaveLength(0);
-  await rig.call("agent.dropLastTurn", {});
+  await rig.call("rewind.apply", { keepFiles: true });
   expect(await rig.call("pending.list", {})).toHaveLength(1);
-  await rig.call("agent.dropLastTurn", {});
+  await rig.call("rewind.apply", { keepFiles: true });
   expect(await rig.call("pending.list", {})).toHaveLength(0);
 });

@@ -55,6 +55,8 @@ export const settingsSchema = z.object({
       agentOverrides: z.record(z.string(), roleFields).default({}),
     })
     .prefault({}),
+  journal: z.strictObject({ maxMegabytes: count.default(2048), maxDays: count.default(30) }).prefault({}),
+  webhookPort: z.int().min(0).max(65_535).default(7424),
   limits: z
     .strictObject({ maxRounds: count.default(200), stallMs: count.max(MAX_TIMER_MS).default(300_000) })
     .prefault({}),

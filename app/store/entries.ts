@@ -78,11 +78,10 @@ export function entriesTable({ sql }: Store) {
   return {
     insert(placement: Placement, body: StoredBody): StoredEntry {
       const { lastInsertRowid } = sql(`
-        INSERT INTO entries (agent, parent, run, at, kind, estimate, tokens, depth, jump, agenda, changed, body)
-        VALUES (@agent, @parent, @run, @at, @kind, @estimate, @tokens, @depth, @jump, @agenda, @changed, @body)`).run({
+        INSERT INTO entries (agent, parent, run, at, kind, estimate, tokens, depth, jump, agenda, body)
+        VALUES (@agent, @parent, @run, @at, @kind, @estimate, @tokens, @depth, @jump, @agenda, @body)`).run({
         ...placement,
         ...lineageUnder(placement.parent),
-        changed: body.kind === "result" && body.detail?.type === "change" ? body.detail.path : null,
         kind: body.kind,
         body: JSON.stringify(body),
       });
@@ -126,11 +125,6 @@ export function entriesTable({ sql }: Store) {
     /** The newest agenda entry of a branch. */
     agendaAt: (head: number | null) =>
       sql<{ id: number | null }>(`SELECT ${AGENDA} AS id FROM entries e WHERE id = ?`).get(head)?.id ?? null,
-
-    filesChangedIn: (run: number) =>
-      sql<{ files: number }>(
-        "SELECT count(DISTINCT changed) AS files FROM entries WHERE run = ? AND changed IS NOT NULL",
-      ).get(run)?.files ?? 0,
   };
 }
 

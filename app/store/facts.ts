@@ -5,12 +5,19 @@ interface Facts {
   activeCone: string;
   conesCreated: number;
   lastGoodSettings: string;
+  journalCollectedAt: number;
+  /** The time of the newest change that the file journal has dropped. */
+  journalForgotUntil: number;
   /** By address and model: what the price catalog last said, as JSON. */
   prices: Record<string, string>;
   /** The newest entry that the search index has seen. */
   indexedThrough: number;
   /** Of the Parlor that last opened it. */
   version: string;
+  /** A hash of each problem in licks/ that an agent has been told of. */
+  lickProblems: string[];
+  /** The port that `webhookPort: 0` was last given. */
+  webhookPort: number;
   /** By model: the window that its provider named, and the one that we had assumed. */
   windows: Record<string, { size: number; insteadOf: number | null }>;
 }

@@ -20,6 +20,8 @@ export interface ChangeIntent {
   after: string;
   text: string;
   detail: ChangeDetail;
+  /** For `beforeEffect`. Being a function, it is not stored. */
+  contents(): { before: Buffer | undefined; after: Buffer; mode: number | undefined };
 }
 
 /** Makes a file's new content from its present one, if it has any. `note` is added to the result. */
@@ -56,7 +58,8 @@ export function fileChanges(seen: SeenFiles, home: Home) {
 
     const detail = await describeChange(shown, before?.content, content);
     const text = `${before ? "Changed" : "Created"} ${shown} (+${detail.added} -${detail.removed}).${note}`;
-    const intent = { place, temporary: temporaryBeside(path), before: before?.hash, after, text, detail };
+    const contents = () => ({ before: before?.content, after: content, mode: before && Number(before.stats.mode) });
+    const intent = { place, temporary: temporaryBeside(path), before: before?.hash, after, text, detail, contents };
     await call.begin(intent);
     if (!(await replaceFile({ path, temporary: intent.temporary, content, original: before?.stats })))
       throw stale(place);

@@ -18,6 +18,9 @@ export function temporaryBeside(path: string): string {
   return join(dirname(path), `.parlor-${randomBytes(6).toString("hex")}.tmp`);
 }
 
+/** Whether a name is one that Parlor writes under before it renames the file into place. */
+export const isTemporary = (name: string) => /^\.parlor-[0-9a-f]{12}(\.tmp)?$/.test(name);
+
 /**
  * Puts new content in a user's file, whole and on disk, with its mode and owner kept.
  * Returns false, with nothing changed, if the file is no longer `original`.

@@ -10,6 +10,16 @@ export function seenFiles({ sql }: Store) {
     version: (agent: string, path: string) =>
       sql<{ version: string }>("SELECT version FROM seen_files WHERE agent = ? AND path = ?").get(agent, path)?.version,
 
+    /** For a rewind, which takes a change out of the agent's memory as well as out of the file. */
+    replace(agent: string, path: string, version: string, by: string): void {
+      sql("UPDATE seen_files SET version = ? WHERE agent = ? AND path = ? AND version = ?").run(
+        by,
+        agent,
+        path,
+        version,
+      );
+    },
+
     remember(agent: string, path: string, version: string): void {
       sql(`INSERT INTO seen_files VALUES (?, ?, ?)
            ON CONFLICT DO UPDATE SET version = excluded.version WHERE version != excluded.version`).run(

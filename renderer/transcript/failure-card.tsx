@@ -17,8 +17,8 @@ export async function retry(agent: Agent): Promise<void> {
 }
 
 async function dropLastTurn(agent: Agent): Promise<void> {
-  const dropped = await attempt(call("agent.dropLastTurn", { to: agent.id }));
-  if (dropped) addToDraft(agent, dropped.prompt);
+  const dropped = await attempt(call("rewind.apply", { to: agent.id, keepFiles: true }));
+  if (dropped) addToDraft(agent, dropped.prompt.text);
 }
 
 interface Remedy {

@@ -27,11 +27,9 @@ CREATE TABLE entries (
   depth INTEGER NOT NULL,    -- its place in its branch, from 1
   jump INTEGER,              -- a far ancestor, chosen so that any other is a few dozen hops away
   agenda INTEGER,            -- the newest agenda entry before it
-  changed TEXT,              -- the file that its call changed
   body TEXT NOT NULL
 ) STRICT;
 CREATE INDEX entries_by_agent ON entries (agent);
-CREATE INDEX changes_by_run ON entries (run, changed) WHERE changed IS NOT NULL;
 
 CREATE TABLE runs (
   id INTEGER PRIMARY KEY AUTOINCREMENT,

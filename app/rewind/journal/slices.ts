@@ -1,0 +1,15 @@
+import { setImmediate as nextTick } from "node:timers/promises";
+
+/** Thousands of small disk calls are quickest made synchronously. The host gets a turn this often meanwhile. */
+const SLICE_MS = 8;
+
+/** Returns a function to await inside a long loop. It throws once `signal` has aborted. */
+export function slices(signal?: AbortSignal): () => Promise<void> | undefined {
+  let startedAt = performance.now();
+  async function pause() {
+    await nextTick();
+    signal?.throwIfAborted();
+    startedAt = performance.now();
+  }
+  return () => (performance.now() - startedAt < SLICE_MS ? undefined : pause());
+}

@@ -1,0 +1,64 @@
+import type { JournalUsage } from "../contract/rewind.ts";
+import { getAgent } from "../engine/agents.ts";
+import type { Core } from "../engine/core.ts";
+import type { Home } from "../home.ts";
+import { realOrSame } from "../policy/paths.ts";
+import type { AgentRow } from "../store/agents.ts";
+import type { RunRow } from "../store/runs.ts";
+import { touchedBy, withoutImplied } from "./file-plan.ts";
+import { isWithin, toBytePath } from "./journal/byte-path.ts";
+import { createCollector } from "./journal/collector.ts";
+import { openJournal } from "./journal/journal.ts";
+import { type Version, whyUnknown } from "./journal/version.ts";
+import type { Participant } from "./participant.ts";
+import { recording } from "./recording.ts";
+import { createRestorer } from "./restorer.ts";
+import { createReviewer } from "./review.ts";
+import { createRewinder } from "./rewinder.ts";
+import { turnsOf } from "./turns.ts";
+
+export type Rewinds = ReturnType<typeof openRewinds>;
+
+/** The journal and all that is built on it. Call `resume` before the engine resumes, and `close` after it has closed. */
+export function openRewinds(core: Core, home: Home) {
+  const hidden = toBytePath(realOrSame(home.private));
+  const journal = openJournal(core, home, (path) => isWithin(hidden, path));
+  const foldersOf = (agent: AgentRow) => [toBytePath(realOrSame(agent.folder))];
+  const participants: Participant[] = [];
+  const restoreFiles = createRestorer(journal, (_paths, write) => write());
+  const rewinder = createRewinder(core, journal, participants, restoreFiles);
+  const collector = createCollector(journal);
+
+  function tally(run: RunRow) {
+    if (run.steps === 0) return {};
+    const agent = getAgent(core, run.agent);
+    const links = core.entries.walkBack(agent.head, { after: run.base ?? 0 });
+    const { calls } = turnsOf(core, participants, { agent, runs: [run], links });
+    const isWork = ({ before, after }: { before: Version; after: Version }) =>
+      ![before, after].some((version) => whyUnknown(version) === "ignored" || whyUnknown(version) === "git");
+    const failed = journal.changes.gapsOf(calls).some(({ failed }) => failed);
+    const filesChanged = withoutImplied(touchedBy(journal.changes.of(calls))).filter(isWork).length;
+    return { filesChanged, ...(failed && { unrestorable: true as const }) };
+  }
+
+  core.features.push(recording(journal, foldersOf), {
+    tally,
+    beforeRound: ({ agent }) => rewinder.settled(agent.id)?.then(() => {}),
+    onRunEnded: () => core.store.afterCommit(collector.consider),
+  });
+
+  return {
+    journal,
+    rewinder,
+    reviewer: createReviewer(journal, participants, restoreFiles),
+    join: <Taken>(participant: Participant<Taken>) => void participants.push(participant as Participant),
+    usage: (): Promise<JournalUsage> => collector.usage(),
+    resume: () => rewinder.resume(journal.recover()),
+
+    async close() {
+      await rewinder.drained();
+      await journal.close();
+      await collector.drained();
+    },
+  };
+}
