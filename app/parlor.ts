@@ -9,7 +9,11 @@ import { contextHandlers } from "./api/context.ts";
 import { grantHandlers } from "./api/grants.ts";
 import type { Handlers } from "./api/handlers.ts";
 import { hostHandlers } from "./api/host.ts";
+import { lickHandlers } from "./api/licks.ts";
 import { memoryHandlers } from "./api/memory.ts";
+import { rewindHandlers } from "./api/rewind.ts";
+import { scoopHandlers } from "./api/scoops.ts";
+import { terminalHandlers } from "./api/terminals.ts";
 import { trustHandlers } from "./api/trust.ts";
 import { openBudgets } from "./budgets/budgets.ts";
 import { type Clock, systemClock } from "./clock.ts";
@@ -18,11 +22,12 @@ import { basePrompt } from "./cones/prompt.ts";
 import { messageOf, ParlorError } from "./contract/errors.ts";
 import type { Connection } from "./contract/protocol.ts";
 import { inert } from "./contract/visible.ts";
-import type { Feature } from "./engine/core.ts";
+import type { Core, Feature } from "./engine/core.ts";
 import { createEngine } from "./engine/engine.ts";
 import { createEvents } from "./engine/events.ts";
 import { createProblems } from "./engine/problems.ts";
 import { type Environment, type Home, locateHome } from "./home.ts";
+import { lickAuthority } from "./licks/authority.ts";
 import { type Licks, openLicks } from "./licks/licks.ts";
 import { type Log, openLog } from "./log.ts";
 import { openMemory } from "./memory/memory.ts";
@@ -32,7 +37,10 @@ import { openPolicy } from "./policy/policy.ts";
 import { openTokens } from "./policy/tokens.ts";
 import { openTrust } from "./policy/trust.ts";
 import { openProviders } from "./providers/providers.ts";
+import { openRewinds } from "./rewind/rewinds.ts";
+import { openRoles } from "./roles/roles.ts";
 import { pacing } from "./scoops/pacing.ts";
+import { openScoops } from "./scoops/scoops.ts";
 import { createSecrets, type Secrets } from "./secrets.ts";
 import { openSettings } from "./settings/settings-file.ts";
 import { openShell } from "./shell/shell.ts";
@@ -40,6 +48,8 @@ import { openBlobs } from "./store/blobs.ts";
 import { lockHome } from "./store/lock.ts";
 import { openStore } from "./store/store.ts";
 import { openTables } from "./store/tables.ts";
+import { installShims } from "./terminals/shims.ts";
+import { openTerminals } from "./terminals/terminals.ts";
 import { coreTools } from "./tools/index.ts";
 import { limitResult } from "./tools/output-limit.ts";
 import type { ResolveHost } from "./web/addresses.ts";
@@ -61,6 +71,7 @@ export interface Parlor {
   log: Log;
   /** A host adds its access tokens, which are then masked like keys. */
   secrets: Pick<Secrets, "add">;
+  core: Core;
   licks: Licks;
   /** For a caller whom the transport has already recognised as the user. */
   connect(send: (message: string) => void): Connection;
@@ -109,6 +120,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   const shell = openShell({ store, env, secretVariables: providers.secretVariables });
   opened.defer(shell.close);
   await shell.endLeftovers();
+  await installShims(home, env).catch((error) => log("The commands for shells could not be written.", error));
 
   const policy = openPolicy({ ...tables, store, events, clock });
   const tools = coreTools({ store, blobs, home, shell });
@@ -130,8 +142,10 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
     settings: settings.current,
     models: providers,
   });
-  opened.defer(engine.close);
   const { core } = engine;
+  const rewinds = openRewinds(core, home);
+  opened.defer(rewinds.close);
+  opened.defer(engine.close);
   const memory = openMemory(core);
   opened.defer(memory.close);
   features.push(webFetch({ approve: policy.approve, clock, resolveHost: options.resolveHost }), planReview(core));
@@ -143,7 +157,14 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   opened.defer(budgets.close);
   features.push(...budgets.features);
   await ensureFirstCone(core, home, cwd);
-  const licks = openLicks(core);
+  const licks = openLicks(core, { home, settings, authority: lickAuthority() });
+  opened.defer(licks.close);
+  const trust = openTrust(core);
+  const roles = openRoles({ home, settings, isTrusted: trust.isTrusted });
+  const scoops = openScoops({ core, home, outbox: licks.outbox }, { roles, providers });
+  opened.defer(scoops.close);
+  const terminals = openTerminals(core, { home, env, secretVariables: providers.secretVariables });
+  opened.defer(terminals.close);
 
   const adoptModels = () => giveConesAModel(core).catch((error) => log("No default model could be chosen.", error));
   const onProviders = () => {
@@ -154,7 +175,21 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   providers.onChange(onProviders);
   onProviders();
 
-  const services = { core, engine, budgets, memory, home, policy, trust: openTrust(core), providers, abilities };
+  const services = {
+    core,
+    engine,
+    budgets,
+    memory,
+    home,
+    policy,
+    trust,
+    scoops,
+    licks,
+    providers,
+    terminals,
+    rewinds,
+    abilities,
+  };
   const handlers: Handlers = {
     ...hostHandlers(services),
     ...coneHandlers(services),
@@ -163,12 +198,18 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
     ...trustHandlers(services),
     ...budgetHandlers(services),
     ...chatHandlers(services),
+    ...scoopHandlers(services),
+    ...lickHandlers(services),
     ...contextHandlers(services),
+    ...terminalHandlers(services),
     ...memoryHandlers(services),
+    ...rewindHandlers(services),
   };
 
   await budgets.resume();
   memory.compactor.resume();
+  rewinds.resume();
+  licks.start();
   await engine.resume();
 
   const running = opened.move();
@@ -177,6 +218,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
     home,
     log,
     secrets,
+    core,
     licks,
     connect: (send) => openConnection(handlers, log, "user", send),
     close: () => (closed ??= running.disposeAsync()),

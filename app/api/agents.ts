@@ -1,6 +1,6 @@
 import { checkFolder, findAgent, findOpenAgent } from "../cones/cones.ts";
+import { ParlorError } from "../contract/errors.ts";
 import { getAgent, updateAgent } from "../engine/agents.ts";
-import { dropLastTurn } from "../engine/fork.ts";
 import { submit, withdraw } from "../engine/inbox.ts";
 import { reopenRun } from "../engine/runs.ts";
 import { describeWait, settleWait } from "../engine/waits.ts";
@@ -14,7 +14,10 @@ export function agentHandlers({ core, engine, home, providers }: Services): Hand
 
   return {
     async "agent.configure"({ to, thinking, mode, ...typed }) {
-      const { id } = findAgent(core, to);
+      const { id, cone } = findAgent(core, to);
+      if (cone && (mode || typed.folder)) {
+        throw new ParlorError("refused", "A scoop keeps its folder, and has its cone's mode. Change that instead.");
+      }
       const model = typed.model?.trim();
       if (model !== undefined) providers.checkModelId(model);
       const folder = typed.folder === undefined ? undefined : await checkFolder(home, typed.folder);
@@ -35,8 +38,6 @@ export function agentHandlers({ core, engine, home, providers }: Services): Hand
         const run = reopenRun(core, findOpenAgent(core, to).id);
         return receipt(core.inputs.placedIn(run.id)[0] as InputRow);
       }),
-
-    "agent.dropLastTurn": ({ to }) => transaction(() => ({ prompt: dropLastTurn(core, findAgent(core, to).id) })),
 
     "input.wait": ({ input }, caller) => engine.outcome(input, caller.signal),
     "input.withdraw": ({ input }) => transaction(() => ({ text: withdraw(core, input).body.text })),

@@ -4,28 +4,31 @@ import {
   checkFolder,
   createCone,
   deleteCone,
-  findAgent,
+  findCone,
   renameCone,
+  reopenCone,
   useCone,
 } from "../cones/cones.ts";
-import { describeAgent, updateAgent } from "../engine/agents.ts";
+import { describeAgent } from "../engine/agents.ts";
+import { openHandle } from "../engine/handles.ts";
 import { removeOutputs } from "../tools/output-limit.ts";
-import type { HandlersOf, Services } from "./handlers.ts";
+import type { Caller, HandlersOf, Services } from "./handlers.ts";
+import { invocationOf } from "./invocation.ts";
 
-export function coneHandlers({ core, engine, home }: Services): HandlersOf<"cones"> {
+export function coneHandlers({ core, home }: Services): HandlersOf<"cones"> {
   const { transaction } = core.store;
 
   /** Archives first, so that nothing can give the cone new work while it stops. */
-  async function retire(to: string | undefined) {
-    const cone = findAgent(core, to);
+  async function retire(to: string | undefined, caller: Caller) {
+    const cone = findCone(core, to);
     transaction(() => archiveCone(core, cone));
-    await engine.stop(cone.id);
-    return findAgent(core, cone.id);
+    await openHandle(core, invocationOf(core, caller), cone.id).abort({ background: true });
+    return findCone(core, cone.id);
   }
 
   return {
     "cones.list": () => ({
-      cones: core.agents.all().map((cone) => describeAgent(core, cone)),
+      cones: core.agents.cones().map((cone) => describeAgent(core, cone)),
       activeCone: activeCone(core).id,
     }),
 
@@ -34,18 +37,19 @@ export function coneHandlers({ core, engine, home }: Services): HandlersOf<"cone
       return transaction(() => createCone(core, home, name, { ...activeCone(core), ...chosen }));
     },
 
-    "cones.use": ({ to }) => transaction(() => useCone(core, findAgent(core, to).id)),
-    "cones.rename": ({ to, name }) => transaction(() => renameCone(core, findAgent(core, to).id, name)),
+    "cones.use": ({ to }) => transaction(() => useCone(core, findCone(core, to).id)),
+    "cones.rename": ({ to, name }) => transaction(() => renameCone(core, findCone(core, to).id, name)),
 
-    async "cones.archive"({ to, archived }) {
-      if (archived) return describeAgent(core, await retire(to));
-      return transaction(() => updateAgent(core, findAgent(core, to).id, { archived: 0 }));
+    async "cones.archive"({ to, archived }, caller) {
+      if (archived) return describeAgent(core, await retire(to, caller));
+      return transaction(() => reopenCone(core, findCone(core, to).id));
     },
 
-    async "cones.delete"({ to }) {
-      const cone = await retire(to);
+    async "cones.delete"({ to }, caller) {
+      const cone = await retire(to, caller);
+      const agents = [cone.id, ...core.agents.scoopIds(cone.id)];
       transaction(() => deleteCone(core, cone));
-      await removeOutputs(home, cone.id);
+      for (const id of agents) await removeOutputs(home, id);
     },
   };
 }

@@ -5,22 +5,30 @@ import type { ParlorEvent } from "../contract/events.ts";
 import type { Core } from "../engine/core.ts";
 import type { Engine } from "../engine/engine.ts";
 import type { Home } from "../home.ts";
+import type { Licks } from "../licks/licks.ts";
 import type { AgentMemory } from "../memory/memory.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Holder } from "../policy/tokens.ts";
 import type { Trust } from "../policy/trust.ts";
 import type { Providers } from "../providers/providers.ts";
+import type { Rewinds } from "../rewind/rewinds.ts";
+import type { Scoops } from "../scoops/scoops.ts";
+import type { Terminals } from "../terminals/terminals.ts";
 
 /** What the API is implemented with. */
 export interface Services {
   core: Core;
   engine: Engine;
+  scoops: Scoops;
   budgets: Budgeting;
   memory: AgentMemory;
   home: Home;
+  licks: Licks;
   policy: Policy;
   trust: Trust;
   providers: Providers;
+  terminals: Terminals;
+  rewinds: Rewinds;
   abilities: HostAbilities;
 }
 

@@ -15,14 +15,15 @@ export function hostHandlers(services: Services): HandlersOf<"host" | "providers
     "host.open"(_, caller) {
       caller.subscribe("host", core.events.onHost);
       return {
-        agents: core.agents.all().map((agent) => describeAgent(core, agent)),
+        agents: core.agents.present().map((agent) => describeAgent(core, agent)),
         activeCone: activeCone(core).id,
         pending: core.waits.open().map(describeWait),
         grants: policy.grants.list(),
         trust: services.trust.list(),
         sandbox: policy.sandbox(),
-        spend: Object.fromEntries(core.agents.all().map(({ id }) => [id, core.usage.ofAgent(id)])),
+        spend: Object.fromEntries(core.agents.present().map(({ id }) => [id, core.usage.ofAgent(id)])),
         providers: providers.list(),
+        terminals: services.terminals.list(),
         problems: core.problems.list(),
         keyStorage: providers.keyStorage,
         canPickFolder: abilities.pickFolder !== undefined,

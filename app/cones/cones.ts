@@ -5,6 +5,8 @@ import { ParlorError } from "../contract/errors.ts";
 import { MAX_NAME_CHARS } from "../contract/limits.ts";
 import { getAgent, modelOf, updateAgent } from "../engine/agents.ts";
 import type { Core } from "../engine/core.ts";
+import { bequeath } from "../engine/fork.ts";
+import { startNextRun } from "../engine/runs.ts";
 import { type Home, resolveTyped } from "../home.ts";
 import { startingModes } from "../policy/modes.ts";
 import type { AgentRow } from "../store/agents.ts";
@@ -18,14 +20,26 @@ export function activeCone(core: Core): AgentRow {
 /** Finds an agent by id or name, in any letter case. Without one, it is the active cone. */
 export function findAgent(core: Core, to: string | undefined): AgentRow {
   if (to === undefined) return activeCone(core);
-  const agent = core.agents.get(fold(to)) ?? core.agents.all().find(({ name }) => fold(name) === fold(to));
-  if (!agent) throw new ParlorError("not-found", `There is no cone named "${to}". Run "parlor cones" to list them.`);
+  const agent = core.agents.get(fold(to)) ?? core.agents.cones().find(({ name }) => fold(name) === fold(to));
+  if (agent) return agent;
+  const sentence = fold(to).startsWith("scoop:")
+    ? `There is no ${to.trim()}. Run "agent list" to see the scoops.`
+    : `There is no cone named "${to}". Run "parlor cones" to list them.`;
+  throw new ParlorError("not-found", sentence);
+}
+
+/** As `findAgent`, for what only a cone can do. */
+export function findCone(core: Core, to: string | undefined): AgentRow {
+  const agent = findAgent(core, to);
+  if (agent.cone !== null) throw new ParlorError("invalid", `${agent.name} is a scoop, not a cone.`);
   return agent;
 }
 
 /** As `findAgent`, for giving it work. */
 export function findOpenAgent(core: Core, to: string | undefined): AgentRow {
   const agent = findAgent(core, to);
+  if (agent.archived && agent.cone)
+    throw new ParlorError("refused", `${agent.name} was dropped, and can only be read.`);
   if (agent.archived) throw new ParlorError("refused", `${agent.name} is archived. Reopen it first.`);
   return agent;
 }
@@ -44,8 +58,15 @@ export function createCone(
   return updateAgent(core, id);
 }
 
+/** Events that arrived while it was archived have been waiting for this. */
+export function reopenCone(core: Core, id: string): Agent {
+  core.agents.update(id, { archived: 0 });
+  startNextRun(core, id);
+  return updateAgent(core, id);
+}
+
 export function useCone(core: Core, id: string): Agent {
-  const agent = updateAgent(core, id, { archived: 0 });
+  const agent = reopenCone(core, id);
   core.facts.set("activeCone", id);
   core.events.toHost({ type: "active-cone", id });
   return agent;
@@ -57,7 +78,7 @@ export function renameCone(core: Core, id: string, name: string): Agent {
 
 /** The cone that takes over when this one is archived or deleted. There is always one to talk to. */
 function successorOf(core: Core, cone: AgentRow): AgentRow {
-  const other = core.agents.all().find(({ id, archived }) => id !== cone.id && !archived);
+  const other = core.agents.cones().find(({ id, archived }) => id !== cone.id && !archived);
   if (!other) throw new ParlorError("refused", `${cone.name} is the only open cone. Create another first.`);
   return activeCone(core).id === cone.id ? other : activeCone(core);
 }
@@ -68,18 +89,27 @@ export function archiveCone(core: Core, cone: AgentRow): Agent {
 }
 
 export function deleteCone(core: Core, { id }: AgentRow): void {
-  core.agents.delete(id);
-  core.events.toHost({ type: "agent-deleted", id });
-  core.store.afterCommit(() => core.wake(id));
+  bequeath(core, id);
+  for (const gone of [...core.agents.scoopIds(id), id]) {
+    core.agents.delete(gone);
+    core.events.toHost({ type: "agent-deleted", id: gone });
+    core.store.afterCommit(() => core.wake(gone));
+  }
+}
+
+const refuse = (sentence: string) => new ParlorError("invalid", sentence);
+
+export function checkNameText(typed: string, of: "cone" | "scoop"): string {
+  const name = typed.toWellFormed().normalize().trim().replace(/\s+/g, " ");
+  if (name === "") throw refuse(`A ${of} needs a name.`);
+  if ([...name].length > MAX_NAME_CHARS) throw refuse(`A name holds at most ${MAX_NAME_CHARS} characters.`);
+  if (/\p{Cc}/u.test(name)) throw refuse("A name cannot hold control characters.");
+  return name;
 }
 
 function checkName(core: Core, id: string, typed: string): string {
-  const name = typed.toWellFormed().normalize().trim().replace(/\s+/g, " ");
-  const refuse = (sentence: string) => new ParlorError("invalid", sentence);
-  if (name === "") throw refuse("A cone needs a name.");
-  if ([...name].length > MAX_NAME_CHARS) throw refuse(`A name holds at most ${MAX_NAME_CHARS} characters.`);
-  if (/\p{Cc}/u.test(name)) throw refuse("A name cannot hold control characters.");
-  const taken = core.agents.all().find((other) => other.id !== id && fold(other.name) === fold(name));
+  const name = checkNameText(typed, "cone");
+  const taken = core.agents.cones().find((other) => other.id !== id && fold(other.name) === fold(name));
   if (taken) throw refuse(`There is already ${taken.archived ? "an archived" : "a"} cone named "${taken.name}".`);
   if (fold(name) !== id && /^(cone(-\d+)?$|cone:|scoop:)/.test(fold(name))) {
     throw refuse(`"${name}" would be mistaken for another agent's id. Choose another name.`);
@@ -107,5 +137,5 @@ export async function ensureFirstCone(core: Core, home: Home, cwd: string): Prom
 }
 
 export async function giveConesAModel(core: Core): Promise<void> {
-  await Promise.all(core.agents.all().map((agent) => modelOf(core, agent)));
+  await Promise.all(core.agents.cones().map((agent) => modelOf(core, agent)));
 }

@@ -1,4 +1,5 @@
 import type { Mode, ThinkingLevel } from "./choices.ts";
+import type { ScoopFacts } from "./scoops.ts";
 
 /** `failed` lasts from a failed run until Retry, a fork or the next message. */
 export type AgentStatus = "idle" | "working" | "failed";
@@ -14,6 +15,8 @@ export interface Agent {
   status: AgentStatus;
   archived: boolean;
   createdAt: number;
+  /** Absent for a cone. A dropped scoop is `archived`. */
+  scoop?: ScoopFacts;
 }
 
 /** A steer is read once the running tools finish; a follow-up waits for the run's end. */

@@ -6,11 +6,15 @@ import { MODES, THINKING_LEVELS, WIRE_APIS } from "./choices.ts";
 import type { Compacted, ContextBreakdown } from "./context.ts";
 import type { EndBody, Failure } from "./entries.ts";
 import type { Chat, EntryPage, HostState } from "./events.ts";
+import { lickCalls } from "./lick-calls.ts";
 import { MAX_MESSAGE_CHARS } from "./limits.ts";
 import { memoryCalls } from "./memory-calls.ts";
 import type { Pending } from "./pending.ts";
 import type { Grant } from "./policy.ts";
 import type { ModelList } from "./providers.ts";
+import { rewindCalls } from "./rewind-calls.ts";
+import { scoopCalls } from "./scoop-calls.ts";
+import { terminalCalls } from "./terminal-calls.ts";
 import type { ProjectFolders } from "./trust.ts";
 
 const text = z.string().max(MAX_MESSAGE_CHARS, `A message holds at most ${MAX_MESSAGE_CHARS} characters.`);
@@ -62,8 +66,6 @@ export const calls = {
   "agent.stop": call({ to }).returns<{ withdrawn: string[] }>(),
   /** Reopens the last run, which failed or was stopped. */
   "agent.retry": call({ to }).returns<{ input: number; agent: string }>(),
-  /** Forks at the entry before the last turn, and returns what the user said in it. */
-  "agent.dropLastTurn": call({ to }).returns<{ prompt: string }>(),
 
   /** Returns when the run that took this input ends. */
   "input.wait": call({ input: rowId }).returns<RunResult>(),
@@ -94,6 +96,10 @@ export const calls = {
   /** Returns when the summary is written. */
   "context.compact": call({ to }).returns<Compacted>(),
   ...memoryCalls,
+  ...lickCalls,
+  ...scoopCalls,
+  ...terminalCalls,
+  ...rewindCalls,
   "blobs.read": call({ blob: z.string().regex(/^[0-9a-f]{64}$/) }).returns<{ base64: string }>(),
 
   "providers.save": call(connection).returns(),

@@ -1,9 +1,9 @@
-import type { Sender } from "./scoops.ts";
 import type { Delivery } from "./agents.ts";
 import type { LickBody } from "./licks.ts";
 import type { AgendaBody, OutsideText } from "./memory.ts";
 import type { Answer, CheckIn, Question } from "./pending.ts";
 import type { RewindMark } from "./rewind.ts";
+import type { Sender } from "./scoops.ts";
 import type { Cost, Measure, Raise } from "./usage.ts";
 
 /** An immutable step of a conversation. Ids rise along a branch and are never reused. */

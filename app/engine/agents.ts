@@ -11,13 +11,12 @@ export function getAgent(core: Core, id: string): AgentRow {
   return agent;
 }
 
-export function describeAgent(
-  core: Core,
-  { head, held, run: runId, archived, modeAfterPlan, ...agent }: AgentRow,
-): Agent {
+export function describeAgent(core: Core, row: AgentRow): Agent {
+  const { cone, head, held, run: runId, archived, modeAfterPlan, ...agent } = row;
   const run = core.runs.get(runId);
   const status = isOpen(run) ? "working" : run?.state === "failed" ? "failed" : "idle";
-  return { ...agent, archived: archived === 1, status };
+  const more = core.features.map((feature) => feature.describe?.(row));
+  return Object.assign({ ...agent, archived: archived === 1, status }, ...more);
 }
 
 /** Changes an agent's row, if there is anything to change, and tells clients how it stands. */
@@ -27,6 +26,8 @@ export function updateAgent(core: Core, id: string, change: Partial<Omit<AgentRo
   const agent = describeAgent(core, row);
   if (change.model) announceContext(core, row);
   core.events.toHost({ type: "agent", agent });
+  // A cone's mode governs its scoops, so that none is a way round it.
+  if (change.mode) for (const scoop of core.agents.scoopIds(id)) updateAgent(core, scoop, { mode: row.mode });
   return agent;
 }
 

@@ -1,4 +1,6 @@
 import type { Clock } from "../clock.ts";
+import type { Agent } from "../contract/agents.ts";
+import type { EndBody } from "../contract/entries.ts";
 import type { Answer } from "../contract/pending.ts";
 import type { Log } from "../log.ts";
 import type { ProviderError } from "../providers/provider-error.ts";
@@ -38,6 +40,8 @@ export interface Core extends Tables {
   features: Feature[];
   /** Has the agent's loop look at its rows again. */
   wake(agent: string): void;
+  /** Cuts short whatever the agent's present step is waiting for. */
+  interrupt(agent: string): void;
   /** Resolves with the first thing that `find` returns, looking now and whenever the agent is woken. */
   until<Found>(agent: string, find: () => Found | undefined, signal?: AbortSignal): Promise<Found>;
 }
@@ -45,6 +49,12 @@ export interface Core extends Tables {
 /** How the rest of Parlor takes part in a run. */
 export interface Feature {
   tools?(agent: AgentRow): Tool[];
+  /** Says which tools, of any feature, this agent must not have. */
+  withholds?(agent: AgentRow): ((tool: string) => boolean) | undefined;
+  /** Adds to what clients are told of an agent. */
+  describe?(agent: AgentRow): Partial<Agent> | undefined;
+  /** Work of an agent's that outlives its runs. Wake the agent when some of it ends. */
+  background?: { stop(agent: string): void; isRunning(agent: string): boolean };
   /** Sections of the system prompt, by name. One that changes later reaches the model as a message. */
   sections?(agent: AgentRow): Sections | Promise<Sections>;
   /** Sections are read once in a run, and again whenever this or the agent's row changes. It must be cheap. */
@@ -59,8 +69,8 @@ export interface Feature {
   aroundRequest?(request: ModelRequest, proceed: (request: ModelRequest) => Promise<ModelReply>): Promise<ModelReply>;
   /** A provider refused a request. True if the cause is now mended; each kind gets one such chance in a row. */
   mendRequest?(step: Step, model: string, error: ProviderError): Promise<boolean>;
-  /** A call is about to have its side effect; `intent` is what it gave `begin`. */
-  beforeEffect?(call: Call, intent: unknown): void | Promise<void>;
+  /** A call is about to have its side effect; `intent` is what it gave `begin`. Return a function to join that commit. */
+  beforeEffect?(call: Call, intent: unknown): unknown;
   /** Sees every result before it is stored. */
   refineResult?(result: ToolResult, call: Call): ToolResult | Promise<ToolResult>;
 
@@ -69,6 +79,8 @@ export interface Feature {
   onWithdrawn?(input: InputRow): void;
   /** The user pressed Stop, whether or not a run was open. */
   onStop?(agent: string): void;
+  /** Adds to the entry that closes a run. */
+  tally?(run: RunRow): Partial<EndBody>;
   /** Before the next run starts, so an input submitted here is in time for it. */
   onRunEnded?(run: RunRow): void;
   /** Retry is about to reopen this run. */
@@ -84,5 +96,7 @@ export interface Feature {
 export type Sections = Record<string, string | undefined>;
 
 export function toolsOf(core: Core, agent: AgentRow): Tool[] {
-  return core.features.flatMap((feature) => feature.tools?.(agent) ?? []);
+  const tools = core.features.flatMap((feature) => feature.tools?.(agent) ?? []);
+  const withheld = core.features.flatMap((feature) => feature.withholds?.(agent) ?? []);
+  return tools.filter(({ name }) => !withheld.some((withholds) => withholds(name)));
 }

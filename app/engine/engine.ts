@@ -18,7 +18,7 @@ const DISK_RETRY_MS = 2_000;
 export type Engine = ReturnType<typeof createEngine>;
 
 /** Sets the rows in motion: everything here is about loops and waiting, and `core` holds the state. */
-export function createEngine(parts: Omit<Core, "activities" | "wake" | "until">) {
+export function createEngine(parts: Omit<Core, "activities" | "wake" | "interrupt" | "until">) {
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
   const watchers = createWatchers();
@@ -29,6 +29,7 @@ export function createEngine(parts: Omit<Core, "activities" | "wake" | "until">)
     ...parts,
     activities: createActivities(parts.events),
     until: watchers.until,
+    interrupt: (agent) => loops.interrupt(agent),
     wake(agent) {
       if (recovered) loops.ensure(agent);
       watchers.notify(agent);
@@ -87,11 +88,9 @@ export function createEngine(parts: Omit<Core, "activities" | "wake" | "until">)
       } catch (error) {
         // A full disk must not keep a command running. The Stop itself is stored once there is room.
         if (run) save(() => markStopping(core, run.id)).catch(() => {});
-        throw error;
-      } finally {
         loops.interrupt(agent);
+        throw error;
       }
-      core.wake(agent);
       const ended = () => core.runs.get(run?.id ?? null)?.state !== "stopping" || undefined;
       await watchers.until(agent, ended, AbortSignal.any([jammed.signal, closing.signal]));
       return withdrawn;

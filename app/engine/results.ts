@@ -1,4 +1,5 @@
 import { callId } from "../contract/entries.ts";
+import { ParlorError } from "../contract/errors.ts";
 import type { CallRow } from "../store/calls.ts";
 import type { Core } from "./core.ts";
 import type { ToolResult } from "./tool.ts";
@@ -13,13 +14,22 @@ export const INTERRUPTED: ToolResult = {
 export const NOT_RUN: ToolResult = { status: "stopped", text: "Stopped before it ran." };
 
 export function storeResult(core: Core, call: CallRow, result: ToolResult): void {
-  const { text, images, detail, status = "ok" } = result;
+  const { text, images, detail, status = "ok" } = decided(core, result);
   const id = callId(call.entry, call.block);
   // A call that no longer needed its answer, after a restart say, must not leave the card behind.
   denyParked(core, call.agent, { by: "expiry" }, id);
   result.commit?.();
   core.calls.close(call);
   append(core, call.agent, { kind: "result", call: id, text, images, detail, status }, call);
+}
+
+function decided(core: Core, result: ToolResult): ToolResult {
+  try {
+    return result.decide ? { ...result, text: core.store.transaction(result.decide) } : result;
+  } catch (error) {
+    if (!(error instanceof ParlorError) || error.code === "storage") throw error;
+    return { status: "error", text: error.message };
+  }
 }
 
 export function closeOpenCalls(core: Core, agent: string, unbegun = NOT_RUN): void {

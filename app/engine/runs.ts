@@ -53,6 +53,10 @@ function announceStart(core: Core, run: RunRow): void {
 /** The first half of Stop. The run's own loop ends it, once its request and tools have let go. Returns the user's queued messages. */
 export function beginStopping(core: Core, agent: string): InputRow[] {
   markStopping(core, getAgent(core, agent).run);
+  core.store.afterCommit(() => {
+    core.interrupt(agent);
+    core.wake(agent);
+  });
   denyParked(core, agent, { by: "stop" });
   const queued = core.inputs.queued(agent);
   for (const input of queued) {
@@ -77,15 +81,18 @@ export function endRun(core: Core, run: RunRow, ending: Ending): void {
   const failed = !stopped && ending.outcome === "failed" ? ending : undefined;
 
   closeOpenCalls(core, run.agent);
-  append(core, run.agent, {
+  const latest = core.runs.get(run.id) as RunRow;
+  const end: EndBody = {
     kind: "end",
     outcome,
     failure: failed?.failure,
     workedMs: Math.max(0, core.clock.now() - run.startedAt),
     cost: core.usage.ofRun(run.id),
-    steps: core.runs.get(run.id)?.steps ?? 0,
-    filesChanged: core.entries.filesChangedIn(run.id),
-  });
+    steps: latest.steps,
+    filesChanged: 0,
+  };
+  for (const feature of core.features) Object.assign(end, feature.tally?.(latest));
+  append(core, run.agent, end);
   core.runs.update(run.id, { state: outcome, failure: failed ? JSON.stringify(failed.failure) : null });
   core.store.afterCommit(() => core.activities.end(run.agent));
   core.events.toChat(run.agent, () => ({ type: "activity", activity: null }));

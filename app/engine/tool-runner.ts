@@ -5,6 +5,7 @@ import type { CallRow } from "../store/calls.ts";
 import type { StoredReply } from "../store/entries.ts";
 import { getAgent } from "./agents.ts";
 import { toolsOf } from "./core.ts";
+import { InvocationEnded } from "./handles.ts";
 import { maskQuestion, maskResult, refuseMasks } from "./masking.ts";
 import { INTERRUPTED, NOT_RUN, storeResult } from "./results.ts";
 import type { Step } from "./step.ts";
@@ -13,6 +14,9 @@ import { askForCall } from "./waits.ts";
 
 /** Enough for any sensible reply, without running out of descriptors on a senseless one. */
 const MAX_READS_AT_ONCE = 16;
+
+/** Made once, because an abort without a reason captures a stack trace each time. */
+const SETTLED = new InvocationEnded();
 
 interface Job {
   row: CallRow;
@@ -48,7 +52,8 @@ function inGroups(jobs: Job[]): Job[][] {
 }
 
 async function settle(step: Step, job: Job, tools: Tool[]): Promise<void> {
-  const call = openCall(step, job);
+  const settled = new AbortController();
+  const call = openCall(step, job, settled);
   step.live.print(call.id, "");
   try {
     let result = await attempt(step, job, call, tools).catch((error): ToolResult => {
@@ -61,6 +66,7 @@ async function settle(step: Step, job: Job, tools: Tool[]): Promise<void> {
     for (const feature of step.core.features) result = (await feature.refineResult?.(result, call)) ?? result;
     await step.save(() => storeResult(step.core, job.row, result));
   } finally {
+    settled.abort(SETTLED);
     step.live.endCall(call.id);
   }
 }
@@ -87,7 +93,7 @@ async function attempt(step: Step, { row, block, tool }: Job, call: Call, tools:
   return step.run.state === "stopping" ? NOT_RUN : tool.run(input.data, call);
 }
 
-function openCall(step: Step, { row, block }: Job): Call {
+function openCall(step: Step, { row, block }: Job, settled: AbortController): Call {
   const { core, run, live, signal, save } = step;
   const id = callId(row.entry, row.block);
   const call: Call = {
@@ -98,15 +104,21 @@ function openCall(step: Step, { row, block }: Job): Call {
     },
     run,
     signal,
+    get invocation() {
+      const { agent, root, origin } = run;
+      const ended = AbortSignal.any([signal, settled.signal]);
+      return { agent, sender: agent, cause: id, chain: { root, origin }, ended };
+    },
     ask: (question) => askForCall(step, id, maskQuestion(core.secrets, question)),
     print: core.secrets.masking((text) => live.print(id, text)).write,
     masking: core.secrets.masking,
     async begin(intent, alongside) {
-      for (const feature of core.features) await feature.beforeEffect?.(call, intent);
+      const joining: unknown[] = [alongside];
+      for (const feature of core.features) joining.push(await feature.beforeEffect?.(call, intent));
       await save(() => {
         signal.throwIfAborted();
         core.calls.begin(row, intent);
-        alongside?.();
+        for (const change of joining) if (typeof change === "function") change();
       });
     },
   };

@@ -4,6 +4,7 @@ import type { Answer, Question } from "../contract/pending.ts";
 import type { Secrets } from "../secrets.ts";
 import type { AgentRow } from "../store/agents.ts";
 import type { RunRow } from "../store/runs.ts";
+import type { Invocation } from "./handles.ts";
 
 export interface Tool<Input = unknown, Intent = unknown> {
   name: string;
@@ -26,6 +27,8 @@ export interface Call<Intent = unknown> {
   /** As it is now, which may differ from before the call was parked. */
   readonly agent: AgentRow;
   run: RunRow;
+  /** What handles on other agents are bound to. It ends with the call. */
+  readonly invocation: Invocation;
   /** Aborted by Stop, and when the host closes. */
   signal: AbortSignal;
   /**
@@ -46,6 +49,8 @@ export interface ToolResult extends Pick<ResultBody, "text" | "images" | "detail
   status?: ResultBody["status"];
   /** Runs in the transaction that stores the result, so an effect in the store happens exactly once. */
   commit?(): void;
+  /** As `commit`, for an effect that decides the text. A `ParlorError` undoes it, and becomes an error result. */
+  decide?(): string;
 }
 
 /** Infers a tool's input from its schema, and then hides it so that unlike tools share a list. */

@@ -7,6 +7,7 @@ import { submit } from "../engine/inbox.ts";
 import { defineTool, type Tool } from "../engine/tool.ts";
 import { textOf } from "../engine/transcript.ts";
 import { openWait, settleWait } from "../engine/waits.ts";
+import type { AgentRow } from "../store/agents.ts";
 import type { StoredReply } from "../store/entries.ts";
 import { leavePlanMode } from "./modes.ts";
 
@@ -31,17 +32,15 @@ export function planReview(core: Core): Feature {
 
   return {
     tools: () => [tool],
-    sections: ({ mode }) => ({ planning: mode === "plan" ? PLANNING : undefined }),
+    sections: (agent) => ({ planning: isPlanning(agent) ? PLANNING : undefined }),
     onPlaced: (input) => withdrawOffers(input.agent, "message"),
     onForked: (agent) => withdrawOffers(agent, "expiry"),
     onStop: (agent) => withdrawOffers(agent, "stop"),
 
     onRunEnded({ agent, state, reply }) {
-      if (state !== "done" || reply === null || getAgent(core, agent).mode !== "plan") return;
+      if (state !== "done" || reply === null || !isPlanning(getAgent(core, agent))) return;
       const answer = textOf(core.entries.get<StoredReply>(reply).blocks);
       if (!readsAsPlan(answer) || core.inputs.queued(agent).some(({ wakes }) => wakes)) return;
-      // A scoop reports to its cone, whose plan it is.
-      if (core.agents.get(agent)?.cone) return;
       openWait(core, { agent, call: null, question: reviewOf(answer), expiresAt: null });
     },
 
@@ -58,6 +57,9 @@ export function planReview(core: Core): Feature {
     },
   };
 }
+
+/** A scoop only reports to its cone, whose plan it is. */
+const isPlanning = ({ mode, cone }: AgentRow) => mode === "plan" && cone === null;
 
 function planTool(core: Core): Tool {
   return defineTool({

@@ -6,6 +6,8 @@ import { updater } from "./updater.ts";
 export interface AgentRow {
   id: string;
   name: string;
+  /** Null for a cone. */
+  cone: string | null;
   folder: string;
   model: string | null;
   thinking: ThinkingLevel;
@@ -20,11 +22,19 @@ export interface AgentRow {
   run: number | null;
 }
 
-const COLUMNS = "id, name, folder, model, thinking, mode, modeAfterPlan, archived, createdAt, held, head, run";
+const COLUMNS = "id, name, cone, folder, model, thinking, mode, modeAfterPlan, archived, createdAt, held, head, run";
 
 export function agentsTable({ sql }: Store) {
   return {
     get: (id: string) => sql<AgentRow>(`SELECT ${COLUMNS} FROM agents WHERE id = ?`).get(id),
+    cones: () => sql<AgentRow>(`SELECT ${COLUMNS} FROM agents WHERE cone IS NULL ORDER BY rowid`).all(),
+    /** Every cone, and the scoops that have not been dropped. */
+    present: () =>
+      sql<AgentRow>(`SELECT ${COLUMNS} FROM agents WHERE cone IS NULL OR NOT archived ORDER BY rowid`).all(),
+    scoopIds: (cone: string) =>
+      sql<{ id: string }>("SELECT id FROM agents WHERE cone = ?")
+        .all(cone)
+        .map(({ id }) => id),
     all: () => sql<AgentRow>(`SELECT ${COLUMNS} FROM agents ORDER BY rowid`).all(),
 
     insert(

@@ -17,6 +17,9 @@ export function callsTable({ sql }: Store) {
   return {
     open: (agent: string) => sql<CallRow>("SELECT * FROM calls WHERE agent = ? ORDER BY entry, block").all(agent),
 
+    isOpen: (agent: string, call: string | undefined) =>
+      sql("SELECT 1 FROM calls WHERE agent = ? AND entry || '.' || block = ?").get(agent, call ?? null) !== undefined,
+
     insert(call: Omit<CallRow, "intent">) {
       sql("INSERT INTO calls (agent, entry, block, maxTokens) VALUES (@agent, @entry, @block, @maxTokens)").run(call);
     },

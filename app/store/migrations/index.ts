@@ -6,6 +6,19 @@ import licks from "./005-licks.ts";
 import trust from "./006-trust.ts";
 import memory from "./007-memory.ts";
 import budgets from "./008-budgets.ts";
+import rewind from "./009-rewind.ts";
+import scoops from "./010-scoops.ts";
 
 /** The database's format version is the number of these that have run. A released one never changes. */
-export const MIGRATIONS: readonly string[] = [engine, tools, compaction, policy, licks, trust, memory, budgets];
+export const MIGRATIONS: readonly string[] = [
+  engine,
+  tools,
+  compaction,
+  policy,
+  licks,
+  trust,
+  memory,
+  budgets,
+  rewind,
+  scoops,
+];

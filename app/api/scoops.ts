@@ -1,0 +1,59 @@
+import { checkNameText, findAgent, findCone } from "../cones/cones.ts";
+import { ParlorError } from "../contract/errors.ts";
+import { describeAgent, getAgent } from "../engine/agents.ts";
+import { openHandle } from "../engine/handles.ts";
+import { submit } from "../engine/inbox.ts";
+import { announce, demandLive, dropScoop } from "../scoops/life.ts";
+import type { HandlersOf, Services } from "./handlers.ts";
+import { invocationOf } from "./invocation.ts";
+
+const DROPPED_PER_PAGE = 50;
+
+export function scoopHandlers({ core, scoops: { counter, orders, roles } }: Services): HandlersOf<"scoops"> {
+  const { transaction } = core.store;
+  const describe = (id: string) => describeAgent(core, getAgent(core, id));
+
+  function scoopAt(to: string) {
+    const agent = findAgent(core, to);
+    const scoop = counter.scoops.get(agent.id);
+    if (!scoop) throw new ParlorError("invalid", `${agent.name} is a cone, not a scoop.`);
+    return scoop;
+  }
+
+  return {
+    async "scoops.spawn"({ to, prompt, ...wishes }, caller) {
+      const start = await orders.take(findCone(core, to), wishes);
+      return transaction(() => {
+        const { id } = start(invocationOf(core, caller));
+        if (prompt?.trim()) submit(core, id, { body: { kind: "user", text: prompt }, delivery: "steer" });
+        return describe(id);
+      });
+    },
+
+    "scoops.dropped"({ to, skip }) {
+      const ids = counter.scoops.droppedIds(findCone(core, to).id, skip, DROPPED_PER_PAGE + 1);
+      return { scoops: ids.slice(0, DROPPED_PER_PAGE).map(describe), more: ids.length > DROPPED_PER_PAGE };
+    },
+
+    async "scoops.roles"({ to }) {
+      const { roles: all, problems } = await roles.list(findAgent(core, to).folder);
+      return { roles: all.map(({ name, description, source }) => ({ name, description, source })), problems };
+    },
+
+    "scoops.rename": ({ to, name }) =>
+      transaction(() => {
+        const { id } = scoopAt(to);
+        core.agents.update(id, { name: checkNameText(name, "scoop") });
+        return describe(announce(counter, id).id);
+      }),
+
+    async "scoops.drop"({ to }, caller) {
+      const by = invocationOf(core, caller);
+      const scoop = scoopAt(to);
+      demandLive(scoop);
+      transaction(() => dropScoop(counter, by, scoop));
+      await openHandle(core, by, scoop.id).waitForIdle({ background: true });
+      return describe(scoop.id);
+    },
+  };
+}

@@ -1,0 +1,31 @@
+import * as z from "zod";
+import type { Agent } from "./agents.ts";
+import { call, path, to, word } from "./call.ts";
+import { THINKING_LEVELS } from "./choices.ts";
+import { MAX_MESSAGE_CHARS } from "./limits.ts";
+import type { RoleList } from "./scoops.ts";
+
+const MAX_LIST_ITEMS = 256;
+const paths = z.array(path).max(MAX_LIST_ITEMS).optional();
+
+export const scoopCalls = {
+  /** `to` is the cone. The prompt is the user's first message in the scoop's own chat. */
+  "scoops.spawn": call({
+    to,
+    name: word,
+    prompt: z.string().max(MAX_MESSAGE_CHARS).optional(),
+    role: word.optional(),
+    model: word.optional(),
+    thinking: z.enum(THINKING_LEVELS).optional(),
+    visiblePaths: paths,
+    writablePaths: paths,
+    network: z.boolean().optional(),
+  }).returns<Agent>(),
+  /** A cone's dropped scoops, newest first, a page at a time. The live ones are in the host's state. */
+  "scoops.dropped": call({ to, skip: z.int().nonnegative().default(0) }).returns<{ scoops: Agent[]; more: boolean }>(),
+  "scoops.roles": call({ to }).returns<RoleList>(),
+  /** Its handle stays. */
+  "scoops.rename": call({ to: word, name: word }).returns<Agent>(),
+  /** Returns when it is quiet. */
+  "scoops.drop": call({ to: word }).returns<Agent>(),
+};

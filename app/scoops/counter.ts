@@ -1,0 +1,18 @@
+import type { Core } from "../engine/core.ts";
+import type { Home } from "../home.ts";
+import type { Channel, Outbox } from "../licks/outbox.ts";
+import type { RequestRows } from "./request-rows.ts";
+import type { ScoopRows } from "./scoop-rows.ts";
+import type { WaitRows } from "./wait-rows.ts";
+
+/** Where scoops are served: what every function about them works with.
+ * Those that change rows expect to be inside a transaction. */
+export interface Counter {
+  core: Core;
+  home: Home;
+  outbox: Outbox;
+  channels: Record<"notify" | "wait", Channel>;
+  scoops: ScoopRows;
+  requests: RequestRows;
+  waits: WaitRows;
+}

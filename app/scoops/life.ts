@@ -1,0 +1,144 @@
+import type { Delivery } from "../contract/agents.ts";
+import { ParlorError } from "../contract/errors.ts";
+import type { ScoopState } from "../contract/scoops.ts";
+import { getAgent, updateAgent } from "../engine/agents.ts";
+import { admit, type Invocation, openHandle } from "../engine/handles.ts";
+import { beginStopping } from "../engine/runs.ts";
+import type { AgentRow } from "../store/agents.ts";
+import type { Counter } from "./counter.ts";
+import { mirrorScoop, ownFolder } from "./folder.ts";
+import { passOn } from "./reports.ts";
+import { type Brief, handleOf, ID_PREFIX, type ScoopRow } from "./scoop-rows.ts";
+
+const MAX_ONE_SHOT_DEPTH = 3;
+
+/** A scoop that is ready to start: its role is read, its model found, and its reach checked and approved. */
+export interface Order extends Pick<AgentRow, "name" | "folder" | "model" | "thinking"> {
+  /** The agent that starts it. For the user's own scoops, a cone. */
+  parent: string;
+  oneShot?: boolean;
+  brief: Brief;
+  /** It may write its own folder, whose path is known only once it has a handle. */
+  writesOwnFolder: boolean;
+}
+
+/** Says which limit keeps another scoop from starting now, if any does. */
+export function limitReached({ core, scoops }: Counter, cone: AgentRow, by: Invocation): string | undefined {
+  const { maxLiveScoops, maxPerTurn } = core.settings().subagents;
+  if (scoops.countLive(cone.id) >= maxLiveScoops) {
+    return `${cone.name} already has ${maxLiveScoops} live scoops, which is subagents.maxLiveScoops. Drop one, or give one of them the work.`;
+  }
+  if (by.agent !== null && cone.run !== null && scoops.countStartedIn(cone.run) >= maxPerTurn) {
+    return `${maxPerTurn} scoops were started in this turn, which is subagents.maxPerTurn. Give the work to those that exist.`;
+  }
+  return undefined;
+}
+
+export function startScoop(counter: Counter, by: Invocation, order: Order): ScoopRow {
+  const { core, scoops, home } = counter;
+  const { parent, oneShot, writesOwnFolder, brief, ...agent } = order;
+  const above = scoops.get(parent);
+  const cone = getAgent(core, above?.cone ?? parent);
+  const depth = oneShot ? (above?.depth ?? 0) + 1 : 0;
+  admit(core, by);
+  const refusal = refusalOf(getAgent(core, parent), depth) ?? limitReached(counter, cone, by);
+  if (refusal) throw new ParlorError("refused", refusal);
+
+  const id = ID_PREFIX + scoops.claimHandle(order.name);
+  const own = ownFolder(home, id);
+  const { visible, writable } = brief.reach;
+  const reach = {
+    ...brief.reach,
+    visible: [...visible, own],
+    writable: writesOwnFolder ? [...writable, own] : writable,
+  };
+  const { mode, modeAfterPlan } = cone;
+  core.agents.insert({ ...agent, id, mode, modeAfterPlan, createdAt: core.clock.now() });
+  core.agents.update(id, { cone: cone.id });
+  scoops.insert({
+    id,
+    parent,
+    depth,
+    brief: { ...brief, reach },
+    turn: by.agent === null ? null : cone.run,
+    startedBy: by.cause ?? null,
+  });
+  return announce(counter, id);
+}
+
+function refusalOf(parent: AgentRow, depth: number): string | undefined {
+  if (parent.archived) return `${parent.name} is no longer at work, so it starts no scoops.`;
+  if (depth === 0 && parent.cone !== null)
+    return "Only cones and the user start lasting scoops. Use `agent --prompt` for a one-shot.";
+  if (depth > MAX_ONE_SHOT_DEPTH) return `One-shots nest at most ${MAX_ONE_SHOT_DEPTH} deep. Do this part yourself.`;
+  return undefined;
+}
+
+/** Tells windows and the scoop's folder how it stands now. */
+export function announce(counter: Counter, id: string): ScoopRow {
+  const scoop = counter.scoops.get(id) as ScoopRow;
+  mirrorScoop(counter, scoop);
+  updateAgent(counter.core, id);
+  return scoop;
+}
+
+interface RequestOptions {
+  delivery?: Delivery;
+  requestId?: string;
+  /** The sender waits for the answer itself, so no lick tells it. */
+  waits?: boolean;
+}
+
+/** Gives a scoop work. Its report goes to the agent that asks; the user's own shell wakes nobody. */
+export function request(counter: Counter, by: Invocation, scoop: ScoopRow, text: string, options: RequestOptions = {}) {
+  const { core, requests } = counter;
+  const { waits, ...how } = options;
+  demandLive(scoop);
+  const from = { agent: by.agent, name: by.agent === null ? "Terminal" : getAgent(core, by.agent).name };
+  const submission = openHandle(core, by, scoop.id).submit({ kind: "user", text, from }, how);
+  requests.insert({ id: submission.input, scoop: scoop.id, asker: waits ? null : by.agent });
+  return submission;
+}
+
+export function demandLive({ id, state }: ScoopRow): void {
+  if (state !== "live") throw new ParlorError("refused", `The scoop ${handleOf(id)} was dropped. Start a new one.`);
+}
+
+/** Ends a scoop's run, its commands and its one-shots. Its transcript and folder stay. */
+export function dropScoop(
+  counter: Counter,
+  by: Pick<Invocation, "agent" | "cause">,
+  scoop: ScoopRow,
+  state: ScoopState = "stopped",
+) {
+  const { core, scoops, requests, outbox } = counter;
+  // Whoever drops a scoop need not be woken to hear that it stopped.
+  for (const { id, asker } of requests.open(scoop.id)) if (asker === by.agent) requests.update(id, { quiet: 1 });
+  scoops.update(scoop.id, { state, muted: 0, droppedBy: by.cause ?? null });
+  core.agents.update(scoop.id, { archived: 1 });
+  outbox.handOver(scoop.id);
+  for (const feature of core.features) feature.background?.stop(scoop.id);
+  beginStopping(core, scoop.id);
+  passOn(counter, announce(counter, scoop.id), scoop.cone);
+  // Its place is free for whoever waits for one.
+  core.store.afterCommit(() => core.wake(scoop.cone));
+}
+
+/** By handle, id or name, in any letter case. A name means the newest live scoop that has it. */
+export function findScoop({ scoops }: Counter, cone: string, typed: string): ScoopRow | undefined {
+  const wanted = typed.trim().normalize().toLowerCase();
+  const exact = scoops.get(wanted.startsWith(ID_PREFIX) ? wanted : ID_PREFIX + wanted);
+  const own = exact?.cone === cone ? exact : undefined;
+  if (own?.state === "live") return own;
+  return scoops.live(cone).findLast(({ name }) => name.toLowerCase() === wanted) ?? own;
+}
+
+export function demandScoop(counter: Counter, cone: string, typed: string): ScoopRow {
+  const scoop = findScoop(counter, cone, typed);
+  if (scoop) return scoop;
+  const live = counter.scoops.live(cone).map(({ id }) => handleOf(id));
+  throw new ParlorError(
+    "not-found",
+    `There is no scoop "${typed}". ${live.length > 0 ? `The live ones are: ${live.join(", ")}.` : "None is live."}`,
+  );
+}

@@ -1,0 +1,27 @@
+import { getAgent } from "../engine/agents.ts";
+import type { Sections } from "../engine/core.ts";
+import type { Counter } from "./counter.ts";
+import { ownFolder } from "./folder.ts";
+import { handleOf, type ScoopRow } from "./scoop-rows.ts";
+
+export const DELEGATING = `Scoops are agents that you hand jobs to. Each starts knowing nothing of this conversation.
+- Delegate when parts can run side by side, or reading would flood your window. Do small things yourself.
+- Brief with the goal, the context and what to report, not a ready answer. Give the least access that serves.
+- Fan out in one reply, call scoop_wait once, then end your turn: a lick wakes you. Never poll.
+- Drop a misguided scoop and start another rather than argue. Keep one that serves a recurring lick; drop the rest when done.
+- For one answer, run \`agent --prompt "…"\` in bash. Run \`models\` before you choose a model.`;
+
+export function scoopSections({ core, home }: Counter, { id, name, cone, depth, brief }: ScoopRow): Sections {
+  const { role, reach } = brief;
+  const identity = [
+    `You are ${name} (${handleOf(id)}), a scoop working for the cone ${getAgent(core, cone).name}. Your own folder is ${ownFolder(home, id)}.`,
+    "Your last message in each turn is your report, and all that the asker sees: make it complete, and lead with the answer.",
+    depth === 0 && 'On long work, tell of progress with `agent send parent "NOTE"` in bash.',
+    reach.commands && `You may run only these commands: ${reach.commands.join(", ") || "none"}.`,
+    brief.noEscalate
+      ? "Whatever lies beyond your limits is denied."
+      : "Going beyond your limits asks your cone, and you wait for the answer.",
+  ];
+  const section = role?.systemPromptMode === "replace" ? "conduct" : "role";
+  return { [section]: role?.prompt, scoop: identity.filter(Boolean).join("\n") };
+}

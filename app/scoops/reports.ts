@@ -1,0 +1,96 @@
+import type { ReportStatus } from "../contract/scoops.ts";
+import { getAgent } from "../engine/agents.ts";
+import { outcomeOf } from "../engine/outcomes.ts";
+import { markWithdrawn } from "../engine/queue.ts";
+import type { InputRow } from "../store/inputs.ts";
+import type { RunRow } from "../store/runs.ts";
+import type { Counter } from "./counter.ts";
+import { fileReport } from "./folder.ts";
+import { distinct, EXCERPT_CHARS, excerpt, headline } from "./report-text.ts";
+import type { Report, RequestRow } from "./request-rows.ts";
+import type { ScoopRow } from "./scoop-rows.ts";
+
+// A report is made in the transaction that ends its request, so it can be neither lost nor doubled.
+
+type Answer = Pick<Report, "status" | "report" | "answeredIn">;
+
+const STATUSES: Partial<Record<RunRow["state"], ReportStatus>> = { done: "completed", failed: "failed" };
+
+/** A run that failed or was stopped may be retried, and then reports again with what came of that. */
+export function reportRun(counter: Counter, scoop: ScoopRow, run: RunRow): void {
+  const { core, requests } = counter;
+  const answered = core.inputs.placedIn(run.id).flatMap(({ id }) => requests.get(id) ?? []);
+  if (answered[0]) record(counter, scoop, answered, answerOf(counter, run, answered[0].id));
+
+  // Only the user can release a held scoop, and whoever asked would wait for that unknowing.
+  if (!getAgent(core, scoop.id).held) return;
+  const report = `Not started, because the scoop's work before it failed. ${outcomeText(run.failure)}`.trim();
+  for (const request of requests.open(scoop.id)) {
+    record(counter, scoop, [request], { status: "failed", report, answeredIn: null });
+    markWithdrawn(core, core.inputs.get(request.id) as InputRow);
+  }
+}
+
+export function reportWithdrawn(counter: Counter, scoop: ScoopRow, input: number): void {
+  const request = counter.requests.get(input);
+  if (request?.status !== null) return;
+  record(counter, scoop, [request], { status: "stopped", report: "Stopped before it began.", answeredIn: null });
+}
+
+function outcomeText(failureJson: string | null): string {
+  const { message = "", detail = "" } = JSON.parse(failureJson ?? "{}");
+  return `${message} ${detail}`.trim();
+}
+
+function answerOf({ core }: Counter, run: RunRow, input: number): Answer {
+  const status = STATUSES[run.state] ?? "stopped";
+  const said = outcomeOf(core, input)?.answer ?? "";
+  const lead = { completed: "", failed: outcomeText(run.failure), stopped: "Stopped before it finished." }[status];
+  const report = lead && said ? `${lead}\n\nIts last words, which are not an answer:\n${said}` : lead || said;
+  return { status, report: report || "It finished without saying anything.", answeredIn: run.id };
+}
+
+function record(counter: Counter, scoop: ScoopRow, requests: RequestRow[], answer: Answer): void {
+  const reports = requests.map((request): Report => ({ ...request, ...answer }));
+  for (const report of reports) {
+    counter.requests.update(report.id, { ...answer, filed: 0, lick: null, kept: report.asker === null ? 0 : 1 });
+    fileReport(counter, report);
+  }
+  for (const asker of new Set(reports.map(({ asker }) => asker))) if (asker) passOn(counter, scoop, asker);
+}
+
+/** Tells an agent of its reports from one scoop, except those that a mute or a wait holds back. */
+export function passOn(counter: Counter, scoop: ScoopRow, asker: string): void {
+  const awaited = counter.waits.on(scoop.id).some(({ agent }) => agent === asker);
+  const muted = scoop.muted === 1 && asker === scoop.cone;
+  const isHeldBack = ({ status }: Report) => status !== "failed" && (awaited || (muted && status === "completed"));
+  const due = counter.requests.kept(scoop.id, asker).filter((report) => !isHeldBack(report));
+
+  for (const report of distinct(due)) {
+    const { root, origin, cause } = counter.core.inputs.get(report.id) as InputRow;
+    const { id: lick } = counter.channels.notify.raise({
+      ...{
+        agent: asker,
+        source: scoop.id,
+        chain: { root, origin },
+        cause: cause ?? undefined,
+        quiet: report.quiet === 1,
+      },
+      title: `${scoop.name} ${report.status}`,
+      line: headline(scoop, report.status),
+      body: excerpt(counter, report, EXCERPT_CHARS.notify),
+      severity: report.status === "failed" ? "error" : undefined,
+    });
+    const sharing = due.filter(
+      (other) => other === report || (other.answeredIn && other.answeredIn === report.answeredIn),
+    );
+    for (const { id } of sharing) counter.requests.update(id, { kept: 0, lick });
+  }
+}
+
+/** Takes the reports that were held back for an agent, which must now be given them. */
+export function takeKept({ requests }: Counter, scoop: string, asker: string): Report[] {
+  const reports = requests.kept(scoop, asker);
+  for (const { id } of reports) requests.update(id, { kept: 0 });
+  return reports;
+}

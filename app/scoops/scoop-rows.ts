@@ -1,0 +1,100 @@
+import type { ScoopState } from "../contract/scoops.ts";
+import type { Role } from "../roles/role.ts";
+import type { Store } from "../store/store.ts";
+import { updater } from "../store/updater.ts";
+
+/** What a scoop may touch. Its cone's own authority bounds this too, whatever that becomes. */
+export interface Reach {
+  visible: string[];
+  writable: string[];
+  /** Absent: any. */
+  commands?: string[];
+  network: boolean;
+}
+
+/** Fixed when a scoop starts, so that editing a role does not change scoops at work. */
+export interface Brief {
+  role: Pick<Role, "name" | "prompt" | "systemPromptMode"> | null;
+  /** Absent: all that a scoop can have. */
+  tools?: string[];
+  reach: Reach;
+  /** What lies beyond its reach is denied, and nobody is asked. */
+  noEscalate?: boolean;
+}
+
+export interface ScoopRow {
+  id: string;
+  cone: string;
+  name: string;
+  parent: string;
+  state: ScoopState;
+  /** 0 for a lasting scoop; for a one-shot, how deeply it is nested. */
+  depth: number;
+  muted: 0 | 1;
+  turn: number | null;
+  startedBy: string | null;
+  droppedBy: string | null;
+  brief: Brief;
+}
+
+export type ScoopRows = ReturnType<typeof scoopRows>;
+
+export const ID_PREFIX = "scoop:";
+const MAX_SLUG_CHARS = 48;
+/** `agent send parent` means a scoop's parent, so no scoop may be called that. */
+const RESERVED_HANDLE = "parent";
+
+export const handleOf = (id: string) => id.slice(ID_PREFIX.length);
+
+export function slugOf(name: string): string {
+  const plain = name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+  const words = plain.match(/[a-z0-9]+/g)?.join("-") ?? "";
+  return words.slice(0, MAX_SLUG_CHARS).replace(/-$/, "") || "scoop";
+}
+
+export function scoopRows({ sql }: Store) {
+  const select = (where: string, ...values: unknown[]): ScoopRow[] =>
+    sql<Omit<ScoopRow, "brief"> & { brief: string }>(
+      `SELECT scoops.*, cone, name FROM agents JOIN scoops USING (id) WHERE ${where} ORDER BY +agents.rowid`,
+    )
+      .all(...values)
+      .map((row) => ({ ...row, brief: JSON.parse(row.brief) }));
+  const count = (from: string, value: unknown) =>
+    sql<{ n: number }>(`SELECT count(*) AS n FROM ${from}`).get(value)?.n ?? 0;
+
+  return {
+    get: (id: string): ScoopRow | undefined => (id.startsWith(ID_PREFIX) ? select("id = ?", id)[0] : undefined),
+    live: (cone: string) => select("cone = ? AND archived = 0", cone),
+    everyLive: () => select("state = 'live'"),
+    /** The one-shots that an agent's commands started, and that are still at work. */
+    oneShotsOf: (parent: string) => select("parent = ? AND state = 'live' AND depth > 0", parent),
+    countLive: (cone: string) => count("agents WHERE cone = ? AND archived = 0", cone),
+    countStartedIn: (turn: number) => count("scoops WHERE turn = ?", turn),
+
+    /** Newest first. */
+    droppedIds: (cone: string, skip: number, limit: number) =>
+      sql<{ id: string }>("SELECT id FROM agents WHERE cone = ? AND archived = 1 ORDER BY rowid DESC LIMIT ? OFFSET ?")
+        .all(cone, limit, skip)
+        .map(({ id }) => id),
+
+    /** A handle is never given twice, even after its scoop is deleted. */
+    claimHandle(name: string): string {
+      const slug = slugOf(name);
+      for (let number = count("scoop_handles WHERE slug = ?", slug) + 1; ; number++) {
+        const handle = number === 1 ? slug : `${slug}-${number}`;
+        if (handle === RESERVED_HANDLE) continue;
+        if (sql("INSERT OR IGNORE INTO scoop_handles VALUES (?, ?)").run(handle, slug).changes > 0) return handle;
+      }
+    },
+
+    insert(scoop: Pick<ScoopRow, "id" | "parent" | "depth" | "turn" | "startedBy" | "brief">) {
+      sql(`INSERT INTO scoops (id, parent, depth, turn, startedBy, brief)
+           VALUES (@id, @parent, @depth, @turn, @startedBy, @brief)`).run({
+        ...scoop,
+        brief: JSON.stringify(scoop.brief),
+      });
+    },
+
+    update: updater<Pick<ScoopRow, "id" | "state" | "muted" | "droppedBy">>(sql, "scoops"),
+  };
+}

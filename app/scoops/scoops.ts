@@ -1,0 +1,109 @@
+import type { Feature } from "../engine/core.ts";
+import { beginStopping } from "../engine/runs.ts";
+import { describeRoles } from "../roles/prompt.ts";
+import { offersTool } from "../roles/tools.ts";
+import type { Counter } from "./counter.ts";
+import { fileReport, mirrorScoop, ownFolder } from "./folder.ts";
+import { dropScoop } from "./life.ts";
+import { openOrders, type Suppliers } from "./orders.ts";
+import { DELEGATING, scoopSections } from "./prompt.ts";
+import { reportRun, reportWithdrawn } from "./reports.ts";
+import { requestRows } from "./request-rows.ts";
+import { handleOf, scoopRows } from "./scoop-rows.ts";
+import { scoopTools } from "./tools.ts";
+import { waitRows } from "./wait-rows.ts";
+import { endWaitIfDue, watchDeadlines } from "./waits.ts";
+
+export type Scoops = ReturnType<typeof openScoops>;
+
+/** These concern the user's own conversation. */
+const CONES_ONLY = /^(lick_|goal$|remember$|propose_plan$)/;
+
+/** Scoops, their requests, reports and waits. Open it before the engine resumes. */
+export function openScoops(parts: Pick<Counter, "core" | "home" | "outbox">, suppliers: Suppliers) {
+  const { core, home, outbox } = parts;
+  const counter: Counter = {
+    ...parts,
+    channels: {
+      notify: outbox.channel("scoop-notify", { survivesStop: true }),
+      wait: outbox.channel("scoop-wait", { survivesStop: true }),
+    },
+    scoops: scoopRows(core.store),
+    requests: requestRows(core.store),
+    waits: waitRows(core.store),
+  };
+  const { scoops, requests, waits } = counter;
+  const orders = openOrders(counter, suppliers);
+  const deadlines = watchDeadlines(counter);
+  const tools = scoopTools(counter, orders, deadlines.rearm);
+
+  function releaseWaiters(scoop: string) {
+    for (const wait of waits.on(scoop)) endWaitIfDue(counter, wait);
+  }
+
+  const feature: Feature = {
+    tools: ({ cone }) => (cone === null ? tools : []),
+
+    withholds({ id }) {
+      const brief = scoops.get(id)?.brief;
+      // A summary or a cut result tells any agent to recall.
+      return brief && ((tool) => CONES_ONLY.test(tool) || (tool !== "recall" && !offersTool(brief, tool)));
+    },
+
+    async sections({ id, folder }) {
+      const scoop = scoops.get(id);
+      if (scoop) return scoopSections(counter, scoop);
+      return { delegating: DELEGATING, roles: describeRoles((await suppliers.roles.list(folder)).roles) };
+    },
+
+    describe({ id }) {
+      const scoop = scoops.get(id);
+      if (!scoop) return undefined;
+      const { cone, parent, state, depth, muted, brief } = scoop;
+      const facts = { cone, parent, state, oneShot: depth > 0, muted: muted === 1, role: brief.role?.name ?? null };
+      return { scoop: { ...facts, handle: handleOf(id), ownFolder: ownFolder(home, id) } };
+    },
+
+    onRunEnded(run) {
+      const scoop = scoops.get(run.agent);
+      if (!scoop) return;
+      reportRun(counter, scoop, run);
+      releaseWaiters(scoop.id);
+      core.store.afterCommit(() => core.wake(scoop.parent));
+    },
+
+    onWithdrawn({ agent, id }) {
+      const scoop = scoops.get(agent);
+      if (!scoop) return;
+      reportWithdrawn(counter, scoop, id);
+      releaseWaiters(scoop.id);
+    },
+
+    background: {
+      /** Lasting scoops stay live. Nobody is woken to hear of what they stopped themselves. */
+      stop(agent) {
+        waits.hush(agent);
+        for (const oneShot of scoops.oneShotsOf(agent)) {
+          if (scoops.get(oneShot.id)?.state === "live") dropScoop(counter, { agent }, oneShot);
+        }
+        for (const { id } of scoops.live(agent).filter(({ depth }) => depth === 0)) {
+          for (const request of requests.open(id)) requests.update(request.id, { quiet: 1 });
+          for (const feature of core.features) feature.background?.stop(id);
+          beginStopping(core, id);
+        }
+      },
+      isRunning: (agent) => core.runs.open().some((run) => scoops.get(run.agent)?.parent === agent),
+    },
+  };
+
+  core.features.push(feature);
+  outbox.routeBy((agent) => {
+    const scoop = scoops.get(agent);
+    return scoop && scoop.state !== "live" ? scoop.cone : agent;
+  });
+  for (const scoop of scoops.everyLive()) mirrorScoop(counter, scoop);
+  for (const report of requests.unfiled()) fileReport(counter, report);
+  deadlines.rearm();
+
+  return { counter, orders, roles: suppliers.roles, onWait: deadlines.rearm, close: deadlines.close };
+}
