@@ -5,6 +5,7 @@ directories:
 icon: main/desktop/icon.svg
 
 files:
+  - bin/**
   - dist/node/*.mjs
   - dist/preload/**
   - dist/window/**
@@ -15,9 +16,11 @@ files:
 # The native modules ship N-API builds, which Electron loads as they are, but not from inside an archive.
 npmRebuild: false
 asarUnpack:
+  - bin/**
   - dist/node/**
   - node_modules/better-sqlite3/**
   - node_modules/@vscode/ripgrep*/**
+  - node_modules/@lydell/node-pty*/**
   - node_modules/{sharp,@img}/**
   - node_modules/@parcel/watcher*/**
 

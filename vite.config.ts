@@ -14,6 +14,10 @@ export default defineConfig({
   build: { emptyOutDir: true, reportCompressedSize: false },
   // The highlighter is a worker that loads each language when it first meets it.
   worker: { format: "es" },
+  // The file that Node itself loads. Its `module` twin has other exports.
+  resolve: {
+    alias: [{ find: /^@xterm\/addon-serialize$/, replacement: "@xterm/addon-serialize/lib/addon-serialize.js" }],
+  },
   builder: {},
   environments: {
     client: {
@@ -40,6 +44,7 @@ export default defineConfig({
           input: {
             parlor: join(ROOT, "main/parlor.ts"),
             desktop: join(ROOT, "main/desktop/main.ts"),
+            "pty-host": join(ROOT, "app/terminals/pty-host.ts"),
             "markdown-worker": join(ROOT, "app/web/markdown-worker.ts"),
           },
           // One flat folder, so that `import.meta.dirname` means the same in every chunk.

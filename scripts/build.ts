@@ -43,12 +43,14 @@ function fingerprint(patterns: string[]): string {
   return hash("sha256", lines.sort().join("\n"));
 }
 
-/** Native modules are not bundled, so a build outside the checkout needs a way to them. */
+/** Native modules and the commands' launchers are not bundled, so a build in another place needs a way to them. */
 function prepareDist(): void {
   mkdirSync(DIST, { recursive: true });
   const modules = join(DIST, "node_modules");
   if (!DIST.startsWith(ROOT + sep) && !existsSync(modules))
     symlinkSync(join(ROOT, "node_modules"), modules, "junction");
+  const launchers = join(DIST, "bin");
+  if (process.env.PARLOR_DIST && !existsSync(launchers)) symlinkSync(join(ROOT, "bin"), launchers, "junction");
 }
 
 if (import.meta.main) {

@@ -4,6 +4,7 @@ import type { Agenda } from "./memory.ts";
 import type { Pending } from "./pending.ts";
 import type { Grant, SandboxState } from "./policy.ts";
 import type { Provider } from "./providers.ts";
+import type { Terminal } from "./terminals.ts";
 import type { FolderTrust } from "./trust.ts";
 import type { Cost } from "./usage.ts";
 
@@ -18,6 +19,7 @@ export interface HostState {
   /** By agent, over its whole life. */
   spend: Record<string, Cost>;
   providers: Provider[];
+  terminals: Terminal[];
   /** Sentences about the host as a whole: a broken settings file, a full disk. */
   problems: string[];
   /** A sentence on how saved keys are really protected here. */
@@ -70,6 +72,7 @@ export type HostEvent =
   /** A note was added, edited or deleted: list them again. */
   | { type: "memories" }
   | { type: "spend"; agent: string; cost: Cost }
+  | { type: "terminals"; terminals: Terminal[] }
   | { type: "providers"; providers: Provider[] }
   | { type: "problems"; problems: string[] };
 

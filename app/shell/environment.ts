@@ -52,8 +52,12 @@ function lacksLogin({ TERM, PATH }: Environment): boolean {
   return "electron" in process.versions || !!PATH?.split(delimiter).every((folder) => SYSTEM_FOLDER.test(folder));
 }
 
-/** The user's environment without secrets, and without traces of how Parlor itself was started. */
 export function commandEnvironment(user: Environment, secretVariables: readonly string[]): Environment {
+  return { ...withoutSecrets(user, secretVariables), ...UNATTENDED };
+}
+
+/** The user's environment without secrets, and without traces of how Parlor itself was started. */
+export function withoutSecrets(user: Environment, secretVariables: readonly string[]): Environment {
   // Names ignore case on Windows.
   const withheld = new Set([...WITHHELD, ...secretVariables].map((name) => name.toUpperCase()));
   const startedByNpm = user.npm_execpath !== undefined;
@@ -62,7 +66,7 @@ export function commandEnvironment(user: Environment, secretVariables: readonly 
     if (withheld.has(name.toUpperCase()) || (startedByNpm && SET_BY_NPM.test(name))) continue;
     env[name] = startedByNpm && name.toUpperCase() === "PATH" ? withoutNpmFolders(value ?? "") : value;
   }
-  return { ...env, ...UNATTENDED };
+  return env;
 }
 
 function withoutNpmFolders(path: string): string {

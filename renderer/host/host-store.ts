@@ -54,6 +54,8 @@ function changeBy(event: HostEvent, { agents, spend, pending, grants }: HostStat
       return { sandbox: event.sandbox };
     case "spend":
       return { spend: { ...spend, [event.agent]: event.cost } };
+    case "terminals":
+      return { terminals: event.terminals };
     case "providers":
       return { providers: event.providers };
     case "memories":

@@ -5,6 +5,7 @@ import { useFirstRun } from "../first-run/use-first-run.ts";
 import { useConnection } from "../host/connection.ts";
 import { agentOnScreen, useHost, useHostStore } from "../host/host-store.ts";
 import { PermissionBanners } from "../permissions/permission-banners.tsx";
+import { useTerminalShown } from "../terminal/shown.ts";
 import { Button } from "../ui/button.tsx";
 import { deferred } from "../ui/deferred.tsx";
 import { Fallback } from "../ui/fallback.tsx";
@@ -16,6 +17,7 @@ import { listenForShortcuts } from "./shortcuts.ts";
 import { useView } from "./view-store.ts";
 
 const FirstRun = deferred(async () => (await import("../first-run/first-run.tsx")).FirstRun);
+const TerminalPanel = deferred(async () => (await import("../terminal/terminal-panel.tsx")).TerminalPanel);
 const Overlays = deferred(async () => (await import("./overlays.tsx")).Overlays);
 
 export function App() {
@@ -26,6 +28,8 @@ export function App() {
 function Shell() {
   const agent = useHost(agentOnScreen);
   const railShown = useView((view) => view.wide && view.railShown);
+  const cone = useHost((host) => host.activeCone);
+  const terminalShown = useTerminalShown(({ cones }) => cones.includes(cone));
   const firstRun = useFirstRun();
   const title = agent && !firstRun.active ? `${agent.name} · Parlor` : "Parlor";
   useEffect(listenForShortcuts, []);
@@ -44,6 +48,7 @@ function Shell() {
             <PermissionBanners agent={agent} />
             <Banners />
             <ChatPage key={agent.id} agent={agent} />
+            {terminalShown && <TerminalPanel key={`terminal ${cone}`} cone={cone} />}
           </>
         )}
       </main>

@@ -1,4 +1,4 @@
-import { Folder, PanelLeft } from "lucide-react";
+import { Folder, PanelLeft, SquareTerminal } from "lucide-react";
 import type { Agent } from "../../app/contract/agents.ts";
 import { configure } from "../cones/cone-actions.ts";
 import { ConePicker } from "../cones/cone-picker.tsx";
@@ -9,6 +9,7 @@ import { useHost } from "../host/host-store.ts";
 import { ModePicker } from "../permissions/mode-picker.tsx";
 import { pendingIn } from "../questions/pending.ts";
 import { WaitingBadge } from "../questions/waiting-badge.tsx";
+import { toggleTerminal } from "../terminal/shown.ts";
 import { IconButton } from "../ui/button.tsx";
 import { toggleRail } from "./view-store.ts";
 
@@ -41,6 +42,7 @@ export function Header({ agent, railShown }: { agent: Agent; railShown: boolean 
       </FolderButton>
       <ModePicker agent={agent} />
       <ContextMeter agent={agent.id} />
+      <IconButton icon={SquareTerminal} label="Terminal" keys="Mod+J" className="-mr-1.5" onClick={toggleTerminal} />
     </header>
   );
 }

@@ -1,6 +1,7 @@
 import { stopAgent } from "../composer/stop.ts";
 import { openCones, selectCone } from "../cones/cone-actions.ts";
 import { agentOnScreen, useHostStore } from "../host/host-store.ts";
+import { toggleTerminal } from "../terminal/shown.ts";
 import { belongsToIme, withMod } from "../ui/keys.tsx";
 import { openOverlay, toggleRail } from "./view-store.ts";
 
@@ -8,6 +9,7 @@ import { openOverlay, toggleRail } from "./view-store.ts";
 export const COMMANDS = [
   { key: "N", label: "New cone", run: () => openOverlay({ type: "new-cone" }) },
   { key: "B", label: "Show or hide the rail", run: toggleRail },
+  { key: "J", label: "Show or hide the terminal", run: toggleTerminal },
   { key: ",", label: "Settings", run: () => openOverlay({ type: "settings" }) },
   { key: "/", label: "Keyboard shortcuts", run: () => openOverlay({ type: "shortcuts" }) },
 ];
@@ -20,7 +22,9 @@ export function listenForShortcuts(): () => void {
 
 function onKeyDown(event: KeyboardEvent): void {
   const action = event.repeat || belongsToIme(event) ? undefined : actionFor(event);
-  if (!action) return;
+  // In the terminal, Esc and Control are the program's. Only the way out is kept.
+  const inTerminal = event.target instanceof Element && event.target.closest("[data-terminal]") && !event.metaKey;
+  if (!action || (inTerminal && action !== toggleTerminal)) return;
   event.preventDefault();
   action();
 }

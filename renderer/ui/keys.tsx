@@ -3,7 +3,7 @@ const ON_MAC = navigator.platform.startsWith("Mac");
 type KeyPress = Pick<KeyboardEvent, "metaKey" | "ctrlKey" | "altKey" | "isComposing" | "keyCode">;
 
 /** Command on a Mac, Control elsewhere. Not with Alt: some layouts type letters that way. */
-export function withMod(event: KeyPress): boolean {
+export function withMod(event: Pick<KeyPress, "metaKey" | "ctrlKey" | "altKey">): boolean {
   return (ON_MAC ? event.metaKey : event.ctrlKey) && !event.altKey;
 }
 
