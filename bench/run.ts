@@ -5,11 +5,12 @@ import { join } from "node:path";
 import { Command, Option } from "commander";
 import { WIRE_APIS, type WireApi } from "../app/contract/choices.ts";
 import type { Benchmark, Sample } from "./benchmark.ts";
+import { fanOut } from "./benchmarks/fan-out.ts";
 import { bash, read } from "./benchmarks/rounds.ts";
 import { PEERS_FOLDER } from "./contenders.ts";
 import { table } from "./table.ts";
 
-const BENCHMARKS: Record<string, Benchmark> = { read, bash };
+const BENCHMARKS: Record<string, Benchmark> = { read, bash, "fan-out": fanOut };
 
 const program = new Command("npm run bench --")
   .addOption(new Option("--only <names...>", "which benchmarks").choices(Object.keys(BENCHMARKS)))
