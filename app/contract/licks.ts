@@ -46,3 +46,30 @@ export interface LoggedEvent extends Pick<Lick, "id" | "channel" | "source" | "t
   run: number | null;
   replayable: boolean;
 }
+
+/** What licks/ can set up, each by the name of its channel. */
+export const TRIGGER_NOUNS = { cron: "schedule", fswatch: "watch", webhook: "webhook" } as const;
+export type TriggerKind = keyof typeof TRIGGER_NOUNS;
+
+export const DEBOUNCE_MS = { min: 100, usual: 500, max: 60_000 };
+
+/** `stop`: by `parlor stop --all`. `loop`: it only fed itself. `unapproved`: an agent asked for more than it may. */
+export type Pause = "user" | "stop" | "loop" | "unapproved";
+
+export interface ListedTrigger {
+  name: string;
+  agent: string;
+  target: string;
+  message: string;
+  paused: Pause | null;
+}
+
+export interface LickList {
+  /** `next` is ISO 8601, and null while it is paused. */
+  cron: (ListedTrigger & { schedule: string; next: string | null })[];
+  /** `path` is absolute, and `typedPath` as the file has it. */
+  watches: (ListedTrigger & { path: string; typedPath: string; glob: string; debounce: number })[];
+  /** `url` is null while the port cannot be had. */
+  webhooks: (ListedTrigger & { url: string | null; signed: boolean })[];
+  problems: string[];
+}

@@ -1,14 +1,118 @@
-import type { Core } from "../engine/core.ts";
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Core, Feature } from "../engine/core.ts";
+import type { Call } from "../engine/tool.ts";
+import type { Home } from "../home.ts";
+import type { SettingsFile } from "../settings/schema.ts";
+import type { Authority } from "./authority.ts";
+import { openConfiguration } from "./configuration.ts";
+import { openCron } from "./cron.ts";
+import { FOLDERS } from "./definitions.ts";
+import { followLicksFolder } from "./follow-folder.ts";
 import { hostFacts } from "./host-facts.ts";
 import { openOutbox } from "./outbox.ts";
+import { lickPrompt } from "./prompt.ts";
+import { agentsAtWork } from "./suspects.ts";
+import { ofKind, type Trigger } from "./trigger.ts";
+import { triggerRows } from "./trigger-rows.ts";
+import { openWatches } from "./watches.ts";
+import { openWebhooks } from "./webhooks.ts";
+
+export interface LickOptions {
+  home: Home;
+  settings: SettingsFile;
+  authority: Authority;
+}
 
 export type Licks = ReturnType<typeof openLicks>;
 
-/** Everything that wakes an agent without the user. Open it before the engine resumes. */
-export function openLicks(core: Core) {
+/** Everything that wakes an agent without the user. Call `start` just before the engine resumes. */
+export function openLicks(core: Core, { home, settings, authority }: LickOptions) {
   const outbox = openOutbox(core);
+  const rows = triggerRows(core.store);
+  const channels = {
+    cron: outbox.channel("cron", { merges: true }),
+    fswatch: outbox.channel("fswatch", { merges: true }),
+    webhook: outbox.channel("webhook", { survivesStop: true }),
+  };
   const facts = hostFacts(core, outbox);
-  core.features.push(...outbox.features, facts.feature);
-  facts.tellOfUpgrade();
-  return { outbox };
+  const cron = openCron(core, rows, channels.cron);
+  const webhooks = openWebhooks(core, home, channels.webhook, outbox.log.announce);
+  const pause = (trigger: Trigger) => configuration.pause([trigger], "loop");
+  const watches = openWatches(home, { core, rows, channel: channels.fswatch, authority, pause });
+  const atWork = () => agentsAtWork(core, []);
+  const configuration = openConfiguration({ core, home, outbox, rows, channels, authority, atWork, apply });
+  const stops: (() => void)[] = [];
+  let closed = false;
+
+  function apply(triggers: Trigger[]): void {
+    if (closed) return;
+    cron.apply(ofKind(triggers, "cron"));
+    watches.apply(ofKind(triggers, "fswatch"));
+    webhooks.apply(ofKind(triggers, "webhook"));
+  }
+
+  // licks/ is read just before and just after every effect, so each change is laid to the right door.
+  const begun = new WeakSet<Call>();
+  const aroundEffects: Feature = {
+    beforeEffect(call) {
+      begun.add(call);
+      configuration.refresh();
+    },
+    refineResult(result, call) {
+      if (begun.has(call)) configuration.refresh();
+      return result;
+    },
+  };
+  core.features.push(
+    lickPrompt(home, authority),
+    aroundEffects,
+    facts.feature,
+    ...outbox.features,
+    ...watches.features,
+  );
+  core.secrets.add(() =>
+    ofKind(configuration.triggers(), "webhook").flatMap(({ token, secret }) => [token, secret ?? ""]),
+  );
+  for (const name of Object.values(FOLDERS)) {
+    try {
+      mkdirSync(join(home.licks, name), { recursive: true });
+    } catch {
+      // Whatever is in its way is reported as a problem of the folder.
+    }
+  }
+
+  return {
+    outbox,
+    channels,
+    configuration,
+    cron,
+    webhooks,
+
+    start(): void {
+      facts.tellOfUpgrade();
+      settings.onChange(webhooks.ready);
+      stops.push(
+        followLicksFolder(home.licks, configuration.refresh),
+        core.events.onHost(({ type }) => {
+          if ((type === "agent" || type === "agent-deleted") && configuration.isInUse()) configuration.refresh();
+        }),
+      );
+      configuration.refresh();
+    },
+
+    /** Resolves once all that the files say is in force. */
+    async ready(): Promise<void> {
+      configuration.refresh();
+      await configuration.settled();
+      await Promise.all([cron.ready(), watches.ready(), webhooks.ready()]);
+    },
+
+    async close(): Promise<void> {
+      closed = true;
+      for (const stop of stops) stop();
+      cron.close();
+      await Promise.all([watches.close(), webhooks.close(), configuration.settled()]);
+    },
+  };
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { forever, startRig } from "../../e2e/support/in-process.ts";
-import { licksIn } from "../../e2e/support/licks.ts";
+import { licksIn, runEnds } from "../../e2e/support/licks.ts";
 import { ParlorError } from "../contract/errors.ts";
 import { MAX_LOGGED_EVENTS, PRUNE_EVERY } from "./event-log.ts";
 
@@ -10,7 +10,6 @@ const fates = (rig) =>
     .log.read(10_000)
     .map(({ fate }) => fate)
     .reverse();
-const runEnds = (rig) => rig.event(({ entry }) => entry?.kind === "end");
 
 function channelOf(rig, rules, name = "bell") {
   const channel = outboxOf(rig).channel(name, rules);

@@ -27,7 +27,21 @@ END;
 CREATE TABLE lick_receipts (id INTEGER PRIMARY KEY, hash BLOB NOT NULL UNIQUE) STRICT;
 
 -- What must be remembered about each schedule, watch and webhook in licks/.
-CREATE TABLE lick_triggers (id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL UNIQUE, state TEXT NOT NULL) STRICT;
+CREATE TABLE lick_triggers (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  key TEXT NOT NULL UNIQUE,
+  token TEXT NOT NULL,
+  written TEXT NOT NULL DEFAULT '',
+  target TEXT NOT NULL DEFAULT '',
+  agent TEXT,
+  owner TEXT,
+  authors TEXT NOT NULL DEFAULT '[]',
+  asked TEXT,
+  paused TEXT,
+  goneAt INTEGER,
+  basis TEXT,
+  since INTEGER
+) STRICT;
 
 -- Each watched file as last reported. It changes in the transaction that raises the lick.
 CREATE TABLE watched_files (

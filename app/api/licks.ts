@@ -1,0 +1,73 @@
+import { activeCone } from "../cones/cones.ts";
+import { ParlorError } from "../contract/errors.ts";
+import type { LickList, ListedTrigger } from "../contract/licks.ts";
+import { keyOf } from "../licks/definitions.ts";
+import { eventOf, ofKind, type Trigger } from "../licks/trigger.ts";
+import type { HandlersOf, Services } from "./handlers.ts";
+
+export function lickHandlers({ core, licks }: Services): HandlersOf<"licks"> {
+  const { transaction } = core.store;
+  const { configuration, outbox } = licks;
+  const listed = ({ name, agent, target, message, paused }: Trigger): ListedTrigger => ({
+    name,
+    agent,
+    target,
+    message,
+    paused,
+  });
+
+  function list(): LickList {
+    const triggers = configuration.triggers();
+    const troubles = ["webhooks", ...triggers.map(({ id }) => `watch ${id}`)].flatMap(
+      (of) => core.problems.get(of) ?? [],
+    );
+    return {
+      cron: ofKind(triggers, "cron").map((job) => {
+        const next = licks.cron.nextFire(job.id);
+        return { ...listed(job), schedule: job.schedule, next: next ? new Date(next).toISOString() : null };
+      }),
+      watches: ofKind(triggers, "fswatch").map((watch) => {
+        const { root, path, glob, debounce } = watch;
+        return { ...listed(watch), path: root, typedPath: path, glob, debounce };
+      }),
+      webhooks: ofKind(triggers, "webhook").map((hook) => {
+        return { ...listed(hook), url: licks.webhooks.urlOf(hook), signed: hook.secret !== undefined };
+      }),
+      problems: [...configuration.problems(), ...troubles],
+    };
+  }
+
+  async function save(...edit: Parameters<typeof configuration.save>): Promise<void> {
+    await configuration.save(...edit);
+    await licks.ready();
+  }
+
+  return {
+    "licks.list": () => licks.ready().then(list),
+    "licks.saveSchedule": ({ name, isNew, ...change }) => save({ kind: "cron", name }, change, isNew),
+    "licks.saveWatch": ({ name, isNew, ...change }) => save({ kind: "fswatch", name }, change, isNew),
+    "licks.saveWebhook": ({ name, isNew, ...change }) => save({ kind: "webhook", name }, change, isNew),
+    "licks.remove": ({ name }) => configuration.remove(configuration.find(name)),
+    "licks.pause": ({ name }) => configuration.pause([configuration.find(name)], "user"),
+
+    async "licks.resume"({ name }) {
+      const stopped = configuration.triggers().filter(({ paused }) => paused === "stop");
+      const triggers = name === undefined ? stopped : [configuration.find(name)];
+      configuration.pause(triggers, null);
+      await licks.ready();
+      return { resumed: triggers.map(keyOf) };
+    },
+
+    "licks.fire"({ name }) {
+      const trigger = configuration.find(name);
+      if (trigger.paused === "unapproved") {
+        throw new ParlorError("refused", `${trigger.name} is waiting for your yes. Resume it first.`);
+      }
+      const event = { ...eventOf(trigger), body: "The user fired it by hand." };
+      return transaction(() => ({ id: licks.channels[trigger.kind].raise(event).id }));
+    },
+
+    "licks.log": ({ limit }) => outbox.log.read(limit),
+    "licks.replay": ({ id }) => transaction(() => ({ id: outbox.replay(id, activeCone(core).id).id })),
+  };
+}
