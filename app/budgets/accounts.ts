@@ -2,7 +2,6 @@ import { MEASURES } from "../contract/usage.ts";
 import type { Core } from "../engine/core.ts";
 import { append } from "../engine/transcript.ts";
 import type { Usage } from "../providers/types.ts";
-import type { AgentRow } from "../store/agents.ts";
 import { openLedger, type Standing } from "./ledger.ts";
 import { localDay } from "./local-day.ts";
 import { chargedAtHighest } from "./over-budget.ts";
@@ -21,11 +20,6 @@ export interface Bill extends Payer {
 }
 
 export type Accounts = ReturnType<typeof openAccounts>;
-
-/** The cone that an agent's spending is listed under. */
-function coneOf(agent: Pick<AgentRow, "id" | "name">) {
-  return agent;
-}
 
 /** What has been spent, in money and in time. */
 export function openAccounts(core: Core, prices: Prices) {
@@ -63,7 +57,7 @@ export function openAccounts(core: Core, prices: Prices) {
       prices.remember(model);
       core.usage.insert(
         { ...bill, ...usage, at, usd: known ? usd : null, estimated: estimated ? 1 : 0 },
-        { day, agentName: payer.name, cone: coneOf(payer), tookMs },
+        { day, agentName: payer.name, cone: (agent?.cone && core.agents.get(agent.cone)) || payer, tookMs },
       );
       for (const { id } of scopesOf(core, bill))
         ledger.add(id, { usd, tokens: usage.input + usage.output, turns: 1, ms: stopwatch.take(id) });

@@ -183,6 +183,21 @@ test("time runs from the first request, leaves out parked time, and cuts a comma
   expect(await failureAfter(rig, "budgets.raise")).toBeUndefined();
 });
 
+test("a round is still two commits, its charge sharing the reply's", async () => {
+  const rig = await startPricedRig({ settings: { budgets: { run: { turns: 6 } } }, respond: spending(0) });
+  await rig.ask("Warm up");
+  rig.model.script(() => {
+    void rig.crashAtCommit(2 * 3).then(crashed.resolve);
+    return spending(0)({ body: { max_tokens: 1 } });
+  });
+  const crashed = Promise.withResolvers();
+  const input = await rig.send("Go");
+  await crashed.promise;
+  await rig.outcome(input);
+  // Three rounds before the crash, one request that it may have cut off, and two more.
+  expect(rig.model.requests).toHaveLength(6 + 3 + 2);
+});
+
 test("a budget in dollars does not stop a free model", async () => {
   const rig = await startPricedRig({ settings: { model: "chat/qwen3", budgets: { day: { usd: 0 } } } });
   expect((await rig.ask("Go")).outcome).toBe("done");

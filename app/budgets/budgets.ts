@@ -46,6 +46,8 @@ export function openBudgets({ core, save, interrupt }: Engine, settings: Setting
       },
     }),
     holdsBack: held.holdsBack,
+    onPlaced: held.onLeftQueue,
+    onWithdrawn: held.onLeftQueue,
     beforeEffect({ run }) {
       if (deadlines.hasPassed(run.agent)) throw new Error("Not run: the budget of time is spent.");
     },

@@ -8,6 +8,7 @@ const LONGEST_TIMER_MS = 24 * 3_600_000;
 /** Cuts short the request or command that is running when a budget of time runs out. Its next request is refused. */
 export function createDeadlines(core: Core, accounts: Accounts, interrupt: (agent: string) => void) {
   const timers = new Map<string, () => void>();
+  let closed = false;
 
   function leftMs(agent: string): number {
     const run = core.runs.latest(agent);
@@ -22,7 +23,7 @@ export function createDeadlines(core: Core, accounts: Accounts, interrupt: (agen
 
   function watch(agent: string) {
     clear(agent);
-    const ms = leftMs(agent);
+    const ms = closed ? Infinity : leftMs(agent);
     const due = () => (leftMs(agent) > 0 ? watch(agent) : interrupt(agent));
     if (Number.isFinite(ms)) timers.set(agent, core.clock.after(Math.min(Math.max(0, ms), LONGEST_TIMER_MS), due));
   }
@@ -32,6 +33,7 @@ export function createDeadlines(core: Core, accounts: Accounts, interrupt: (agen
     clear,
     hasPassed: (agent: string) => timers.has(agent) && leftMs(agent) <= 0,
     close() {
+      closed = true;
       for (const agent of timers.keys()) clear(agent);
     },
   };

@@ -9,7 +9,7 @@ const waiting = async (rig) => (await rig.call("host.open", {})).problems;
 function fire(rig, source, more = {}) {
   const { outbox } = rig.parlor().licks;
   const event = { agent: "cone", source, title: source, line: "Due", chain: { origin: `cron:${source}` }, ...more };
-  outbox.transaction(() => outbox.channel("bell", { survivesStop: true }).raise(event));
+  outbox.transaction(() => outbox.channel("bell", {}).raise(event));
 }
 
 async function spendTheLicks(budgets) {
@@ -33,6 +33,14 @@ test("a lick waits for the next day, across a restart, while the user's messages
   expect(licksIn(rig.model.requests.at(-1))).toHaveLength(2);
   expect((await rig.entries()).filter(({ failure }) => failure)).toEqual([]);
   expect(await waiting(rig)).toEqual([]);
+});
+
+test("a waiting lick that Stop withdraws is no longer announced", async () => {
+  const rig = await spendTheLicks({ licksPerDay: { turns: 1 } });
+  await rig.event(({ problems }) => problems?.length === 1);
+  await rig.call("agent.stop", {});
+  await rig.event(({ problems }) => problems?.length === 0);
+  expect(rig.model.requests).toHaveLength(1);
 });
 
 test("one lick's budget holds only that lick, until it is raised in settings.json", async () => {

@@ -19,6 +19,7 @@ const LONGEST_WAIT_MS = 15 * 60_000;
 /** Keeps work that nobody typed in the inbox while a budget is spent, and lets it go when there is room again. */
 export function holdWork(core: Core, accounts: Accounts, save: Step["save"]) {
   let cancelTimer: (() => void) | undefined;
+  let closed = false;
 
   function shortfallOf(payer: Payer, moreTokens = 0): Shortfall | undefined {
     const { model, head } = core.agents.get(payer.agent) ?? {};
@@ -31,6 +32,7 @@ export function holdWork(core: Core, accounts: Accounts, save: Step["save"]) {
   }
 
   function keepWatch(shortfall: Shortfall, model: string) {
+    if (closed) return;
     // It was judged at the highest price, and the real one may fit.
     if (!accounts.prices.canTell(model)) return void accounts.prices.load().then(reconsider, logFailure);
     const now = core.clock.now();
@@ -48,7 +50,8 @@ export function holdWork(core: Core, accounts: Accounts, save: Step["save"]) {
 
   /** A lick's run that was refused before the model read a word is as good as still waiting. */
   function neverBegan(run: RunRow): boolean {
-    return run.reply === null && run.origin !== "user" && failureOf(run)?.raise !== undefined;
+    const begunByLick = run.origin !== "user" && core.inputs.get(run.root)?.run === run.id;
+    return run.reply === null && begunByLick && failureOf(run)?.raise?.daily === true;
   }
 
   function release({ id, held, archived, run: runId }: AgentRow) {
@@ -72,15 +75,23 @@ export function holdWork(core: Core, accounts: Accounts, save: Step["save"]) {
   function reconsider(): Promise<void> {
     return save(() => {
       stopWatching();
-      core.store.afterCommit(() => core.problems.set("budgets", null));
       for (const agent of core.agents.all()) release(agent);
+      // Whatever is still held back has set a new timer by then.
+      core.store.afterCommit(() => cancelTimer ?? core.problems.set("budgets", null));
     }).catch(logFailure);
   }
 
   return {
     holdsBack,
     reconsider,
-    close: stopWatching,
+    /** Something that may have been waiting no longer is. */
+    onLeftQueue(input: InputRow) {
+      if (cancelTimer && input.sender !== "user") core.store.afterCommit(reconsider);
+    },
+    close() {
+      closed = true;
+      stopWatching();
+    },
     onRunEnded(run: RunRow) {
       if (neverBegan(run) || (failureOf(run)?.raise && core.agents.get(run.agent)?.held)) shortfallOf(run);
     },

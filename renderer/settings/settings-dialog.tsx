@@ -26,7 +26,7 @@ export function SettingsDialog({ provider, section = "Providers" }: { provider?:
         <Tabs.List
           aria-label="Sections"
           activateOnFocus
-          className="flex wide:w-48 shrink-0 wide:flex-col gap-0.5 wide:border-r border-b wide:border-b-0 bg-sunken p-2.5"
+          className="flex wide:w-48 shrink-0 wide:flex-col flex-wrap gap-0.5 wide:border-r border-b wide:border-b-0 bg-sunken p-2.5"
         >
           {sections.map(({ name, icon: Icon }) => (
             <Tabs.Tab
@@ -34,7 +34,7 @@ export function SettingsDialog({ provider, section = "Providers" }: { provider?:
               value={name}
               className="flex h-8 items-center gap-2 rounded-md px-2.5 font-medium text-muted text-sm hover:bg-hover aria-selected:bg-selected aria-selected:text-ink"
             >
-              <Icon /> {name}
+              <Icon className="wide:block hidden" /> {name}
             </Tabs.Tab>
           ))}
         </Tabs.List>

@@ -13,7 +13,7 @@ export function CheckInCard({ pending }: { pending: Pending }) {
       title="Should it go on?"
       refuse="Stop here"
       refuseWithNote="Steer"
-      notePlaceholder="or say what to do instead"
+      notePlaceholder="or steer it…"
       actions={
         <Button look="primary" onClick={() => settle(pending, { allowed: true })}>
           Go on

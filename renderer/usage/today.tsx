@@ -1,5 +1,4 @@
 import { amountInWords, type BudgetsState, MEASURES } from "../../app/contract/usage.ts";
-import { capitalised } from "../ui/wording.ts";
 
 /** A meter for each of today's limits. */
 export function Today({ today }: Pick<BudgetsState, "today">) {
@@ -16,7 +15,7 @@ export function Today({ today }: Pick<BudgetsState, "today">) {
     <ul aria-label="Today's budgets" className="grid wide:grid-cols-3 gap-x-6 gap-y-3.5">
       {meters.map(({ key, name, text, share }) => (
         <li key={key} className="flex min-w-0 flex-col gap-1 text-xs">
-          <span className="truncate text-faint">{capitalised(name)}</span>
+          <span className="truncate text-faint first-letter:uppercase">{name}</span>
           <span className="h-1.5 overflow-hidden rounded-full bg-selected">
             <span
               className={`block h-full rounded-full ${share < 0.9 ? "bg-muted" : "bg-danger"}`}

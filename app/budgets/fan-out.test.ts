@@ -1,0 +1,43 @@
+import { expect, test } from "vitest";
+import { spending, startPricedRig, totalUsd } from "../../e2e/support/spending.ts";
+
+const free = { usage: { output: 0 } };
+const scoop = (name, more = {}) => ({ name: "scoop_scoop", input: { name, prompt: "Never stop.", ...more } });
+
+/** A cone that starts these scoops and then only acknowledges, and scoops that never finish. */
+async function fanOut(calls, settings) {
+  const rig = await startPricedRig({
+    settings,
+    respond: (request) =>
+      request.tools.includes("scoop_scoop") ? { text: "Noted.", ...free } : spending(0.3)(request),
+  });
+  rig.model.script({ calls, ...free });
+  await rig.send("Fan out");
+  for (const _ of calls) await rig.event(({ agent }) => agent?.id?.startsWith("scoop:") && agent.status === "failed");
+  return rig;
+}
+
+test("a runaway fan-out of sixteen scoops stops within one request of its budget, and stays stopped after a restart", async () => {
+  const calls = Array.from({ length: 16 }, (_, index) => scoop(`Runaway ${index}`));
+  const rig = await fanOut(calls, { budgets: { run: { usd: 20 } } });
+  const spent = await totalUsd(rig);
+  expect(spent).toBeGreaterThan(19.99);
+  expect(spent).toBeLessThanOrEqual(20.3);
+
+  const requests = rig.model.requests.length;
+  await rig.restart();
+  const { input } = await rig.call("agent.retry", { to: "scoop:runaway-0" });
+  expect((await rig.outcome(input)).failure.reason).toBe("budget-usd");
+  expect(rig.model.requests).toHaveLength(requests);
+  expect((await rig.call("usage.report", { days: 1 })).cones).toMatchObject([
+    { id: "cone", usd: expect.closeTo(spent) },
+  ]);
+});
+
+test("a scoop stops at a budget of its own, which its cone hears of", async () => {
+  const rig = await fanOut([scoop("Frugal", { budget: { usd: 0.6 } })]);
+  const { agents } = await rig.call("usage.cost", {});
+  expect(agents[1]).toMatchObject({ id: "scoop:frugal", source: "scoop", usd: expect.closeTo(0.6) });
+  const { entry } = await rig.event(({ entry }) => entry?.kind === "lick");
+  expect(entry.text).toContain("the budget of Frugal");
+});
