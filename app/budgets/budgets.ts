@@ -40,9 +40,9 @@ export function openBudgets({ core, save, interrupt }: Engine, settings: Setting
   const metering: Feature = {
     aroundRequest: meterRequests({
       ...{ core, save, accounts, reservations, lost },
-      onRound({ run }, scopes) {
+      onRound({ run }, { scopes, timed }) {
         stopwatch.start(run.agent, scopes);
-        deadlines.watch(run.agent);
+        if (timed) deadlines.watch(run.agent);
       },
     }),
     holdsBack: held.holdsBack,

@@ -1,6 +1,6 @@
 import type { Core } from "../engine/core.ts";
 import type { Accounts } from "./accounts.ts";
-import { scopesOf } from "./scopes.ts";
+import { isTimed, scopesOf } from "./scopes.ts";
 
 /** A timer cannot be set for weeks, so a longer wait is made of several. */
 const LONGEST_TIMER_MS = 24 * 3_600_000;
@@ -12,7 +12,7 @@ export function createDeadlines(core: Core, accounts: Accounts, interrupt: (agen
 
   function leftMs(agent: string): number {
     const run = core.runs.latest(agent);
-    const timed = run ? scopesOf(core, run).filter(({ budget }) => typeof budget.ms === "number") : [];
+    const timed = run ? scopesOf(core, run).filter(isTimed) : [];
     return Math.min(...timed.map(accounts.standing).map(({ limits, spent }) => (limits.ms ?? Infinity) - spent.ms));
   }
 

@@ -5,7 +5,7 @@ import type { Step } from "../engine/step.ts";
 import type { Reply } from "../providers/types.ts";
 import type { Accounts, Bill } from "./accounts.ts";
 import { estimateFor, type LostRequests } from "./lost-requests.ts";
-import type { Reservations } from "./reservations.ts";
+import type { Admitted, Reservations } from "./reservations.ts";
 
 interface MeterParts {
   core: Core;
@@ -13,8 +13,8 @@ interface MeterParts {
   accounts: Accounts;
   reservations: Reservations;
   lost: LostRequests;
-  /** A round is about to go out, counting in these scopes. */
-  onRound(request: ModelRequest, scopes: string[]): void;
+  /** A round is about to go out. */
+  onRound(request: ModelRequest, admitted: Admitted): void;
 }
 
 /** Reserves for each request, caps it, and charges it however it ends. */
@@ -36,7 +36,7 @@ export function meterRequests(parts: MeterParts): Required<Feature>["aroundReque
 
     try {
       if (resting || (isRound && lost.isResting(run.id))) await save(() => lost.stopResting(run.id));
-      if (isRound) onRound(request, admitted.scopes);
+      if (isRound) onRound(request, admitted);
       else side = await save(() => lost.openSideRequest(estimate));
       signal.throwIfAborted();
 
@@ -56,7 +56,8 @@ export function meterRequests(parts: MeterParts): Required<Feature>["aroundReque
       bill = { ...estimate, ...usageOf(reply, model, inputTokens), tookMs: core.clock.now() - sentAt };
       return reply.stop === "length" && admitted.ifCut ? { ...reply, ending: admitted.ifCut() } : reply;
     } finally {
-      await accounts.prices.load().catch(logFailure);
+      // Not before now, so that the first request does not wait for it.
+      if (!accounts.prices.isSet(model)) await accounts.prices.load().catch(logFailure);
       const charged = save(() => {
         if (bill) accounts.charge(bill);
         if (side !== undefined) lost.closeSideRequest(side);

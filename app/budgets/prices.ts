@@ -57,6 +57,8 @@ export function createPrices(core: Core, providers: () => Provider[]) {
 
   return {
     isLocal,
+    /** The settings give it a price, so it never needs the catalog. */
+    isSet: (model: string) => fromSettings(model) !== undefined,
 
     async load() {
       catalog ??= await import("./price-catalog.ts");
@@ -79,6 +81,7 @@ export function createPrices(core: Core, providers: () => Provider[]) {
 
     /** Within a transaction. */
     remember(model: string) {
+      if (!catalog) return;
       const place = locate(model);
       const listed = JSON.stringify(listingOf(place));
       if (stored[place.key] === listed) return;

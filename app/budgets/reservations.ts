@@ -2,11 +2,12 @@ import type { Core } from "../engine/core.ts";
 import { RunHalted } from "../engine/failures.ts";
 import type { Ending } from "../engine/runs.ts";
 import type { ModelRequest } from "../engine/send.ts";
+import { createWatchers } from "../engine/watchers.ts";
 import type { Accounts } from "./accounts.ts";
 import { type Ask, judge, type Reservation, type Shortfall } from "./admission.ts";
 import { overBudget } from "./over-budget.ts";
 import { FREE, HIGHEST_RATES } from "./prices.ts";
-import { scopesOf } from "./scopes.ts";
+import { isTimed, scopesOf } from "./scopes.ts";
 
 /** A server refuses a cap above its model's ceiling, so where that is unknown only a cap below this is sent. */
 const ASSUMED_CEILING_TOKENS = 16_384;
@@ -16,6 +17,8 @@ const AMPLE_OUTPUT_TOKENS = 32_000;
 const RELEASED = "reservations";
 
 export interface Admitted extends Reservation {
+  /** One of its scopes has a budget of time. */
+  timed: boolean;
   /** Absent if no budget lowers the request's own ceiling. */
   cap?: number;
   /** How the run ends if its reply reaches that cap. */
@@ -33,7 +36,8 @@ export function askOf(core: Core, { prices }: Accounts, model: string, inputToke
 /** The requests that are out, so that agents which share a budget cannot each spend the whole of it. */
 export function createReservations(core: Core, accounts: Accounts) {
   let out: Reservation[] = [];
-  const wakeWaiting = () => core.wake(RELEASED);
+  const waiting = createWatchers();
+  const wakeWaiting = () => waiting.notify(RELEASED);
 
   /** Judges and reserves in one tick. Nothing, if the request has to wait. */
   function tryAdmit({ run, model, inputTokens, maxOutput }: ModelRequest): Admitted | "needs the price" | undefined {
@@ -57,6 +61,7 @@ export function createReservations(core: Core, accounts: Accounts) {
     const admitted: Admitted = {
       ...ask,
       scopes: scopes.map(({ id }) => id),
+      timed: scopes.some(isTimed),
       ceiling: verdict.maxOutput,
       cap: verdict.maxOutput < ask.ceiling ? verdict.maxOutput : undefined,
       ifCut:
@@ -87,7 +92,7 @@ export function createReservations(core: Core, accounts: Accounts) {
         else onWait();
         return admitted;
       }
-      return core.until(RELEASED, look, request.signal);
+      return waiting.until(RELEASED, look, request.signal);
     },
   };
 }

@@ -19,6 +19,8 @@ export interface Payer extends Root {
   agent: string;
 }
 
+export const isTimed = ({ budget }: Scope) => typeof budget.ms === "number";
+
 export const rootScopeId = (root: number) => `root:${root}`;
 
 /** Every scope that a request counts in, whether or not it has a limit yet. */
