@@ -14,10 +14,8 @@ export default defineConfig({
   build: { emptyOutDir: true, reportCompressedSize: false },
   // The highlighter is a worker that loads each language when it first meets it.
   worker: { format: "es" },
-  // The file that Node itself loads. Its `module` twin has other exports.
-  resolve: {
-    alias: [{ find: /^@xterm\/addon-serialize$/, replacement: "@xterm/addon-serialize/lib/addon-serialize.js" }],
-  },
+  // The files that Node itself loads. Their `module` twins have other exports.
+  resolve: { alias: [{ find: /^@xterm\/(addon-serialize|addon-unicode11)$/, replacement: "@xterm/$1/lib/$1.js" }] },
   builder: {},
   environments: {
     client: {

@@ -146,7 +146,7 @@ rm() { :; }; unset -f rm; rm x
 rm() { :; }; eval 'unset rm'; rm x
 a='b[$(rm x)]'; echo $((a))
 [[ 'b[$(rm x)]' -eq 1 ]]
-test -v 'b[$(rm x)]'
+test -v 'b[c[0] + $(rm x)]'
 echo §{a@P}
 ls "unclosed
 echo $(if)

@@ -52,6 +52,7 @@ export function checkVariable({ text, value }: Argument): void {
 
 /** Bash runs the command in `'a[$(command)]'`, quotes and all, when it later takes that text for a number or a name. */
 export function checkSubscript(text: string): void {
-  if (/(?:^|\W)[a-z_]\w*\[[^\][]*(\$\(|`)/i.test(text))
+  const start = text.search(/\w\[/);
+  if (start >= 0 && /\$\(|`/.test(text.slice(start)))
     throw uncheckable(`${quote(text)} has a command inside a subscript`);
 }

@@ -75,7 +75,7 @@ test("a spare shell neither keeps its host alive nor outlives it", async () => {
 });
 
 test("an idle launcher expires", async () => {
-  const { use } = openWorkbench();
+  const { use } = openWorkbench({ mode: "full" });
   vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
   onTestFinished(() => vi.useRealTimers());
   const { text } = await use("bash", { command: "echo $PPID" });
@@ -85,7 +85,7 @@ test("an idle launcher expires", async () => {
 });
 
 test("closing ends the commands that are running", async () => {
-  const { use, shell } = openWorkbench();
+  const { use, shell } = openWorkbench({ mode: "full" });
   const printed = Promise.withResolvers();
   const result = use("bash", { command: "sleep 1000 & echo $!; wait" }, { print: printed.resolve });
   const pid = await printed.promise;
@@ -95,11 +95,12 @@ test("closing ends the commands that are running", async () => {
 });
 
 test("a host started without a terminal gives commands the login shell's environment, less its keys", async () => {
-  const { use, root } = openWorkbench({ TERM: undefined, PATH: "/usr/bin:/bin" });
+  const { use, root } = openWorkbench({ env: { TERM: undefined, PATH: "/usr/bin:/bin" } });
   for (const file of [".profile", ".zprofile"]) {
     writeFileSync(join(root, file), "export PATH=/from/login:$PATH OPENAI_API_KEY=secret\n");
   }
   vi.stubEnv("HOME", root);
   onTestFinished(() => vi.unstubAllEnvs());
-  expect((await use("bash", { command: "echo $OPENAI_API_KEY$PATH" })).text).toMatch(/^\/from\/login:/);
+  const { text } = await use("bash", { command: "echo $OPENAI_API_KEY$PATH" });
+  expect(text.split(":", 2)).toEqual([home.bin, "/from/login"]);
 });

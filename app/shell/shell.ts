@@ -1,12 +1,19 @@
 import { ParlorError } from "../contract/errors.ts";
+<<<<<<< /work/main/app/shell/shell.ts
+import { type Environment, locateHome } from "../home.ts";
+=======
 import type { Environment } from "../home.ts";
+import type { Fence } from "../policy/fence.ts";
+>>>>>>> app/shell/shell.ts
 import type { Store } from "../store/store.ts";
+import { withShims } from "../terminals/shims.ts";
 import { endAbandoned, endCommand, endStragglers } from "./end-processes.ts";
-import { commandEnvironment, userEnvironment } from "./environment.ts";
-import type { Script } from "./launcher.ts";
+import { commandEnvironment, fencedEnvironment, userEnvironment } from "./environment.ts";
+import { type Script, startLauncher } from "./launcher.ts";
 import { plainText } from "./plain-text.ts";
 import { birthline, type ProcessGroup } from "./process-table.ts";
-import { keepSpares, type Lease } from "./spares.ts";
+import type { Enclosure } from "./sandbox.ts";
+import { keepSpares, type Lease, type Wanted } from "./spares.ts";
 import { checkWorkingFolder } from "./working-folder.ts";
 
 export interface ShellOptions {
@@ -16,7 +23,16 @@ export interface ShellOptions {
   secretVariables(): string[];
 }
 
+export interface Confinement {
+  fence: Fence;
+  agent: string;
+  /** Looks at the disk anew each time. */
+  enclose(): Enclosure;
+}
+
 export interface Command extends Script {
+  /** Without it, the command has all the user's rights. */
+  confinement?: Confinement;
   timeoutMs: number;
   signal: AbortSignal;
   /** Must commit `record`. The command is handed to its shell only afterwards, and not at all if this throws. */
@@ -49,16 +65,21 @@ export function openShell({ store, env, secretVariables }: ShellOptions) {
   const forget = ({ mark, leader }: ProcessGroup) =>
     store.sql("DELETE FROM process_groups WHERE mark = ? AND leader = ?").run(mark, leader);
 
-  /** The same object for as long as it is the same environment. */
-  async function environment(signal: AbortSignal): Promise<Environment> {
+  async function environment(signal: AbortSignal): Promise<{ secrets: string; env: Environment }> {
     const names = secretVariables();
     const secrets = names.join("=");
-    if (current?.secrets === secrets) return current.env;
+    if (current?.secrets === secrets) return current;
     user ??= userEnvironment(env);
     const base = await unlessAborted(user, signal);
     signal.throwIfAborted();
-    if (current?.secrets !== secrets) current = { secrets, env: commandEnvironment(base ?? env, names) };
+<<<<<<< /work/main/app/shell/shell.ts
+    if (current?.secrets !== secrets)
+      current = { secrets, env: withShims(commandEnvironment(base ?? env, names), locateHome(env)) };
     return current.env;
+=======
+    if (current?.secrets !== secrets) current = { secrets, env: commandEnvironment(base ?? env, names) };
+    return current;
+>>>>>>> app/shell/shell.ts
   }
 
   async function run(command: Command): Promise<Outcome> {
@@ -67,7 +88,8 @@ export function openShell({ store, env, secretVariables }: ShellOptions) {
     }
     checkWorkingFolder(command.folder);
     const signal = AbortSignal.any([command.signal, closing.signal]);
-    const lease = await spares.take(await environment(signal));
+    const { secrets, env } = await environment(signal);
+    const lease = await spares.take(() => launcherFor(command.confinement, env, secrets));
     let reusable = false;
     const text = plainText(command.onText);
     try {
@@ -104,6 +126,18 @@ export function openShell({ store, env, secretVariables }: ShellOptions) {
       await Promise.allSettled(running);
       await spares.close();
     },
+  };
+}
+
+/** `secrets` names what was taken out of `env`, which is all that ever changes in it. */
+function launcherFor(confinement: Confinement | undefined, env: Environment, secrets: string): Wanted {
+  if (!confinement) return { owner: "", identity: secrets, start: () => startLauncher(env) };
+  const { temp, network } = confinement.fence.authority;
+  const enclosure = confinement.enclose();
+  return {
+    owner: `${confinement.agent} ${network}`,
+    identity: secrets + enclosure.identity,
+    start: () => startLauncher(fencedEnvironment(env, temp), enclosure),
   };
 }
 

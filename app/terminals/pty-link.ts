@@ -14,7 +14,7 @@ export type PtyLink = ReturnType<typeof startPtyHost>;
 export function startPtyHost(env: Environment, log: Log, onNews: (news: PtyNews) => void) {
   const child = fork(PROGRAM, {
     env: { ...env, NODE_OPTIONS: undefined, ELECTRON_RUN_AS_NODE: "1" },
-    // A small nursery: a flood of output is all short-lived strings, for which V8 would grow it by 100 MB.
+    // A small nursery: a flood of output is all short-lived strings, for which V8 would keep growing it.
     execArgv: ["--max-semi-space-size=2"],
     stdio: ["ignore", "ignore", "pipe", "ipc"],
     // Ctrl-C in the terminal that runs `parlor serve` is for the host, which then ends this in good order.

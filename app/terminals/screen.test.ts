@@ -59,6 +59,6 @@ test("a window that joins at any character ends up like one that was there all a
 test("a program's questions are answered in order, with the window's colours", async () => {
   const { screen, answers, print } = screenWithLog();
   screen.fit(SIZE, { foreground: "#33241c", background: "#f9f4eb" });
-  await print("ab\x1b]11;?\x07\x1b[6n");
+  await print("🍦\x1b]11;?\x07\x1b[6n");
   expect(answers).toEqual(["\x1b]11;rgb:f9f9/f4f4/ebeb\x1b\\", "\x1b[1;3R"]);
 });

@@ -1,4 +1,5 @@
 import serializeAddon from "@xterm/addon-serialize";
+import unicodeAddon from "@xterm/addon-unicode11";
 import headless from "@xterm/headless";
 import { SCROLLBACK_LINES, type TerminalColours, type TerminalSize } from "../contract/terminals.ts";
 
@@ -28,6 +29,9 @@ export function openScreen(size: TerminalSize, { onPiece, onAnswer }: ScreenList
   });
   const serialiser = new serializeAddon.SerializeAddon();
   terminal.loadAddon(serialiser);
+  // As in the window: an emoji is two cells wide.
+  terminal.loadAddon(new unicodeAddon.Unicode11Addon());
+  terminal.unicode.activeVersion = "11";
   terminal.onData(onAnswer);
   const extras = trackExtras(terminal);
   let colours: TerminalColours | undefined;

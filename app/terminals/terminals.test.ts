@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bash, startRig } from "../../e2e/support/in-process.ts";
 import { findOnPath } from "../../scripts/find-program.ts";
+import { AGENT_CALLS } from "../contract/calls.ts";
 
 const start = (options = {}) => startRig({ ...options, env: { SHELL: "/bin/bash", ...options.env } });
 
@@ -60,14 +61,16 @@ for (const [name, file, text] of [
       expect(await expand(`$MINE $(command -v ${command})`)).toBe(`yes ${join(rig.home.bin, command)}`);
   });
 
-test("an agent's command inherits no terminal's descriptor", async () => {
+test("an agent's shell has the commands, and neither a terminal's descriptor nor its calls", async () => {
   const rig = await start({ settings: { mode: "full" } });
   await openTerminal(rig);
-  rig.model.script({ calls: [bash("ls -l /dev/fd/")] }, { text: "Done." });
+  rig.model.script({ calls: [bash("command -v agent; ls -l /dev/fd/")] }, { text: "Done." });
   await rig.ask("Look");
   const { text } = rig.model.requests[1].messages.at(-1);
   expect(text).toMatch(/\b1\b/);
   expect(text).not.toMatch(/ptmx|pts/);
+  expect(text).toContain(join(rig.home.bin, "agent"));
+  expect([...AGENT_CALLS].filter((name) => name.startsWith("terminals."))).toEqual([]);
 });
 
 test("a flood runs to its end past a window that has stopped reading, and Ctrl-C ends an endless one", async () => {

@@ -32,7 +32,7 @@ export async function prepareUserShell(home: Home, user: Environment): Promise<U
   };
   if (process.platform === "win32") return { program: "powershell.exe", args: ["-NoLogo"], env };
 
-  const program = user.SHELL || userInfo().shell || "/bin/sh";
+  const program = user.SHELL || accountShell() || "/bin/sh";
   const login = IS_LOGIN ? ["-l"] : [];
   const shims = quoted(home.bin);
   const leadPath = `case $PATH in ${shims}:*) ;; *) export PATH=${shims}:$PATH ;; esac`;
@@ -66,5 +66,14 @@ export async function prepareUserShell(home: Home, user: Environment): Promise<U
       return { program, args: [...login, "--init-command", "set -gx PATH $PARLOR_HOME/bin $PATH"], env };
     default:
       return { program, args: login, env };
+  }
+}
+
+/** A container's user may have no account. */
+function accountShell(): string | null {
+  try {
+    return userInfo().shell;
+  } catch {
+    return null;
   }
 }

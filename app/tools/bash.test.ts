@@ -1,14 +1,16 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { isRunning, openWorkbench } from "../../e2e/support/workbench.ts";
+import { anyRunning, isRunning, openWorkbench } from "../../e2e/support/workbench.ts";
 import { MAX_OUTPUT_FILE_BYTES } from "./output-file.ts";
 
 const linux = process.platform === "linux";
 const keptPath = (text) => /: (\S+\.txt) /.exec(text)[1];
+const SLEEP = `sleep 1000.${process.pid}0${Date.now()}`;
+const MODES = ["auto", "full"];
 /** Runs `sleep` behind `prefix` in the background, and goes on once it has written its pid to a file. */
 const sleeper = (prefix = "", redirect = "") =>
-  `${prefix} /bin/sh -c 'echo $$ > pid; exec sleep 1000' ${redirect} & until [ -s pid ]; do :; done`;
+  `${prefix} /bin/sh -c 'echo $$ > pid; exec ${SLEEP}' ${redirect} & until [ -s pid ]; do :; done`;
 
 function stopAt(word) {
   const stop = new AbortController();
@@ -55,7 +57,7 @@ test("nothing carries over from one command to the next", async () => {
 });
 
 test.runIf(linux)("one launcher serves command after command, and is replaced if it dies while idle", async () => {
-  const { use } = openWorkbench();
+  const { use } = openWorkbench({ mode: "full" });
   const parent = async () => Number((await use("bash", { command: "echo $PPID" })).text);
   const first = await parent();
   expect(await parent()).toBe(first);
@@ -64,19 +66,19 @@ test.runIf(linux)("one launcher serves command after command, and is replaced if
   expect(await parent()).toBeGreaterThan(0);
 });
 
-test("output is shown live, and Stop ends the whole group and keeps it", async () => {
-  const { use, get } = openWorkbench();
+test.each(MODES)("in %s mode, output is shown live, and Stop ends the whole group and keeps it", async (mode) => {
+  const { use } = openWorkbench({ mode });
   const result = await use("bash", { command: `${sleeper()}; echo ready; wait` }, stopAt("ready"));
   expect(result).toMatchObject({ status: "stopped", text: "ready\n[Stopped before it finished.]" });
-  expect(isRunning(get("pid"))).toBe(false);
+  expect(anyRunning(SLEEP)).toBe(false);
 });
 
-test("Stop lets a command clean up, and kills one that ignores it", async () => {
-  const { use, get } = openWorkbench();
+test.each(MODES)("in %s mode, Stop lets a command clean up, and kills one that ignores it", async (mode) => {
+  const { use } = openWorkbench({ mode });
   const tidy = "trap 'echo tidied; exit' TERM; echo ready; while :; do :; done";
   expect((await use("bash", { command: tidy }, stopAt("ready"))).text).toContain("tidied");
   await use("bash", { command: `trap '' TERM; ${sleeper()}; echo ready; wait` }, stopAt("ready"));
-  expect(isRunning(get("pid"))).toBe(false);
+  expect(anyRunning(SLEEP)).toBe(false);
 });
 
 test("a command that outlasts its timeout is ended, and the result says how to allow more", async () => {
@@ -97,10 +99,31 @@ test.for([
   ["has its own session and no environment", "env -i setsid", ""],
 ])("a background child that %s ends with the call, and the result says so", async ([, prefix, redirect], { skip }) => {
   skip(!linux && /setsid|env/.test(prefix));
-  const { use, get } = openWorkbench();
-  const result = await use("bash", { command: sleeper(prefix, redirect) });
-  expect(result).toMatchObject({ status: "ok", text: expect.stringContaining("Background processes were ended") });
-  expect(isRunning(get("pid"))).toBe(false);
+  for (const mode of MODES) {
+    const result = await openWorkbench({ mode }).use("bash", { command: sleeper(prefix, redirect) });
+    expect(result).toMatchObject({ status: "ok", text: expect.stringContaining("Background processes were ended") });
+    expect(anyRunning(SLEEP)).toBe(false);
+  }
+});
+
+test.runIf(linux)("in the sandbox, even a child that sheds its session, environment and output is ended", async () => {
+  const result = await openWorkbench().use("bash", { command: sleeper("env -i setsid", ">/dev/null 2>&1") });
+  expect(result.text).toContain("Background processes were ended");
+  expect(anyRunning(SLEEP)).toBe(false);
+});
+
+test("a fenced command keeps ordinary variables, and loses whatever looks like a credential", async () => {
+  const kept = {
+    GIT_AUTHOR_NAME: "kept",
+    TOKENIZERS_PARALLELISM: "kept",
+    MONKEY: "kept",
+    SITE: "https://kept:8080/@a",
+  };
+  const names = ["GH_TOKEN", "AWS_ACCESS_KEY_ID", "PGPASSWORD", "npm_config__authToken", "SSH_AUTH_SOCK", "MYSQL_PWD"];
+  const env = { ...kept, ...Object.fromEntries(names.map((name) => [name, "leak"])), REDIS_URL: "redis://:leak@host" };
+  const { text } = await openWorkbench({ env }).use("bash", { command: "env" });
+  expect(text).not.toContain("leak");
+  expect(text.match(/kept/g)).toHaveLength(4);
 });
 
 test("what a child writes as it ends with its shell is part of that command's output", async () => {
@@ -124,7 +147,7 @@ test("ending one agent's command leaves another's alone", async () => {
 });
 
 test("a command runs only after its group is recorded, and never if that fails", async () => {
-  const { use, at, store } = openWorkbench();
+  const { use, at, store } = openWorkbench({ mode: "full" });
   const leaders = () => store.sql("SELECT leader FROM process_groups").all();
   let recorded = [];
   const onBegin = () => {
@@ -144,7 +167,7 @@ test("a deleted working folder and a missing bash are each named", async () => {
   rmSync(folder, { recursive: true });
   expect((await use("bash", { command: "ls" })).text).toContain(`${folder} no longer exists`);
   expect((await use("write", { path: "a", content: "" })).text).toContain(`${folder} no longer exists`);
-  const bare = openWorkbench({ PATH: "/nowhere" });
+  const bare = openWorkbench({ mode: "full", env: { PATH: "/nowhere" } });
   expect((await bare.use("bash", { command: "ls" })).text).toContain("bash could not start");
 });
 
@@ -179,25 +202,31 @@ test("a command sees who runs it, and neither keys nor how Parlor was started", 
   const secrets = [];
   const hidden = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "OPENAI_API_KEY", "OPENAI_ADMIN_KEY"];
   const leaked = [...hidden, "ELECTRON_RUN_AS_NODE", "npm_execpath", "npm_config_prefix", "INIT_CWD"];
-  const { use } = openWorkbench(
-    {
+  const { use } = openWorkbench({
+    mode: "full",
+    env: {
       ...Object.fromEntries(leaked.map((name) => [name, "leak"])),
       LOCAL_KEY: "later",
       NPM_TOKEN: "mine",
       PATH: "/leak/node_modules/.bin:/leak/node-gyp-bin:/usr/bin:/bin",
     },
-    () => secrets,
-  );
+    secretVariables: () => secrets,
+  });
   const { text } = await use("bash", { command: "env" });
   expect(text).not.toContain("leak");
-  const expected = ["PARLOR_AGENT=cone", "PARLOR_MODEL=local/small", "PARLOR_THINKING=low", "PATH=/usr/bin:/bin"];
+  const expected = [
+    "PARLOR_AGENT=cone",
+    "PARLOR_MODEL=local/small",
+    "PARLOR_THINKING=low",
+    `PATH=${home.bin}:/usr/bin:/bin`,
+  ];
   expect(text.split("\n")).toEqual(expect.arrayContaining([...expected, "NPM_TOKEN=mine", "LOCAL_KEY=later"]));
   secrets.push("LOCAL_KEY");
   expect((await use("bash", { command: "env" })).text).not.toContain("LOCAL_KEY");
 });
 
 test("git waits for no editor or pager", async () => {
-  const { use } = openWorkbench({ EDITOR: "sleep 1000 #", PAGER: "sleep 1000" });
+  const { use } = openWorkbench({ env: { EDITOR: "sleep 1000 #", PAGER: "sleep 1000" } });
   const command = "git init -q; git -c user.name=a -c user.email=a@example.com commit --allow-empty";
   expect((await use("bash", { command })).text).toContain("empty commit message");
 });

@@ -1,4 +1,5 @@
 import { FitAddon } from "@xterm/addon-fit";
+import { Unicode11Addon } from "@xterm/addon-unicode11";
 import { WebLinksAddon } from "@xterm/addon-web-links";
 import { type IFunctionIdentifier, Terminal } from "@xterm/xterm";
 import { MAX_TERMINAL_CELLS, SCROLLBACK_LINES } from "../../app/contract/terminals.ts";
@@ -33,6 +34,7 @@ export function openEmulator(id: string, screen: HTMLElement, signal: AbortSigna
     ...FONT,
     scrollback: SCROLLBACK_LINES,
     minimumContrastRatio: 4.5,
+    allowProposedApi: true,
     logLevel: "off",
     linkHandler: links,
     theme: readPalette(screen),
@@ -40,6 +42,8 @@ export function openEmulator(id: string, screen: HTMLElement, signal: AbortSigna
   const fitter = new FitAddon();
   terminal.loadAddon(fitter);
   terminal.loadAddon(new WebLinksAddon(links.activate, links));
+  terminal.loadAddon(new Unicode11Addon());
+  terminal.unicode.activeVersion = "11";
   terminal.open(screen);
   terminal.attachCustomKeyEventHandler((event) => isForProgram(event, terminal));
   terminal.onData((text) => void attempt(call("terminals.type", { id, text })));
@@ -109,8 +113,8 @@ function isForProgram(event: KeyboardEvent, terminal: Terminal): boolean {
   if (key === "v") return !event.shiftKey && !navigator.platform.startsWith("Win");
   if (key !== "c" || !(event.shiftKey || terminal.hasSelection())) return true;
   event.preventDefault();
-  if (event.type === "keydown" && terminal.hasSelection())
-    void attempt(navigator.clipboard.writeText(terminal.getSelection()));
+  // Unlike `navigator.clipboard`, this is done before the next key, and works on a page served without TLS.
+  if (event.type === "keydown" && terminal.hasSelection()) document.execCommand("copy");
   terminal.clearSelection();
   return false;
 }

@@ -68,7 +68,7 @@ export function TerminalPanel({ cone }: { cone: string }) {
     <section
       aria-label="Terminal"
       data-terminal
-      className="relative flex shrink-0 flex-col border-t bg-sunken"
+      className="relative flex min-h-24 flex-col border-t bg-sunken"
       style={{ height: `${height}%` }}
     >
       <HeightHandle height={height} onChange={setHeight} />
