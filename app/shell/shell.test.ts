@@ -95,7 +95,7 @@ test("closing ends the commands that are running", async () => {
 });
 
 test("a host started without a terminal gives commands the login shell's environment, less its keys", async () => {
-  const { use, root } = openWorkbench({ env: { TERM: undefined, PATH: "/usr/bin:/bin" } });
+  const { use, root, home } = openWorkbench({ env: { TERM: undefined, PATH: "/usr/bin:/bin" } });
   for (const file of [".profile", ".zprofile"]) {
     writeFileSync(join(root, file), "export PATH=/from/login:$PATH OPENAI_API_KEY=secret\n");
   }

@@ -202,7 +202,7 @@ test("a command sees who runs it, and neither keys nor how Parlor was started", 
   const secrets = [];
   const hidden = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "OPENAI_API_KEY", "OPENAI_ADMIN_KEY"];
   const leaked = [...hidden, "ELECTRON_RUN_AS_NODE", "npm_execpath", "npm_config_prefix", "INIT_CWD"];
-  const { use } = openWorkbench({
+  const { use, home } = openWorkbench({
     mode: "full",
     env: {
       ...Object.fromEntries(leaked.map((name) => [name, "leak"])),
