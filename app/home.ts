@@ -14,14 +14,21 @@ export function locateHome(env: Environment) {
     user,
     root,
     settings: join(root, "settings.json"),
+    licks: join(root, "licks"),
     /** Output that was too long for a result, in a folder for each agent. */
     outputs: join(root, "outputs"),
     /** The folder of the socket that agents' commands call. */
     agentSocket: join(root, "socket"),
+    /** The commands that Parlor puts on PATH. Agents run them, and must never write here. */
+    bin: join(root, "bin"),
+    /** Agents' scratch space and package caches, in a folder for each working folder. */
+    temp: join(root, "temp"),
     private: hidden,
     database: join(hidden, "parlor.db"),
     lock: join(hidden, "host.lock"),
     blobs: join(hidden, "blobs"),
+    /** The contents of files, as the rewind journal keeps them. */
+    journal: join(hidden, "journal"),
     keys: join(hidden, "keys.json"),
     log: join(hidden, "parlor.log"),
   };

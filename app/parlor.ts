@@ -26,6 +26,7 @@ import type { Core, Feature } from "./engine/core.ts";
 import { createEngine } from "./engine/engine.ts";
 import { createEvents } from "./engine/events.ts";
 import { createProblems } from "./engine/problems.ts";
+import { append } from "./engine/transcript.ts";
 import { type Environment, type Home, locateHome } from "./home.ts";
 import { lickAuthority } from "./licks/authority.ts";
 import { type Licks, openLicks } from "./licks/licks.ts";
@@ -122,10 +123,13 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   await shell.endLeftovers();
   await installShims(home, env).catch((error) => log("The commands for shells could not be written.", error));
 
-  const policy = openPolicy({ ...tables, store, events, clock });
-  const tools = coreTools({ store, blobs, home, shell });
+  const notify = (agent: string, text: string): Promise<void> =>
+    store.commit(() => void append(core, agent, { kind: "notice", text })).catch((error) => log(text, error));
+  const policy = openPolicy({ ...tables, store, events, clock, home, env, agentSocket: tokens.socket, notify });
+  opened.defer(policy.close);
+  const tools = coreTools({ store, blobs, home, shell, policy, tokens });
   const features: Feature[] = [
-    basePrompt(clock),
+    basePrompt(clock, policy),
     policy.feature,
     { tools: () => tools, refineResult: (result, call) => limitResult(result, call, home) },
   ];

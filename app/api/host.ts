@@ -14,13 +14,14 @@ export function hostHandlers(services: Services): HandlersOf<"host" | "providers
   return {
     "host.open"(_, caller) {
       caller.subscribe("host", core.events.onHost);
+      void policy.sandbox.probe();
       return {
         agents: core.agents.present().map((agent) => describeAgent(core, agent)),
         activeCone: activeCone(core).id,
         pending: core.waits.open().map(describeWait),
         grants: policy.grants.list(),
         trust: services.trust.list(),
-        sandbox: policy.sandbox(),
+        sandbox: policy.sandbox.state(),
         spend: Object.fromEntries(core.agents.present().map(({ id }) => [id, core.usage.ofAgent(id)])),
         providers: providers.list(),
         terminals: services.terminals.list(),

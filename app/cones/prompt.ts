@@ -1,5 +1,6 @@
 import type { Clock } from "../clock.ts";
 import type { Feature } from "../engine/core.ts";
+import type { Policy } from "../policy/policy.ts";
 import { projectNotes } from "../tools/project-notes.ts";
 
 const CONDUCT = `You are an agent in Parlor, a desktop app. You work on the user's files with tools, often for a long time and unwatched.
@@ -15,13 +16,13 @@ const CONDUCT = `You are an agent in Parlor, a desktop app. You work on the user
 const PLATFORMS: Partial<Record<NodeJS.Platform, string>> = { darwin: "macOS", win32: "Windows", linux: "Linux" };
 
 /** The sections that every agent's system prompt begins with. */
-export function basePrompt(clock: Clock): Feature {
+export function basePrompt(clock: Clock, policy: Policy): Feature {
   return {
-    sections: async ({ folder }) => ({
+    sections: async (agent) => ({
       conduct: CONDUCT,
-      folder: `Your working folder is ${folder}, on ${PLATFORMS[process.platform] ?? process.platform}.`,
+      folder: `Your working folder is ${agent.folder}, on ${PLATFORMS[process.platform] ?? process.platform}.`,
       date: `Today is ${new Date(clock.now()).toDateString()}.`,
-      "project-notes": await projectNotes(folder),
+      "project-notes": await projectNotes(agent.folder, () => policy.sight(agent)),
     }),
   };
 }

@@ -32,6 +32,8 @@ function denial({ by, text = "" }: Answer): string {
       return "Not done: the request for approval expired, as nobody answered within an hour. Do what you can without it, and say what is left for the user.";
     case "message":
       return `Not done: the user wrote to you instead of approving it: ${note}`;
+    case "agent":
+      return `The agent that you work for denied this${note ? `, with a note: ${note}` : "."}`;
     case "user":
       return note
         ? `The user denied this, with a note: ${note}`

@@ -1,27 +1,43 @@
-import { lstatSync, readlinkSync, realpathSync } from "node:fs";
-import { basename, dirname, join, resolve, sep } from "node:path";
+import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { isAbsolute, join, parse, sep } from "node:path";
+
+/** Linux's own limit. */
+const MAX_LINKS_FOLLOWED = 40;
 
 /** The usual disks of macOS and Windows take `.GIT` for `.git`, and either form of an accented letter. */
 export const foldName =
   process.platform === "linux" ? (name: string) => name : (name: string) => name.normalize().toLowerCase();
 
-/** Whether `path` is `folder` or below it. Both are absolute and normal. */
+/** Whether `path` is `folder` or below it. Both are absolute and normal; `/` holds every drive. */
 export function isInside(folder: string, path: string): boolean {
-  const [outer, inner] = [foldName(folder), foldName(path)];
-  return inner === outer || inner.startsWith(outer.endsWith(sep) ? outer : outer + sep);
+  const outer = foldName(folder);
+  const inner = foldName(path);
+  if (!inner.startsWith(outer)) return folder === "/";
+  return inner.length === outer.length || inner[outer.length] === sep || outer.endsWith(sep);
 }
 
-/** As `realpath`, but for a file yet to be made too, also at the end of a dangling link. */
-export function followLinks(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "ENOENT" || dirname(path) === path) throw error;
+/**
+ * As `realpath`, but for a file yet to be made too, also at the end of a dangling link.
+ * `onDisk` says where a path is really kept, for one who sees the disk through a sandbox.
+ */
+export function followLinks(path: string, onDisk?: (seen: string) => string): string {
+  if (!onDisk && existsSync(path)) return realpathSync.native(path);
+  const kept = onDisk ?? ((seen: string) => (existsSync(seen) ? realpathSync.native(seen) : seen));
+  let { root: at } = parse(path);
+  const ahead = path.slice(at.length).split(sep);
+  for (let links = 0, name = ahead.shift(); name !== undefined; name = ahead.shift()) {
+    const next = join(at, name);
+    const entry = onDisk?.(next) ?? next;
+    if (!lstatSync(entry, { throwIfNoEntry: false })?.isSymbolicLink()) {
+      at = next;
+      continue;
+    }
+    if (++links > MAX_LINKS_FOLLOWED) throw Object.assign(new Error(`${path} is a loop of links.`), { code: "ELOOP" });
+    const target = readlinkSync(entry);
+    if (isAbsolute(target)) at = parse(target).root;
+    ahead.unshift(...target.slice(parse(target).root.length).split(sep));
   }
-  const folder = followLinks(dirname(path));
-  const entry = join(folder, basename(path));
-  if (!lstatSync(entry, { throwIfNoEntry: false })?.isSymbolicLink()) return entry;
-  return followLinks(resolve(folder, readlinkSync(entry)));
+  return kept(at);
 }
 
 /** A path that cannot be resolved leads nowhere, so it stands for itself. */
@@ -31,4 +47,9 @@ export function realOrSame(path: string): string {
   } catch {
     return path;
   }
+}
+
+/** Quicker, for long lists of which little exists. */
+export function realIfPresent(path: string): string {
+  return existsSync(path) ? realOrSame(path) : path;
 }

@@ -1,17 +1,174 @@
-import type { SandboxState } from "../contract/policy.ts";
-import type { Core } from "../engine/core.ts";
-import { approver, keepGrants } from "./approvals.ts";
+import type { BigIntStats } from "node:fs";
+import { dirname, resolve } from "node:path";
+import type { Action, Approval } from "../contract/pending.ts";
+import type { Core, Feature } from "../engine/core.ts";
+import type { Environment, Home } from "../home.ts";
+import { type Enclosure, openSandbox } from "../shell/sandbox.ts";
+import type { Confinement } from "../shell/shell.ts";
+import type { AgentRow } from "../store/agents.ts";
+import { type Approve, approver, keepGrants } from "./approvals.ts";
+import { authorityOf } from "./authority.ts";
+import { credentialStores, hardLinksTo } from "./credential-stores.ts";
+import { type CommandAction, decideCommand, decideFile } from "./decide.ts";
+import { accessAt, alsoReading, type Fence, fenceOf, isHidden, storesIn } from "./fence.ts";
 import { openGrants } from "./grants.ts";
+import { realOrSame } from "./paths.ts";
+import { describeFence } from "./prompt.ts";
+import { openSurvey, type Survey } from "./survey.ts";
+
+/** Each remembers a folder's tree. One that was dropped is walked anew when it is next needed. */
+const MAX_IDLE_SURVEYS = 32;
+
+export interface PolicyOptions extends Pick<Core, "store" | "events" | "clock" | "waits"> {
+  home: Home;
+  env: Environment;
+  agentSocket: string;
+  /** Shows a sentence in an agent's chat. It never fails. */
+  notify(agent: string, text: string): Promise<void>;
+}
+
+/** What an agent can see without asking. */
+export interface Sight {
+  /** Undefined in `full` mode. */
+  fence: Fence | undefined;
+  /** Whether it may read the file at this real path. With `stats`, hard links to secrets are known too. */
+  mayRead(path: string, stats?: BigIntStats): boolean;
+  isSecretsLink(stats: BigIntStats): boolean;
+  /** The same with these paths in view, unless they are secret. */
+  including(paths: string[]): Sight;
+  /** A sandbox that sees just this, if there is one. */
+  enclose(): Enclosure | undefined;
+}
+
+/** One attempt at a call. Where an action needs a yes, it ends the attempt, and the next begins with the answer. */
+export interface Pass extends Sight {
+  requireFile(action: Omit<Extract<Action, { type: "file" }>, "type">): void;
+  /** Throws if no yes would let this file be changed, which saves working out the change. */
+  refuseIfHopeless(path: string): void;
+  /** Returns how the command must be confined, if at all. */
+  requireCommand(action: Omit<CommandAction, "type">): Confinement | undefined;
+  /** Does what was allowed, and then tells the user of anything new that would run later. */
+  watching<Result>(change: () => Promise<Result>, onUndone?: (sentence: string) => void): Promise<Result>;
+}
+
+class NeedsApproval extends Error {
+  readonly approval: Approval;
+
+  constructor(approval: Approval) {
+    super(approval.summary);
+    this.approval = approval;
+  }
+}
 
 export type Policy = ReturnType<typeof openPolicy>;
 
 /** Who may read, write and run what. */
-export function openPolicy(core: Pick<Core, "store" | "events" | "clock" | "waits">) {
-  const grants = openGrants(core);
+export function openPolicy(options: PolicyOptions) {
+  const { home, env, events, agentSocket, notify } = options;
+  const grants = openGrants(options);
+  const approve = approver(options, grants);
+  const sandbox = openSandbox(home, env, (state) => events.toHost({ type: "sandbox", sandbox: state }));
+  // An AppImage is mounted below /tmp, which the fence hides.
+  const program = [dirname(process.execPath), env.PARLOR_DIST ?? []].flat().map((path) => realOrSame(resolve(path)));
+  const around = { home, agentSocket, program, stores: credentialStores(home, env) };
+  const surveys = new Map<string, Survey>();
+  const authority = (agent: AgentRow) => authorityOf(agent, grants.scopesOf(agent.id), home);
+
+  function surveyOf(root: string): Survey {
+    const survey = surveys.get(root) ?? openSurvey(root, home, notify);
+    surveys.delete(root);
+    for (const [other, { isIdle }] of surveys) if (surveys.size >= MAX_IDLE_SURVEYS && isIdle()) surveys.delete(other);
+    surveys.set(root, survey);
+    return survey;
+  }
+
+  function sightOf(fence: Fence | undefined, sandboxed: boolean): Sight {
+    const isSecretsLink = fence ? hardLinksTo(storesIn(fence)) : () => false;
+    return {
+      fence,
+      isSecretsLink,
+      mayRead: (path, stats) => !(fence && isHidden(accessAt(fence.rules, path))) && !(stats && isSecretsLink(stats)),
+      including: (paths) => sightOf(fence && alsoReading(fence, paths), sandboxed),
+      enclose() {
+        if (!fence || !sandboxed) return undefined;
+        sandbox.prepare(fence.authority);
+        return sandbox.enclose(fence);
+      },
+    };
+  }
+
+  async function passFor(agent: AgentRow, purpose: "read" | "change", approved: Set<string>): Promise<Pass> {
+    const { works, problem } = agent.mode === "full" ? { works: false, problem: undefined } : await sandbox.probe();
+    const own = agent.mode === "full" ? undefined : authority(agent);
+    const surveyed = own && purpose === "change" ? own.writable.map(surveyOf) : [];
+    const guarded = (await Promise.all(surveyed.map((survey) => survey.guarded()))).flat();
+    const fence = own && fenceOf(own, around, guarded, works && process.platform === "linux");
+    const require = (approval: Approval | undefined) => {
+      if (approval && !approved.has(JSON.stringify(approval))) throw new NeedsApproval(approval);
+    };
+    return {
+      ...sightOf(fence, works),
+      requireFile: (action) => require(fence && decideFile(fence, { type: "file", ...action }, home)),
+      refuseIfHopeless: (path) => void (fence && decideFile(fence, { type: "file", access: "write", path }, home)),
+      requireCommand({ command, folder, ...asked }) {
+        if (!fence) return undefined;
+        const unfenced = asked.unfenced || !works;
+        const network = asked.network || unfenced || fence.authority.network;
+        require(decideCommand(fence, { type: "command", command, folder, network, unfenced }, problem));
+        sandbox.prepare(fence.authority);
+        if (unfenced) return undefined;
+        const inside = { ...fence, authority: { ...fence.authority, network } };
+        return { fence: inside, agent: agent.id, enclose: () => sandbox.enclose(inside) };
+      },
+      async watching(change, onUndone) {
+        const leave = surveyed.map((survey) => survey.visit(agent.id));
+        try {
+          return await change();
+        } finally {
+          for (const sentence of (await Promise.all(leave.map((end) => end()))).flat()) onUndone?.(sentence);
+        }
+      },
+    };
+  }
+
   return {
     grants,
-    approve: approver(core, grants),
-    feature: keepGrants(grants),
-    sandbox: (): SandboxState => ({ works: false, problem: "Commands are not fenced yet." }),
+    approve,
+    authority,
+    sandbox,
+
+    feature: {
+      ...keepGrants(grants),
+      sections: (agent) => ({ fence: describeFence(authority(agent), sandbox.state().works) }),
+    } satisfies Feature,
+
+    /** For what Parlor reads on an agent's behalf, where nobody can be asked. */
+    sight: (agent: AgentRow): Sight =>
+      sightOf(agent.mode === "full" ? undefined : fenceOf(authority(agent), around, [], false), false),
+
+    /**
+     * Runs a call inside its agent's fence. After each wait for a yes, `attempt` starts again from the mode and the
+     * disk as they then are, and gets through only if it still comes to exactly what was approved.
+     */
+    async within<Result>(
+      call: Parameters<Approve>[0],
+      purpose: "read" | "change",
+      attempt: (pass: Pass) => Promise<Result>,
+    ) {
+      const approved = new Set<string>();
+      for (;;) {
+        try {
+          return await attempt(await passFor(call.agent, purpose, approved));
+        } catch (error) {
+          if (!(error instanceof NeedsApproval)) throw error;
+          await approve(call, error.approval);
+          approved.add(JSON.stringify(error.approval));
+        }
+      }
+    },
+
+    async close(): Promise<void> {
+      await Promise.all([sandbox.close(), ...[...surveys.values()].map((survey) => survey.close())]);
+    },
   };
 }

@@ -1,4 +1,4 @@
-import { delimiter } from "node:path";
+import { delimiter, join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import type { Environment } from "../home.ts";
 
@@ -10,6 +10,8 @@ const WITHHELD = [
   "ANTHROPIC_AUTH_TOKEN",
   "OPENAI_API_KEY",
   "OPENAI_ADMIN_KEY",
+  // A host that was itself started by a command has that command's.
+  "PARLOR_TOKEN",
   "ELECTRON_RUN_AS_NODE",
   // Would hand the launcher's job control down to commands.
   "SHELLOPTS",
@@ -17,6 +19,30 @@ const WITHHELD = [
 const SET_BY_NPM = /^(npm_.*|INIT_CWD|NODE|COLOR)$/;
 const ON_PATH_BY_NPM = /(node_modules[\\/]\.bin|node-gyp-bin)$/;
 const SYSTEM_FOLDER = /^(\/usr(\/local)?|\/snap)?\/s?bin$/;
+
+/** Matched against names in capitals. */
+const CREDENTIAL_NAME =
+  /SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIAL|APIKEY|TOKEN(?!IZER)|(^|_)(KEYS?|PASS|PAT|AUTH|COOKIE|DSN|JWT|SESSION|WEBHOOK)(_|$)|_PWD$/;
+const CREDENTIAL_VALUE = /:\/\/[^/\s:@]*:[^/\s@]+@|-----BEGIN [A-Z ]*PRIVATE KEY/;
+/** They name what the fence hides. Git's numbered settings go as a set, since one may hold a header with a token. */
+const OUT_OF_REACH =
+  /^(DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|XDG_RUNTIME_DIR|SSH_AGENT_PID|TMUX|GIT_CONFIG_(COUNT|VALUE_\d+))$/;
+
+/** The user's own caches are read-only inside the fence: a command that filled them would reach beyond it. */
+const CACHES = {
+  npm_config_cache: "npm",
+  npm_config_devdir: "node-gyp",
+  pnpm_config_store_dir: "pnpm",
+  YARN_CACHE_FOLDER: "yarn",
+  BUN_INSTALL_CACHE_DIR: "bun",
+  DENO_DIR: "deno",
+  PIP_CACHE_DIR: "pip",
+  UV_CACHE_DIR: "uv",
+  GOCACHE: "go",
+  CCACHE_DIR: "ccache",
+  ZIG_GLOBAL_CACHE_DIR: "zig",
+  COMPOSER_CACHE_DIR: "composer",
+};
 
 /** Nobody is at a command's keyboard, so whatever would wait for a person is skipped or fails at once. */
 const UNATTENDED = {
@@ -67,6 +93,16 @@ export function withoutSecrets(user: Environment, secretVariables: readonly stri
     env[name] = startedByNpm && name.toUpperCase() === "PATH" ? withoutNpmFolders(value ?? "") : value;
   }
   return env;
+}
+
+/** A command's environment as it is inside the fence: without anything that looks like a credential. */
+export function fencedEnvironment(env: Environment, temp: string): Environment {
+  const kept = Object.entries(env).filter(
+    ([name, value = ""]) =>
+      !(CREDENTIAL_NAME.test(name.toUpperCase()) || CREDENTIAL_VALUE.test(value) || OUT_OF_REACH.test(name)),
+  );
+  const caches = Object.entries(CACHES).map(([name, folder]) => [name, join(temp, "cache", folder)]);
+  return { ...Object.fromEntries([...kept, ...caches]), npm_config_update_notifier: "false" };
 }
 
 function withoutNpmFolders(path: string): string {

@@ -1,16 +1,17 @@
-import { spawn } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import type { Socket } from "node:net";
 import { delimiter, join } from "node:path";
-import { setTimeout as delay } from "node:timers/promises";
 import { ParlorError } from "../contract/errors.ts";
 import type { Environment } from "../home.ts";
+import { holdHost, within } from "./child.ts";
 import { attempt, MARK_VARIABLE, type ProcessGroup } from "./process-table.ts";
 import { splitReports } from "./reports.ts";
+import type { Enclosure } from "./sandbox.ts";
 
 /** How long the last output may take to arrive when a process that could not be ended holds the pipe. */
 const DRAIN_MS = 250;
+const MAX_COMPLAINT_CHARS = 500;
 
 /** Runs nothing until both texts have arrived whole. One line, so that errors give the command's own line numbers. */
 const WAITING_SHELL = [
@@ -26,7 +27,7 @@ const WAITING_SHELL = [
  * When the host goes, its end of stdin closes, and so the launcher goes too.
  */
 const LAUNCHER = `
-exec > >(exec cat)
+exec > >(exec cat 2>/dev/null) 2>/dev/null
 set -m
 trap 'kill -KILL -- -$!' EXIT
 while :; do
@@ -46,7 +47,8 @@ export interface Script {
 
 /**
  * A small process that forks one fresh shell after another, each ahead of its command. Forking the host
- * instead would stall it for milliseconds. A sandbox is a launcher that runs inside the fence.
+ * instead would stall it for milliseconds. A sandbox is a launcher that runs inside the fence, so its
+ * commands pay nothing for being fenced. They can also forge its reports or freeze it, so no wait on it is endless.
  */
 export interface Launcher {
   /** The shell that waits for a command, or undefined if it has died. */
@@ -55,27 +57,32 @@ export interface Launcher {
   run(script: Script, onOutput: (bytes: Buffer) => void): Promise<number | null>;
   /**
    * Starts the next shell, once no earlier process is left. Resolves when the last output has been passed on,
-   * and from then until `waiting` does not keep the host alive.
+   * and from then until `waiting` does not keep the host alive. False if it did not answer.
    */
-  renew(): Promise<void>;
+  renew(): Promise<boolean>;
+  /** What it, or the sandbox around it, has had to say. */
+  complaint(): string;
   /** Resolves when the last output has been passed on. */
   close(): Promise<void>;
 }
 
-export function startLauncher(env: Environment): Launcher {
+export async function startLauncher(given: Environment, enclosure?: Enclosure): Promise<Launcher> {
   const mark = randomUUID();
+  const env = { ...given, [MARK_VARIABLE]: mark };
+  const bash = findBash(env);
   // --norc: on a socket, bash takes itself for a remote shell and reads .bashrc. -p: nor does it read BASH_ENV.
-  const child = spawn(findBash(env), ["--norc", "-p", "-c", LAUNCHER, mark, WAITING_SHELL], {
-    cwd: "/",
-    env: { ...env, [MARK_VARIABLE]: mark },
-    stdio: ["pipe", "pipe", "ignore"],
-    // A session of its own has no terminal to prompt on.
-    detached: process.platform !== "win32",
-    windowsHide: true,
-  });
+  const args = ["--norc", "-p", "-c", LAUNCHER, mark, WAITING_SHELL];
+  // A session of its own has no terminal to prompt on.
+  const options = { cwd: "/", env, detached: process.platform !== "win32", windowsHide: true };
+  const child = enclosure ? await enclosure.start([bash, ...args], env) : spawn(bash, args, options);
+  return attend(child, mark, enclosure?.ownsProcesses === true);
+}
+
+function attend(child: ChildProcessWithoutNullStreams, mark: string, ownsProcesses: boolean): Launcher {
   const closed = new Promise((resolve) => child.once("close", resolve));
   let turn = nextTurn();
   let alive = true;
+  let complaint = "";
 
   const onReport = (value: number) => {
     [turn.leader, turn.exitCode, turn.renewed][turn.reports++]?.resolve(value);
@@ -85,6 +92,9 @@ export function startLauncher(env: Environment): Launcher {
     "data",
     splitReports(mark, (bytes) => turn.onOutput?.(bytes), onReport),
   );
+  child.stderr.on("data", (bytes) => {
+    complaint = (complaint + bytes).slice(0, MAX_COMPLAINT_CHARS);
+  });
   // A write to a dead launcher fails; its exit says so.
   child.stdin.on("error", () => {});
   child.on("error", (cause) => {
@@ -96,15 +106,20 @@ export function startLauncher(env: Environment): Launcher {
     for (const report of [turn.leader, turn.exitCode, turn.renewed]) report.resolve(null);
   });
 
-  function holdHost(hold: "ref" | "unref") {
-    for (const handle of [child, child.stdin as Socket, child.stdout as Socket]) handle[hold]();
+  async function renew() {
+    const { renewed } = turn;
+    child.stdin.write(`${mark}\n`);
+    return (await within(DRAIN_MS, renewed.promise)) === 0;
   }
 
   return {
     async waiting() {
-      holdHost("ref");
-      const leader = await turn.leader.promise;
-      return alive && turn.reports === 1 && leader && child.pid ? { mark, launcher: child.pid, leader } : undefined;
+      holdHost(child, "ref");
+      const reported = await turn.leader.promise;
+      const launcher = child.pid;
+      if (!alive || turn.reports !== 1 || !reported || !launcher) return undefined;
+      // Ids from inside a process namespace mean nothing here. Ending the launcher ends all that is in it.
+      return { mark, launcher, leader: ownsProcesses ? launcher : reported };
     },
     run({ folder, variables, command }, onOutput) {
       const assignments = Object.entries(variables).map(([name, value]) => `export ${name}=${quote(value)}`);
@@ -114,17 +129,21 @@ export function startLauncher(env: Environment): Launcher {
       return turn.exitCode.promise;
     },
     async renew() {
-      child.stdin.write(`${mark}\n`);
-      await turn.renewed.promise;
-      holdHost("unref");
+      const renewed = await renew();
+      holdHost(child, "unref");
+      return renewed;
     },
+    complaint: () => complaint.trim(),
     async close() {
-      holdHost("ref");
+      holdHost(child, "ref");
+      // A sandbox goes at once with its launcher, and with it any output that is still being relayed.
+      if (ownsProcesses && alive && turn.onOutput) await renew();
       child.stdin.end();
-      await Promise.race([closed, delay(DRAIN_MS, undefined, { ref: false })]);
+      await within(DRAIN_MS, closed);
       const { pid } = child;
       if (alive && pid) attempt(() => process.kill(process.platform === "win32" ? pid : -pid, "SIGKILL"));
       child.stdout.destroy();
+      child.stderr.destroy();
     },
   };
 }

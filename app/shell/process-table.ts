@@ -92,16 +92,30 @@ function bornBetween(from: Birthline | undefined, to: Birthline): number[] {
 }
 
 async function asMember(pid: number, group: ProcessGroup, trustIds: boolean): Promise<Member | undefined> {
+  const status = statusOf(pid);
+  if (!status) return undefined;
+  const { name, state, groupId, session } = status;
+  // Session 0 holds the kernel's threads.
+  if (state === "Z" || state === "X" || session === 0 || groupId === group.launcher) return undefined;
+  const { launcher } = group;
+  const belongs =
+    (trustIds && (session === launcher || descendsFrom(status.parent, launcher) || sharesOutput(pid, launcher))) ||
+    (await carriesMark(pid, group.mark));
+  return belongs ? { pid, name } : undefined;
+}
+
+function statusOf(pid: number) {
   const stat = attempt(() => readFileSync(`/proc/${pid}/stat`, "utf8"));
   if (!stat) return undefined;
   const nameEnd = stat.lastIndexOf(")");
-  const [state, , groupId, session] = stat.slice(nameEnd + 2).split(" ", 4);
-  // Session 0 holds the kernel's threads.
-  if (state === "Z" || state === "X" || session === "0" || Number(groupId) === group.launcher) return undefined;
-  const belongs =
-    (trustIds && (Number(session) === group.launcher || sharesOutput(pid, group.launcher))) ||
-    (await carriesMark(pid, group.mark));
-  return belongs ? { pid, name: stat.slice(stat.indexOf("(") + 1, nameEnd) } : undefined;
+  const [state, ...ids] = stat.slice(nameEnd + 2).split(" ", 4);
+  const [parent = 0, groupId, session] = ids.map(Number);
+  return { name: stat.slice(stat.indexOf("(") + 1, nameEnd), state, parent, groupId, session };
+}
+
+/** A sandbox adopts its orphans, so there nothing can shed this. */
+function descendsFrom(parent: number, launcher: number): boolean {
+  return parent === launcher || (parent > 1 && descendsFrom(statusOf(parent)?.parent ?? 0, launcher));
 }
 
 function sharesOutput(pid: number, launcher: number): boolean {

@@ -1,10 +1,6 @@
 import { ParlorError } from "../contract/errors.ts";
-<<<<<<< /work/main/app/shell/shell.ts
 import { type Environment, locateHome } from "../home.ts";
-=======
-import type { Environment } from "../home.ts";
 import type { Fence } from "../policy/fence.ts";
->>>>>>> app/shell/shell.ts
 import type { Store } from "../store/store.ts";
 import { withShims } from "../terminals/shims.ts";
 import { endAbandoned, endCommand, endStragglers } from "./end-processes.ts";
@@ -72,14 +68,9 @@ export function openShell({ store, env, secretVariables }: ShellOptions) {
     user ??= userEnvironment(env);
     const base = await unlessAborted(user, signal);
     signal.throwIfAborted();
-<<<<<<< /work/main/app/shell/shell.ts
     if (current?.secrets !== secrets)
       current = { secrets, env: withShims(commandEnvironment(base ?? env, names), locateHome(env)) };
-    return current.env;
-=======
-    if (current?.secrets !== secrets) current = { secrets, env: commandEnvironment(base ?? env, names) };
     return current;
->>>>>>> app/shell/shell.ts
   }
 
   async function run(command: Command): Promise<Outcome> {

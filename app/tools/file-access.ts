@@ -1,25 +1,18 @@
-import {
-  type BigIntStats,
-  closeSync,
-  constants,
-  fstatSync,
-  lstatSync,
-  openSync,
-  read,
-  readlinkSync,
-  readSync,
-  realpathSync,
-  statSync,
-} from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { type BigIntStats, closeSync, constants, fstatSync, read, readSync, statSync } from "node:fs";
+import { relative } from "node:path";
 import { promisify } from "node:util";
 import { ParlorError } from "../contract/errors.ts";
 import type { Call } from "../engine/tool.ts";
 import { type Home, resolveTyped } from "../home.ts";
+import { refuseSecret } from "../policy/decide.ts";
+import { resolveIn } from "../policy/fence.ts";
+import { followLinks, isInside } from "../policy/paths.ts";
+import type { Sight } from "../policy/policy.ts";
 import { checkWorkingFolder } from "../shell/working-folder.ts";
 import { formatBytes } from "./text-size.ts";
+import { openVerified } from "./verified-open.ts";
 
-// Every path that a model names is resolved by `locate`, and every file is opened by `openFile`.
+// Every path that a model names is resolved by `locate` and put to its `Pass`, and every file is opened by `openFile`.
 
 /** Files up to this size are read in one synchronous call, which is quicker than a trip to the thread pool. */
 const CHUNK_BYTES = 256 * 1024;
@@ -44,13 +37,19 @@ export interface OpenFile extends Disposable {
 
 const readAt = promisify(read);
 
-export function locate(typed: string, purpose: "read" | "write", { agent }: Pick<Call, "agent">, home: Home): Place {
+export function locate(
+  typed: string,
+  purpose: "read" | "write",
+  { agent }: Pick<Call, "agent">,
+  home: Home,
+  { fence }: Sight,
+): Place {
   if (typed.includes("\0")) throw new ParlorError("invalid", "A path cannot contain a NUL character.");
   const named = resolveTyped(typed, agent.folder, home);
   const shown = isInside(agent.folder, named) ? relative(agent.folder, named) || "." : named;
   try {
     if (shown !== named) checkWorkingFolder(agent.folder);
-    const path = followLinks(named);
+    const path = fence ? resolveIn(fence, named) : followLinks(named);
     if (purpose === "write" && /[\\/]$/.test(typed)) {
       throw new ParlorError("invalid", `${typed} names a folder. Give the path of a file.`);
     }
@@ -72,8 +71,8 @@ export function inspect({ path, shown }: Place): "file" | "folder" | undefined {
   throw new ParlorError("refused", `${shown} is a device, pipe or socket, not a file. Use bash, with a timeout.`);
 }
 
-/** Undefined if nothing is there. */
-export function openFile(place: Place): OpenFile | undefined {
+/** Undefined if nothing is there. With an agent's `sight`, a hard link to a secret is refused. */
+export function openFile(place: Place, sight?: Sight): OpenFile | undefined {
   const kind = inspect(place);
   if (!kind) return undefined;
   if (kind === "folder") {
@@ -81,17 +80,18 @@ export function openFile(place: Place): OpenFile | undefined {
   }
   let fd: number | undefined;
   try {
-    // The flags hold even if a pipe or a link has taken the file's place by now.
-    fd = openSync(place.path, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW);
-    return fileOn(fd, place);
+    // Without waiting, in case a pipe has taken the file's place by now.
+    fd = openVerified(place.path, constants.O_RDONLY | constants.O_NONBLOCK);
+    const stats = fstatSync(fd, { bigint: true });
+    if (sight?.isSecretsLink(stats)) throw refuseSecret(place.shown);
+    return fileOn(fd, stats, place);
   } catch (error) {
     if (fd !== undefined) closeSync(fd);
     throw explain(error, place.shown);
   }
 }
 
-function fileOn(fd: number, { shown }: Place): OpenFile {
-  const stats = fstatSync(fd, { bigint: true });
+function fileOn(fd: number, stats: BigIntStats, { shown }: Place): OpenFile {
   const size = Number(stats.size);
   // Files that the kernel makes up claim a size of 0, so the end is found by reading.
   const buffer = Buffer.allocUnsafe(Math.min(size || CHUNK_BYTES, CHUNK_BYTES) + 1);
@@ -154,22 +154,4 @@ export function explain(error: unknown, shown: string): unknown {
 
 export function codeOf(error: unknown): string {
   return String((error as NodeJS.ErrnoException).code);
-}
-
-/** As `realpath`, but for a file yet to be made too, also at the end of a dangling link. */
-function followLinks(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch (error) {
-    if (codeOf(error) !== "ENOENT" || dirname(path) === path) throw error;
-  }
-  const folder = followLinks(dirname(path));
-  const entry = join(folder, basename(path));
-  if (!lstatSync(entry, { throwIfNoEntry: false })?.isSymbolicLink()) return entry;
-  return followLinks(resolve(folder, readlinkSync(entry)));
-}
-
-function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }

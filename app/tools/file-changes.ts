@@ -1,8 +1,9 @@
-import { accessSync, type BigIntStats, constants } from "node:fs";
+import { accessSync, type BigIntStats, constants, existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { ParlorError } from "../contract/errors.ts";
 import type { Call, ToolResult } from "../engine/tool.ts";
 import type { Home } from "../home.ts";
+import type { Pass, Policy, Sight } from "../policy/policy.ts";
 import { type ChangeDetail, describeChange } from "./describe-change.ts";
 import { explain, locate, openFile, type Place } from "./file-access.ts";
 import { replaceFile, temporaryBeside } from "./replace-file.ts";
@@ -30,7 +31,7 @@ type Rewrite = (before: Buffer | undefined, place: Place) => { content: Buffer; 
 export type FileChanges = ReturnType<typeof fileChanges>;
 
 /** The one way in which tools change a file. */
-export function fileChanges(seen: SeenFiles, home: Home) {
+export function fileChanges(seen: SeenFiles, home: Home, policy: Policy) {
   const lastInLine = new Map<string, Promise<unknown>>();
 
   /** Changes to one file take turns, so each starts from what the one before it left. */
@@ -44,9 +45,12 @@ export function fileChanges(seen: SeenFiles, home: Home) {
     }
   }
 
-  async function change(place: Place, rewrite: Rewrite, call: Call<ChangeIntent>): Promise<ToolResult> {
+  async function change(place: Place, rewrite: Rewrite, call: Call<ChangeIntent>, pass: Pass): Promise<ToolResult> {
     const { path, shown } = place;
-    const before = await snapshot(place, call.signal);
+    pass.refuseIfHopeless(path);
+    // Whether an edit matches would tell what the file holds.
+    if (existsSync(path)) pass.requireFile({ access: "read", path });
+    const before = await snapshot(place, call.signal, pass);
     if (before) {
       const version = seen.version(call.agent.id, path);
       if (version && version !== before.hash && version !== stampOf(before.stats)) throw stale(place);
@@ -57,12 +61,13 @@ export function fileChanges(seen: SeenFiles, home: Home) {
     if (after === before?.hash) return done({ place, after, text: `${shown} already has this content.${note}` }, call);
 
     const detail = await describeChange(shown, before?.content, content);
+    pass.requireFile({ access: "write", path, patch: detail.patch, cut: detail.cut });
     const text = `${before ? "Changed" : "Created"} ${shown} (+${detail.added} -${detail.removed}).${note}`;
     const contents = () => ({ before: before?.content, after: content, mode: before && Number(before.stats.mode) });
     const intent = { place, temporary: temporaryBeside(path), before: before?.hash, after, text, detail, contents };
     await call.begin(intent);
-    if (!(await replaceFile({ path, temporary: intent.temporary, content, original: before?.stats })))
-      throw stale(place);
+    const replacement = { path, temporary: intent.temporary, content, original: before?.stats };
+    if (!(await pass.watching(() => replaceFile(replacement)))) throw stale(place);
     return done(intent, call);
   }
 
@@ -71,18 +76,20 @@ export function fileChanges(seen: SeenFiles, home: Home) {
   }
 
   return {
-    async apply(typed: string, call: Call<ChangeIntent>, rewrite: Rewrite): Promise<ToolResult> {
-      const place = locate(typed, "write", call, home);
-      try {
-        return await inTurn(place.path, () => change(place, rewrite, call));
-      } catch (error) {
-        throw explain(error, place.shown);
-      }
-    },
+    /** A call that has to wait for a yes gives up its turn, and starts again from the file as it then is. */
+    apply: (typed: string, call: Call<ChangeIntent>, rewrite: Rewrite): Promise<ToolResult> =>
+      policy.within(call, "change", async (pass) => {
+        const place = locate(typed, "write", call, home, pass);
+        try {
+          return await inTurn(place.path, () => change(place, rewrite, call, pass));
+        } catch (error) {
+          throw explain(error, place.shown);
+        }
+      }),
 
     async recover(_input: unknown, intent: ChangeIntent, call: Call<ChangeIntent>): Promise<ToolResult | undefined> {
       await rm(intent.temporary, { force: true });
-      const now = (await snapshot(intent.place, call.signal))?.hash;
+      const now = (await snapshot(intent.place, call.signal, policy.sight(call.agent)))?.hash;
       if (now === intent.after) return done(intent, call);
       if (now === intent.before) return undefined;
       return {
@@ -95,8 +102,8 @@ export function fileChanges(seen: SeenFiles, home: Home) {
 
 type Done = Pick<ChangeIntent, "place" | "after" | "text"> & { detail?: ChangeDetail };
 
-async function snapshot(place: Place, signal: AbortSignal) {
-  using file = openFile(place);
+async function snapshot(place: Place, signal: AbortSignal, sight: Sight) {
+  using file = openFile(place, sight);
   if (!file) return undefined;
   const content = await file.whole(MAX_CHANGED_FILE_BYTES, "Change it with bash.", signal);
   return { content, hash: hashOf(content), stats: file.stats };

@@ -1,9 +1,10 @@
 import * as z from "zod";
 import { defineTool, type Tool } from "../engine/tool.ts";
 import type { Home } from "../home.ts";
+import type { Policy } from "../policy/policy.ts";
 import { search } from "./ripgrep.ts";
 
-export function findTool(home: Home): Tool {
+export function findTool(home: Home, policy: Policy): Tool {
   return defineTool({
     name: "find",
     description: "List files by name. Skips what .gitignore lists.",
@@ -13,6 +14,6 @@ export function findTool(home: Home): Tool {
     }),
     effect: "read",
     run: ({ glob, path }, call) =>
-      search({ path, glob, options: ["--files"], separator: "\0", whenEmpty: "No files match." }, call, home),
+      search({ path, glob, options: ["--files"], separator: "\0", whenEmpty: "No files match." }, call, home, policy),
   });
 }

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { defineTool, type Tool } from "../engine/tool.ts";
 import type { Home } from "../home.ts";
+import type { Policy } from "../policy/policy.ts";
 import { search } from "./ripgrep.ts";
 
 /** Any line written by a person, but not a minified file. */
@@ -8,7 +9,7 @@ const MAX_LINE_BYTES = 400;
 /** Well inside every system's limit on a program's arguments. */
 const MAX_PATTERN_CHARS = 10_000;
 
-export function grepTool(home: Home): Tool {
+export function grepTool(home: Home, policy: Policy): Tool {
   return defineTool({
     name: "grep",
     description: "Search file contents. Returns path:line:text. Skips binary files and what .gitignore lists.",
@@ -27,7 +28,7 @@ export function grepTool(home: Home): Tool {
         "--max-columns-preview",
         `--regexp=${pattern.replaceAll("\0", "\\x00")}`,
       ];
-      return search({ path, glob, options, separator: "\n", whenEmpty: "No matches." }, call, home);
+      return search({ path, glob, options, separator: "\n", whenEmpty: "No matches." }, call, home, policy);
     },
   });
 }

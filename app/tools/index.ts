@@ -1,9 +1,7 @@
 import type { Tool } from "../engine/tool.ts";
-import type { Home } from "../home.ts";
-import type { Shell } from "../shell/shell.ts";
 import type { Blobs } from "../store/blobs.ts";
 import type { Store } from "../store/store.ts";
-import { bashTool } from "./bash.ts";
+import { type BashOptions, bashTool } from "./bash.ts";
 import { editTool } from "./edit.ts";
 import { fileChanges } from "./file-changes.ts";
 import { findTool } from "./find.ts";
@@ -12,23 +10,22 @@ import { readTool } from "./read.ts";
 import { seenFiles } from "./seen-files.ts";
 import { writeTool } from "./write.ts";
 
-export interface CoreToolsOptions {
+export interface CoreToolsOptions extends BashOptions {
   store: Store;
   blobs: Blobs;
-  home: Home;
-  shell: Shell;
 }
 
 /** The tools that every agent has. */
-export function coreTools({ store, blobs, home, shell }: CoreToolsOptions): Tool[] {
+export function coreTools(options: CoreToolsOptions): Tool[] {
+  const { store, blobs, home, policy } = options;
   const seen = seenFiles(store);
-  const changes = fileChanges(seen, home);
+  const changes = fileChanges(seen, home, policy);
   return [
-    readTool(seen, blobs, home),
+    readTool(seen, blobs, home, policy),
     writeTool(changes),
     editTool(changes),
-    grepTool(home),
-    findTool(home),
-    bashTool(shell, home),
+    grepTool(home, policy),
+    findTool(home, policy),
+    bashTool(options),
   ];
 }

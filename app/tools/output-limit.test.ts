@@ -2,10 +2,11 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, truncateSync, utimesS
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { openWorkbench } from "../../e2e/support/workbench.ts";
+import { createSecrets } from "../secrets.ts";
 import { MAX_OUTPUT_FOLDER_BYTES } from "./output-file.ts";
 import { collectOutput, limitResult, removeOutputs } from "./output-limit.ts";
 
-const call = { id: "7.0", agent: { id: "cone" } };
+const call = { id: "7.0", agent: { id: "cone" }, masking: createSecrets().masking };
 const LONG = { text: "x\n".repeat(2001) };
 
 test("a result at the limits passes untouched", async () => {

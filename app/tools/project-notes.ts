@@ -1,5 +1,6 @@
 import { readdir, realpath } from "node:fs/promises";
 import { join } from "node:path";
+import type { Sight } from "../policy/policy.ts";
 import { decode, isBinary, withLineFeeds } from "./encoding.ts";
 import { openFile } from "./file-access.ts";
 import { countLines, headOf, type TextLimit, withNotes } from "./text-size.ts";
@@ -10,11 +11,11 @@ const NAMES = ["AGENTS.md", "CLAUDE.md"];
 const NOTES_LIMIT: TextLimit = { lines: 2000, bytes: 32 * 1024 };
 
 /** The prompt section with what a folder's owners want agents to know, if they wrote anything. */
-export async function projectNotes(folder: string): Promise<string | undefined> {
+export async function projectNotes(folder: string, look: () => Sight): Promise<string | undefined> {
   // Sorted, so that capitals win where two spellings exist.
   const present = (await readdir(folder).catch(() => [])).sort();
   for (const name of NAMES.flatMap((wanted) => present.filter((name) => name.toLowerCase() === wanted.toLowerCase()))) {
-    const text = await readNotes(join(folder, name)).catch(() => "");
+    const text = await readNotes(join(folder, name), look()).catch(() => "");
     if (text.trim() === "") continue;
     const shown = headOf(text, NOTES_LIMIT);
     const notes = shown === text ? [] : [`Cut here. Read ${name} from offset=${countLines(shown) + 1} for the rest.`];
@@ -23,7 +24,9 @@ export async function projectNotes(folder: string): Promise<string | undefined> 
   return undefined;
 }
 
-async function readNotes(path: string): Promise<string> {
-  using file = openFile({ path: await realpath(path), shown: path });
+/** A cloned repository can make its notes a link to anything. */
+async function readNotes(shown: string, sight: Sight): Promise<string> {
+  const path = await realpath(shown);
+  using file = sight.mayRead(path) ? openFile({ path, shown }, sight) : undefined;
   return file && !isBinary(file.head) ? withLineFeeds(decode(file.head)) : "";
 }

@@ -75,7 +75,7 @@ test("a file far larger than memory is paged, and Stop ends a search for a late 
 test.each([
   ["binary", "is a binary file (3 bytes)"],
   ["pipe", "device, pipe or socket"],
-  ["/dev/zero", "device, pipe or socket"],
+  ["/dev/zero", "devices, which are outside the fence"],
   [".", "is a folder"],
   ["absent", "does not exist"],
   ["binary/below", "is a file, not a folder"],

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { ParlorError } from "../contract/errors.ts";
 import { defineTool, type Tool, type ToolResult } from "../engine/tool.ts";
 import type { Home } from "../home.ts";
+import type { Policy } from "../policy/policy.ts";
 import type { Blobs } from "../store/blobs.ts";
 import { encodingOf, isBinary, withLineFeeds } from "./encoding.ts";
 import { locate, missing, type OpenFile, openFile } from "./file-access.ts";
@@ -18,7 +19,7 @@ import {
   withNotes,
 } from "./text-size.ts";
 
-export function readTool(seen: SeenFiles, blobs: Blobs, home: Home): Tool {
+export function readTool(seen: SeenFiles, blobs: Blobs, home: Home, policy: Policy): Tool {
   async function readImage(file: OpenFile, shown: string, signal: AbortSignal): Promise<ToolResult> {
     const original = await file.whole(MAX_IMAGE_FILE_BYTES, "Make a smaller copy with bash and read that.", signal);
     const { bytes, mediaType, description } = await prepareImage(original, shown);
@@ -38,8 +39,12 @@ export function readTool(seen: SeenFiles, blobs: Blobs, home: Home): Tool {
     effect: "read",
 
     async run({ path, offset, limit = RESULT_LIMIT.lines }, call) {
-      const place = locate(path, "read", call, home);
-      using file = openFile(place);
+      const { place, opened } = await policy.within(call, "read", async (pass) => {
+        const place = locate(path, "read", call, home, pass);
+        pass.requireFile({ access: "read", path: place.path });
+        return { place, opened: openFile(place, pass) };
+      });
+      using file = opened;
       if (!file) throw missing(place);
       const version = file.small ? hashOf(file.head) : stampOf(file.stats);
       const commit = () => seen.remember(call.agent.id, place.path, version);

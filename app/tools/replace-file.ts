@@ -1,10 +1,13 @@
 import { randomBytes } from "node:crypto";
-import { type BigIntStats, lstatSync, renameSync } from "node:fs";
-import { type FileHandle, mkdir, open, rm } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { type BigIntStats, constants, lstatSync, renameSync } from "node:fs";
+import { type FileHandle, open, rm } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
 import { syncFolder } from "../store/write-atomically.ts";
 import { codeOf } from "./file-access.ts";
 import { stampOf } from "./seen-files.ts";
+import { holdNewFolder, NO_LINKS } from "./verified-open.ts";
+
+const CREATE = constants.O_WRONLY | constants.O_CREAT | constants.O_EXCL | NO_LINKS;
 
 export interface Replacement {
   path: string;
@@ -26,25 +29,25 @@ export const isTemporary = (name: string) => /^\.parlor-[0-9a-f]{12}(\.tmp)?$/.t
  * Returns false, with nothing changed, if the file is no longer `original`.
  */
 export async function replaceFile({ path, temporary, content, original }: Replacement): Promise<boolean> {
-  const firstMade = await mkdir(dirname(path), { recursive: true });
+  const made = [path];
+  using folder = holdNewFolder(dirname(path), (newFolder) => made.push(newFolder));
+  const [from, to] = [basename(temporary), basename(path)];
   try {
     {
-      await using file = await open(temporary, "wx", original ? 0o600 : 0o666);
+      await using file = await open(folder.at(from), CREATE, original ? 0o600 : 0o666);
       await file.writeFile(content);
       if (original) await inherit(file, original);
       await file.sync();
     }
     // Nothing is awaited between the look and the rename, which leaves another program only microseconds.
-    const now = lstatSync(path, { bigint: true, throwIfNoEntry: false });
+    const now = lstatSync(folder.at(to), { bigint: true, throwIfNoEntry: false });
     if ((now && stampOf(now)) !== (original && stampOf(original))) return false;
-    renameSync(temporary, path);
+    renameSync(folder.at(from), folder.at(to));
   } finally {
-    await rm(temporary, { force: true });
+    await rm(folder.at(from), { force: true });
   }
   // The change is made, so a disk that cannot flush a folder (some network ones) does not fail the call.
-  for (let made = path; made.length >= (firstMade ?? path).length; made = dirname(made)) {
-    await syncFolder(dirname(made)).catch(() => {});
-  }
+  for (const entry of made) await syncFolder(dirname(entry)).catch(() => {});
   return true;
 }
 

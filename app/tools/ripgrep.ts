@@ -1,9 +1,14 @@
-import { spawn } from "node:child_process";
-import { existsSync } from "node:fs";
+import { type ChildProcessWithoutNullStreams as Child, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, lstatSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, sep } from "node:path";
 import { ParlorError } from "../contract/errors.ts";
 import type { Call, ToolResult } from "../engine/tool.ts";
 import type { Home } from "../home.ts";
+import { refuseSecret } from "../policy/decide.ts";
+import { realOrSame } from "../policy/paths.ts";
+import type { Pass, Policy, Sight } from "../policy/policy.ts";
+import { attempt } from "../shell/process-table.ts";
 import { unpacked } from "../unpacked.ts";
 import { inspect, locate, missing } from "./file-access.ts";
 import { withNotes } from "./text-size.ts";
@@ -24,8 +29,14 @@ export interface Search {
 }
 
 /** Lists what ripgrep finds, sorted by path, with paths as the other tools take them. */
-export async function search(query: Search, call: Call, home: Home): Promise<ToolResult> {
-  const place = locate(query.path || ".", "read", call, home);
+export function search(query: Search, call: Call, home: Home, policy: Policy): Promise<ToolResult> {
+  return policy.within(call, "read", (pass) => searchWith(pass, query, call, home));
+}
+
+async function searchWith(pass: Pass, query: Search, call: Call, home: Home): Promise<ToolResult> {
+  const place = locate(query.path || ".", "read", call, home, pass);
+  pass.requireFile({ access: "read", path: place.path });
+  const sight = pass.including([place.path]);
   const kind = inspect(place);
   if (!kind) throw missing(place);
   const [folder, target] = kind === "folder" ? [place.path, "."] : [dirname(place.path), `./${basename(place.path)}`];
@@ -34,7 +45,10 @@ export async function search(query: Search, call: Call, home: Home): Promise<Too
   const matches: { path: string; rest: string }[] = [];
 
   const args = [...commonOptions(folder, query.glob), ...query.options, "--", target];
-  const { complaint, timedOut } = await runRipgrep(args, folder, query.separator, call.signal, home, (record) => {
+  const mayShow = fileFilter(sight);
+  if (!mayShow(place.path)) throw refuseSecret(place.shown);
+  const child = await startRipgrep(args, folder, home, sight);
+  const { complaint, timedOut } = await readRecords(child, query.separator, call.signal, (record) => {
     const [found = "", rest] = record.split("\0", 2);
     // A remark, that a file turned out to be binary, has no NUL.
     if (rest === undefined && query.separator !== "\0") {
@@ -42,7 +56,7 @@ export async function search(query: Search, call: Call, home: Home): Promise<Too
       return true;
     }
     const path = kind === "folder" ? join(place.shown, found) : place.shown;
-    if (wanted(found.replace(/^\.[\\/]/, ""), path, join(folder, found))) {
+    if (wanted(found.replace(/^\.[\\/]/, ""), path, join(folder, found)) && mayShow(join(folder, found))) {
       matches.push({ path, rest: rest === undefined ? "" : `:${rest.replace(/\r$/, "")}` });
     }
     return matches.length <= MAX_MATCHES;
@@ -90,25 +104,44 @@ async function globFilter(glob: string | undefined) {
     negated !== (isAbsolute(pattern) ? matches(absolute) : matches(inSearched) || matches(shown));
 }
 
+/** A file's matches arrive together, so each is looked at once. */
+function fileFilter(sight: Sight): (path: string) => boolean {
+  let last = { path: "", readable: false };
+  return (path) => {
+    if (!sight.fence) return true;
+    if (path !== last.path)
+      last = {
+        path,
+        readable: sight.mayRead(
+          path,
+          attempt(() => lstatSync(path, { bigint: true })),
+        ),
+      };
+    return last.readable;
+  };
+}
+
+/** In the sandbox, so that a link swapped in while it walks leads nowhere new. */
+async function startRipgrep(args: string[], cwd: string, home: Home, sight: Sight): Promise<Child> {
+  const { rgPath } = await import("@vscode/ripgrep");
+  const program = realOrSame(unpacked(rgPath));
+  const env = { HOME: home.user };
+  const enclosure = sight.including([program]).enclose();
+  return enclosure?.startAlone([program, ...args], env, cwd) ?? spawn(program, args, { cwd, env, windowsHide: true });
+}
+
 /** Passes on records until `onRecord` returns false. */
-async function runRipgrep(
-  args: string[],
-  cwd: string,
+async function readRecords(
+  child: Child,
   separator: string,
   signal: AbortSignal,
-  home: Home,
   onRecord: (record: string) => boolean,
 ) {
-  const { rgPath } = await import("@vscode/ripgrep");
-  signal.throwIfAborted();
-  const child = spawn(unpacked(rgPath), args, {
-    cwd,
-    env: { HOME: home.user },
-    stdio: ["ignore", "pipe", "pipe"],
-    timeout: SEARCH_TIMEOUT_MS,
-    signal,
-    windowsHide: true,
-  });
+  const end = () => child.kill();
+  const timer = setTimeout(end, SEARCH_TIMEOUT_MS);
+  signal.addEventListener("abort", end);
+  if (signal.aborted) end();
+  child.stdin.end();
   let complaint = "";
   let partial = "";
   let satisfied = false;
@@ -121,7 +154,14 @@ async function runRipgrep(
     satisfied ||= !records.every(onRecord);
     if (satisfied) child.kill();
   });
-  await new Promise((resolve, reject) => child.on("close", resolve).on("error", reject));
+  await once(child, "close").finally(() => {
+    clearTimeout(timer);
+    signal.removeEventListener("abort", end);
+  });
+  signal.throwIfAborted();
+  if (/^(bwrap|sandbox-exec): /.test(complaint)) {
+    throw new ParlorError("refused", `The search could not start (${complaint.trim()}). Try again.`);
+  }
 
   if (
     /regex|is not allowed|pattern contains/.test(complaint.split("\n", 1)[0] ?? "") &&

@@ -1,6 +1,7 @@
+import { execFileSync } from "node:child_process";
 import type { WireApi } from "../../app/contract/choices.ts";
 import { median, type Sample } from "../benchmark.ts";
-import { CONTENDERS } from "../contenders.ts";
+import { CONTENDERS, parlor } from "../contenders.ts";
 import { startTimedModel, type TimedModel } from "../timed-model.ts";
 import { createWorkspace, kill, peakMegabytes, SAMPLE } from "../workspace.ts";
 
@@ -41,11 +42,16 @@ export async function* read(api: WireApi): AsyncIterable<Sample> {
 export async function* bash(api: WireApi): AsyncIterable<Sample> {
   const reply = { calls: [{ name: "bash", input: { command: "echo answer-$((6 * 7))" } }] };
   for (const { name: contender, start } of CONTENDERS) {
-    using model = await startTimedModel(api, (index) => (index < BASH_ROUNDS ? reply : undefined));
-    await using workspace = createWorkspace();
-    await start({ workspace, model });
-    await model.arrival(BASH_ROUNDS);
-    model.demandInLastRequest("answer-42", BASH_ROUNDS);
-    yield { contender, work: "`bash` round", unit: "ms", value: medianGap(model, 20, BASH_ROUNDS) };
+    // The peers have no sandbox.
+    for (const mode of contender === parlor.name ? ["full", "auto"] : ["full"]) {
+      using model = await startTimedModel(api, (index) => (index < BASH_ROUNDS ? reply : undefined));
+      await using workspace = createWorkspace();
+      execFileSync("git", ["init", "--quiet"], { cwd: workspace.folder });
+      await start({ workspace, model, settings: { mode } });
+      await model.arrival(BASH_ROUNDS);
+      model.demandInLastRequest("answer-42", BASH_ROUNDS);
+      const work = mode === "full" ? "`bash` round, unsandboxed" : "`bash` round, sandboxed";
+      yield { contender, work, unit: "ms", value: medianGap(model, 20, BASH_ROUNDS) };
+    }
   }
 }

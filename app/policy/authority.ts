@@ -1,0 +1,51 @@
+import { hash } from "node:crypto";
+import { dirname, join } from "node:path";
+import type { Mode } from "../contract/choices.ts";
+import type { Scope } from "../contract/pending.ts";
+import type { Home } from "../home.ts";
+import type { AgentRow } from "../store/agents.ts";
+import { isInside, realOrSame } from "./paths.ts";
+
+/** Of Parlor's own folder, all that an agent sees. */
+const READ_IN_HOME = ["agents", "bin", "skills", "scoops", "sessions"];
+const WRITTEN_IN_HOME = ["shared", "licks"];
+
+/** What an agent may do without a yes. Paths are real ones, each with all below it, less secrets and guarded files. */
+export interface Authority {
+  mode: Mode;
+  folder: string;
+  readable: string[];
+  writable: string[];
+  /** Scratch space and package caches. Writable in every mode. */
+  temp: string;
+  /** The agent's own long results. Readable in every mode. */
+  outputs: string;
+  network: boolean;
+}
+
+export function authorityOf(agent: AgentRow, granted: Scope[], home: Home): Authority {
+  const folder = realOrSame(agent.folder);
+  const own = [folder, ...sharedFolders(home)];
+  const grantedTo = (access: "read" | "write") =>
+    granted
+      .flatMap((scope) => (scope.type === "folder" && scope.access === access ? scope.path : []))
+      // A link put in a granted folder's place does not inherit the grant.
+      .filter((path) => realOrSame(path) === path);
+  const all = [...own, ...grantedTo("write")];
+  const writable = all.filter((path) => own.includes(path) || !all.some((outer) => isInside(outer, dirname(path))));
+  const visible = [home.user, ...READ_IN_HOME.map((name) => join(home.root, name))].map(realOrSame);
+  const planning = agent.mode === "plan";
+  return {
+    mode: agent.mode,
+    folder,
+    readable: ["/", ...visible, ...grantedTo("read"), ...(planning ? writable : [])],
+    writable: planning ? [] : writable,
+    temp: join(realOrSame(home.temp), hash("sha256", folder).slice(0, 12)),
+    outputs: join(realOrSame(home.outputs), agent.id),
+    network: !planning && granted.some(({ type }) => type === "network"),
+  };
+}
+
+export function sharedFolders(home: Home): string[] {
+  return WRITTEN_IN_HOME.map((name) => realOrSame(join(home.root, name)));
+}

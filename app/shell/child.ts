@@ -1,0 +1,15 @@
+import type { ChildProcess } from "node:child_process";
+import type { Socket } from "node:net";
+
+/** Whether a child and its pipes keep the host alive. */
+export function holdHost(child: ChildProcess, hold: "ref" | "unref"): void {
+  for (const handle of [child, child.stdin, child.stdout, child.stderr]) (handle as Socket | null)?.[hold]();
+}
+
+/** Resolves with undefined if `promise` takes longer. */
+export function within<Value>(timeoutMs: number, promise: Promise<Value>): Promise<Value | undefined> {
+  const late = Promise.withResolvers<undefined>();
+  // A host that was merely busy first reads what has arrived meanwhile.
+  const timer = setTimeout(() => setImmediate(late.resolve, undefined), timeoutMs);
+  return Promise.race([promise, late.promise]).finally(() => clearTimeout(timer));
+}
