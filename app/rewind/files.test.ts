@@ -2,7 +2,8 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, existsSync, linkSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { edits, heldCommand, putFiles, startProject, treeOf, writes } from "../../e2e/support/rewinding.ts";
+import { edits, heldCommand, startProject, writes } from "../../e2e/support/rewinding.ts";
+import { putFiles, treeOf } from "../../e2e/support/trees.ts";
 
 const FILES = { "a.txt": "one\n", "src/b.txt": "two\n", "src/deep/c.bin": Buffer.of(0, 255, 1) };
 const LINES = "1\n2\n3\n4\n5\n6\n";

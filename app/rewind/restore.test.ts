@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { putFiles, treeOf } from "../../e2e/support/rewinding.ts";
+import { putFiles, treeOf } from "../../e2e/support/trees.ts";
 import { openStore } from "../store/store.ts";
 import { openContents } from "./journal/contents.ts";
 import { restore } from "./restore.ts";

@@ -2,7 +2,8 @@ import { execFileSync } from "node:child_process";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { bash, openRig } from "../../e2e/support/in-process.ts";
-import { putFiles, treeOf, writes } from "../../e2e/support/rewinding.ts";
+import { writes } from "../../e2e/support/rewinding.ts";
+import { putFiles, treeOf } from "../../e2e/support/trees.ts";
 
 // Few names, so that changes collide: each can be a file, a link or a folder in turn.
 const NAMES = ["a", "A", "b", "a/a", "a/b", "b/a", "b/a/c"];

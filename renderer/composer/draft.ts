@@ -36,3 +36,8 @@ export function refused(draft: Draft, message: Outgoing): Draft {
 export function withAdded(draft: Draft, text: string): Draft {
   return { ...draft, text: draft.text.trim() ? `${draft.text}\n\n${text}` : text };
 }
+
+export function withoutAdded(draft: Draft, text: string): Draft {
+  const isLast = text !== "" && `\n\n${draft.text}`.endsWith(`\n\n${text}`);
+  return isLast ? { ...draft, text: draft.text.slice(0, -text.length).replace(/\n\n$/, "") } : draft;
+}

@@ -6,7 +6,7 @@ import { call, isDisconnected } from "../host/connection.ts";
 import { recall, remember } from "../ui/remembered.ts";
 import { showToast } from "../ui/toasts.tsx";
 import { counted } from "../ui/wording.ts";
-import { committed, type Draft, EMPTY_DRAFT, refused, unsent, withAdded } from "./draft.ts";
+import { committed, type Draft, EMPTY_DRAFT, refused, unsent, withAdded, withoutAdded } from "./draft.ts";
 
 export const COMPOSER_ID = "composer";
 
@@ -50,6 +50,20 @@ export function focusComposer(): void {
 export function addToDraft(agent: Agent, text: string): void {
   if (text) change(agent, (draft) => withAdded(draft, text));
   focusComposer();
+}
+
+/** Takes back what `addToDraft` added, unless the user has changed it. */
+export function takeFromDraft(agent: Agent, text: string): void {
+  change(agent, (draft) => withoutAdded(draft, text));
+  focusComposer();
+}
+
+/** Sends a message as surely as one that was typed. What the user had typed stays. */
+export function sendBesideDraft(agent: Agent, text: string): void {
+  const typed = draftOf(agent).text;
+  typeDraft(agent, text);
+  sendDraft(agent, "steer");
+  typeDraft(agent, text + typed);
 }
 
 const sendListeners = new Set<() => void>();

@@ -13,11 +13,13 @@ import { Splash } from "../ui/splash.tsx";
 import { Toasts } from "../ui/toasts.tsx";
 import { Banners } from "./banners.tsx";
 import { Header } from "./header.tsx";
+import { usePanel } from "./panel-store.ts";
 import { listenForShortcuts } from "./shortcuts.ts";
 import { useView } from "./view-store.ts";
 
 const FirstRun = deferred(async () => (await import("../first-run/first-run.tsx")).FirstRun);
 const TerminalPanel = deferred(async () => (await import("../terminal/terminal-panel.tsx")).TerminalPanel);
+const SidePanel = deferred(async () => (await import("./side-panel.tsx")).SidePanel);
 const Overlays = deferred(async () => (await import("./overlays.tsx")).Overlays);
 
 export function App() {
@@ -30,6 +32,7 @@ function Shell() {
   const railShown = useView((view) => view.wide && view.railShown);
   const cone = useHost((host) => host.activeCone);
   const terminalShown = useTerminalShown(({ cones }) => cones.includes(cone));
+  const panel = usePanel((shown) => (shown.agent === agent?.id ? shown.panel : undefined));
   const firstRun = useFirstRun();
   const title = agent && !firstRun.active ? `${agent.name} · Parlor` : "Parlor";
   useEffect(listenForShortcuts, []);
@@ -38,7 +41,7 @@ function Shell() {
   }, [title]);
 
   return (
-    <div className="flex h-full">
+    <div className={`flex h-full ${panel ? "max-roomy:invisible" : ""}`}>
       {railShown && firstRun.active === false && <Rail />}
       <main className="flex min-w-0 flex-1 flex-col">
         {agent && firstRun.active && <FirstRun cone={agent} onDone={firstRun.finish} />}
@@ -52,6 +55,7 @@ function Shell() {
           </>
         )}
       </main>
+      {agent && panel && <SidePanel agent={agent} panel={panel} />}
       <Overlays />
       <Toasts />
     </div>

@@ -3,23 +3,17 @@ import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { call } from "../host/connection.ts";
 import { useHost } from "../host/host-store.ts";
 import { Button, IconButton } from "../ui/button.tsx";
-import { recall, remember } from "../ui/remembered.ts";
+import { useRemembered } from "../ui/remembered.ts";
+import { ResizeHandle } from "../ui/resize-handle.tsx";
 import { attempt } from "../ui/toasts.tsx";
-import { HEIGHT, HeightHandle } from "./height-handle.tsx";
 import { showTerminal, useTerminalShown } from "./shown.ts";
 import { TerminalView } from "./terminal-view.tsx";
 
 /** About one character's box, to start a shell at nearly the size that it will be given. */
 const CELL_PX = { width: 8, height: 20 };
 
-function useRemembered<Value>(key: string, usual: Value): [Value, (value: Value) => void] {
-  const [value, setValue] = useState(() => recall(key, usual));
-  function change(changed: Value) {
-    setValue(changed);
-    remember(key, changed);
-  }
-  return [value, change];
-}
+/** The panel's share of the window's height, in percent. The most leaves room for the composer. */
+const HEIGHT = { least: 15, usual: 36, most: 70 };
 
 /** A cone's terminals. Opened with none, it starts one; when the last ends, it closes. */
 export function TerminalPanel({ cone }: { cone: string }) {
@@ -71,7 +65,7 @@ export function TerminalPanel({ cone }: { cone: string }) {
       className="relative flex min-h-24 flex-col border-t bg-sunken"
       style={{ height: `${height}%` }}
     >
-      <HeightHandle height={height} onChange={setHeight} />
+      <ResizeHandle edge="top" label="Height of the terminal" size={height} range={HEIGHT} onChange={setHeight} />
       <div className="flex h-9 shrink-0 items-center gap-0.5 pt-1 pr-2.5 pl-2">
         <ul aria-label="Terminals" className="flex min-w-0 gap-0.5 overflow-x-auto [scrollbar-width:none]">
           {terminals.map(({ id, title }, index) => (

@@ -8,21 +8,24 @@ interface DialogProps {
   description?: string;
   /** Room for sections side by side. The content then pads and scrolls itself. */
   large?: boolean;
+  /** As `large`, but only as tall as its content. */
+  list?: boolean;
   onClose(): void;
   children: ReactNode;
 }
 
 /** Open for as long as it is mounted. Focus starts at the first control of its content. */
-export function Dialog({ title, description, large, onClose, children }: DialogProps) {
+export function Dialog({ title, description, large, list, onClose, children }: DialogProps) {
+  const bare = large || list;
   return (
     <Base.Root open onOpenChange={onClose}>
       <Base.Portal>
         <Base.Backdrop forceRender className="fixed inset-0 bg-scrim" />
         <Base.Viewport className="fixed inset-0 flex items-start justify-center p-3 wide:py-[7vh]">
           <Base.Popup
-            className={`floating relative flex max-h-full w-full flex-col rounded-xl ${large ? "h-full max-w-3xl wide:h-170 overflow-hidden" : "max-w-md overflow-y-auto p-5"}`}
+            className={`floating relative flex max-h-full w-full flex-col rounded-xl ${large ? "h-full max-w-3xl wide:h-170 overflow-hidden" : list ? "max-w-2xl overflow-hidden" : "max-w-md overflow-y-auto p-5"}`}
           >
-            <Base.Title className={`font-semibold text-lg tracking-tight ${large ? "border-b px-5 py-3.5" : "pr-8"}`}>
+            <Base.Title className={`font-semibold text-lg tracking-tight ${bare ? "border-b px-5 py-3.5" : "pr-8"}`}>
               {title}
             </Base.Title>
             {description && <Base.Description className="mt-1 text-muted text-sm">{description}</Base.Description>}
@@ -30,11 +33,7 @@ export function Dialog({ title, description, large, onClose, children }: DialogP
             <Base.Close
               aria-label="Close"
               render={
-                <Button
-                  look="quiet"
-                  size="icon"
-                  className={`absolute ${large ? "top-3 right-3" : "top-4.5 right-4"}`}
-                />
+                <Button look="quiet" size="icon" className={`absolute ${bare ? "top-3 right-3" : "top-4.5 right-4"}`} />
               }
             >
               <X />

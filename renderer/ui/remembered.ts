@@ -1,3 +1,5 @@
+import { useState } from "react";
+
 // What belongs to this window rather than to the host: drafts, the theme, the rail.
 
 export function recall<Value>(key: string, fallback: Value): Value {
@@ -15,4 +17,13 @@ export function remember(key: string, value: unknown): void {
     localStorage.removeItem(`parlor.${key}`);
     if (value !== null) localStorage.setItem(`parlor.${key}`, JSON.stringify(value));
   } catch {}
+}
+
+export function useRemembered<Value>(key: string, usual: Value): [Value, (value: Value) => void] {
+  const [value, setValue] = useState(() => recall(key, usual));
+  function change(changed: Value) {
+    setValue(changed);
+    remember(key, changed);
+  }
+  return [value, change];
 }

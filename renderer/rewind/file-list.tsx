@@ -1,0 +1,39 @@
+import { TriangleAlert } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { FileChange } from "../../app/contract/rewind.ts";
+import { inert } from "../../app/contract/visible.ts";
+import { ShowMore } from "../ui/long-text.tsx";
+import { counted } from "../ui/wording.ts";
+
+/** Drawn at first, and added by each click. */
+const STEP_FILES = 100;
+
+interface FileListProps {
+  label: string;
+  files: FileChange[];
+  children(file: FileChange, index: number): ReactNode;
+}
+
+export function FileList({ label, files, children }: FileListProps) {
+  const [shown, setShown] = useState(STEP_FILES);
+  return (
+    <div>
+      <ul aria-label={label} className="divide-y overflow-hidden rounded-lg border bg-raised">
+        {files.slice(0, shown).map(children)}
+      </ul>
+      {files.length > shown && (
+        <ShowMore left={counted(files.length - shown, "file")} onClick={() => setShown(shown + STEP_FILES)} />
+      )}
+    </div>
+  );
+}
+
+/** What the journal missed. */
+export function Gaps({ gaps }: { gaps: string[] }) {
+  return gaps.map((gap) => (
+    <p key={gap} className="wrap-anywhere flex gap-2 rounded-md bg-warning-soft px-2.5 py-2 text-sm text-warning">
+      <TriangleAlert className="mt-0.5" />
+      {inert(gap)}
+    </p>
+  ));
+}

@@ -1,0 +1,56 @@
+import { X } from "lucide-react";
+import type { KeyboardEvent, ReactNode } from "react";
+import type { Agent } from "../../app/contract/agents.ts";
+import { DroppedTurns } from "../rewind/dropped-turns.tsx";
+import { Review } from "../rewind/review.tsx";
+import { IconButton } from "../ui/button.tsx";
+import { useRemembered } from "../ui/remembered.ts";
+import { ResizeHandle } from "../ui/resize-handle.tsx";
+import { closePanel, type Panel } from "./panel-store.ts";
+
+/** The panel's share of the window's width, in percent. The most leaves room for the chat and the rail. */
+const WIDTH = { least: 24, usual: 36, most: 50 };
+
+function contentOf(agent: Agent, panel: Panel): [title: string, content: ReactNode] {
+  switch (panel.type) {
+    case "review":
+      return ["Changes", <Review key={panel.entry} agent={agent} entry={panel.entry} />];
+    case "dropped":
+      return ["Dropped turns", <DroppedTurns key={panel.notice} agent={agent} notice={panel.notice} />];
+  }
+}
+
+const takeFocus = (element: HTMLElement | null) => element?.focus();
+
+/** Beside the chat where there is room, and otherwise in its place. */
+export function SidePanel({ agent, panel }: { agent: Agent; panel: Panel }) {
+  const [width, setWidth] = useRemembered("panel.width", WIDTH.usual);
+  const [title, content] = contentOf(agent, panel);
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.key !== "Escape") return;
+    // Otherwise it would also stop the agent.
+    event.stopPropagation();
+    closePanel();
+  }
+
+  return (
+    <aside
+      aria-label={title}
+      onKeyDown={onKeyDown}
+      className="visible relative flex shrink-0 flex-col bg-canvas roomy:border-l max-roomy:fixed max-roomy:inset-0 max-roomy:w-full!"
+      style={{ width: `${width}%` }}
+    >
+      <div className="max-roomy:hidden">
+        <ResizeHandle edge="left" label="Width of the panel" size={width} range={WIDTH} onChange={setWidth} />
+      </div>
+      <div className="flex h-header shrink-0 items-center justify-between border-b pr-2.5 pl-4">
+        <h2 key={JSON.stringify(panel)} ref={takeFocus} tabIndex={-1} className="font-semibold outline-none">
+          {title}
+        </h2>
+        <IconButton icon={X} label="Close the panel" onClick={closePanel} />
+      </div>
+      {content}
+    </aside>
+  );
+}
