@@ -2,6 +2,7 @@ import { applyChatEvent, loadChat, showChat } from "./chat/chat-store.ts";
 import { resumeSending } from "./composer/drafts.ts";
 import { stayConnected } from "./host/connection.ts";
 import { agentOnScreen, applyHostEvent, loadHost, useHostStore } from "./host/host-store.ts";
+import { noteMemoryChange } from "./memory/memory-store.ts";
 import { loadModels } from "./models/model-store.ts";
 import { notifyOf } from "./questions/notifications.ts";
 
@@ -17,6 +18,7 @@ export function followHost(): void {
     onEvent(event) {
       if ("chat" in event) return applyChatEvent(event);
       applyHostEvent(event);
+      if (event.type === "memories") noteMemoryChange();
       notifyOf(event);
     },
     async reload() {

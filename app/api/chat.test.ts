@@ -34,7 +34,7 @@ test("output cannot break out of its block in a Markdown export", async () => {
   const rig = await startRig();
   rig.model.script({ calls: [bash("printf '```\\n# Not a heading'")] });
   await rig.ask("Go");
-  expect(await rig.call("chat.export", { format: "markdown" })).toContain("````\n```\n# Not a heading\n````");
+  expect((await rig.call("chat.export", { format: "markdown" })).text).toContain("````\n```\n# Not a heading\n````");
 });
 
 test("a malformed call is answered with a sentence", async () => {

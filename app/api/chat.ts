@@ -8,7 +8,7 @@ import { describeContext } from "../engine/window.ts";
 import { agendaAt } from "../memory/agenda.ts";
 import { type Link, shown } from "../store/entries.ts";
 import { isOpen } from "../store/runs.ts";
-import { exportChat } from "./export.ts";
+import { exportPart } from "./export.ts";
 import type { HandlersOf, Services } from "./handlers.ts";
 
 /** A page fills a tall window with folded turns, and is still quick to read and send. */
@@ -51,7 +51,7 @@ export function chatHandlers({ core, memory }: Services): HandlersOf<"chat" | "b
       return { entries, later: last && last.id !== head ? last.id : null };
     },
 
-    "chat.export": ({ to, format }) => exportChat(core, findAgent(core, to), format),
+    "chat.export": ({ to, format, cursor }) => exportPart(core, findAgent(core, to), format, cursor),
 
     async "blobs.read"({ blob }) {
       const content = await core.blobs.read(blob).catch(() => {

@@ -36,7 +36,7 @@ export async function backUp(backup: Backup): Promise<number> {
     // Its errors surface through the pipeline.
     archive.on("error", () => {});
     const output = createWriteStream(unfinished, { mode: 0o600, flush: true });
-    const written = pipeline(Readable.from(archive), createGzip(), output, { signal });
+    const written = pipeline(Readable.from(archive), createGzip(), output);
     await Promise.all([written, fill(archive, snapshot, backup).catch((error) => archive.destroy(error))]);
     await rename(unfinished, file);
     await syncFolder(dirname(file));
@@ -80,23 +80,23 @@ async function fill(archive: Pack, snapshot: string, { home, withKeys, signal }:
   const nameOf = (path: string) => relative(home.root, path).replaceAll(sep, "/");
   const manifest: Manifest = { format: FORMAT, madeAt: new Date().toISOString(), keys: withKeys };
   archive.entry({ name: MANIFEST_NAME }, JSON.stringify(manifest));
-  await addFile(archive, nameOf(home.database), snapshot);
+  await addFile(archive, nameOf(home.database), snapshot, signal);
   for await (const { path, type } of homeFiles(home, withKeys)) {
     signal.throwIfAborted();
     const name = nameOf(path);
     const linkname = type === "symlink" ? await unlessGone(readlink(path)) : undefined;
-    if (type === "file") await addFile(archive, name, path);
+    if (type === "file") await addFile(archive, name, path, signal);
     else if (type === "directory" || linkname) archive.entry({ name, type, linkname });
   }
   archive.finalize();
 }
 
 /** A file that grows meanwhile is kept as far as it had come. */
-async function addFile(archive: Pack, name: string, path: string): Promise<void> {
+async function addFile(archive: Pack, name: string, path: string, signal: AbortSignal): Promise<void> {
   await using file = await unlessGone(open(path));
   if (!file) return;
   const { size, mode, mtime } = await file.stat();
   if (size === 0) return void archive.entry({ name, mode, mtime }, "");
   const member = archive.entry({ name, size, mode, mtime }) as unknown as NodeJS.WritableStream;
-  await pipeline(file.createReadStream({ end: size - 1, autoClose: false }), member);
+  await pipeline(file.createReadStream({ end: size - 1, autoClose: false, signal }), member);
 }

@@ -6,6 +6,7 @@ import { MODES, THINKING_LEVELS, WIRE_APIS } from "./choices.ts";
 import type { Compacted, ContextBreakdown } from "./context.ts";
 import type { EndBody, Failure } from "./entries.ts";
 import type { Chat, EntryPage, HostState } from "./events.ts";
+import type { ExportPart } from "./export.ts";
 import { lickCalls } from "./lick-calls.ts";
 import { MAX_MESSAGE_CHARS } from "./limits.ts";
 import { memoryCalls } from "./memory-calls.ts";
@@ -91,7 +92,12 @@ export const calls = {
   "chat.open": call({ to: word }).returns<Chat>(),
   "chat.close": call({ to: word }).returns(),
   "chat.page": call({ to: word, from: rowId }).returns<EntryPage>(),
-  "chat.export": call({ to, format: z.enum(["markdown", "json"]) }).returns<string>(),
+  /** One part. `exportParts` reads them all. */
+  "chat.export": call({
+    to,
+    format: z.enum(["markdown", "json"]),
+    cursor: z.object({ agent: word, head: rowId.nullable(), after: z.int().min(0), speaking: z.boolean() }).optional(),
+  }).returns<ExportPart>(),
   "context.breakdown": call({ to }).returns<ContextBreakdown>(),
   /** Returns when the summary is written. */
   "context.compact": call({ to }).returns<Compacted>(),

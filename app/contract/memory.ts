@@ -40,8 +40,8 @@ export interface Memory extends NoteDraft {
 
 export interface MemorySource {
   at: number;
-  /** Absent when the user wrote it. `name` is the agent's at the time, and `entry` the reply that made the call. */
-  writer?: { agent: string; name: string; entry: number };
+  /** Absent when the user wrote it. `name` is the agent's at the time, and the call is that `block` of that `entry`. */
+  writer?: { agent: string; name: string; entry: number; block: number };
   /** The outside text that the writer had read, so that the user had to allow the note. */
   fedBy?: OutsideText;
 }

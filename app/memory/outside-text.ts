@@ -1,6 +1,8 @@
+import { setImmediate as nextTick } from "node:timers/promises";
 import type { OutsideText } from "../contract/memory.ts";
 import { activeBranch } from "../engine/active-branch.ts";
 import type { Core } from "../engine/core.ts";
+import type { AgentRow } from "../store/agents.ts";
 import type { StoredEntry } from "../store/entries.ts";
 
 /** Whether an entry lets a stranger's words into the conversation. */
@@ -20,10 +22,22 @@ function reachesNetwork(input: unknown): boolean {
 
 /**
  * The outside text that may have shaped a reply. Whatever the model has read can live on in its own words and in
- * summaries, so neither the end of a run nor a compaction clears it: only a rewind does.
+ * summaries, so neither the end of a run nor a compaction clears it: only a rewind does. A cone and its scoops
+ * pass words to each other, so what one of them has read counts for all.
  */
-export function outsideTextBefore(core: Core, reply: number): OutsideText | undefined {
-  const { summary, links } = activeBranch(core, reply);
+export async function outsideTextBefore(core: Core, agent: AgentRow, reply: number): Promise<OutsideText | undefined> {
+  const cone = agent.cone ?? agent.id;
+  for (const member of [cone, ...core.agents.scoopIds(cone)]) {
+    const found = outsideTextOn(core, core.agents.get(member)?.head ?? null, reply);
+    if (found) return found;
+    await nextTick();
+  }
+  return undefined;
+}
+
+/** A fetch that the reply itself asks for has not fed it. */
+function outsideTextOn(core: Core, head: number | null, reply: number): OutsideText | undefined {
+  const { summary, links } = activeBranch(core, head);
   return (
     summary?.fedBy ??
     links

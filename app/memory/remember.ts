@@ -54,14 +54,14 @@ export function openRemembering(core: Core) {
     }),
     effect: "change",
     async run({ text, tags = [], all }, { id, agent, run }) {
-      const note = tidied({ text, tags, cone: all ? null : agent.id });
+      const note = tidied({ text, tags, cone: all ? null : (agent.cone ?? agent.id) });
       if (memories.twinOf(note)) return { text: "That is already remembered." };
       memories.checkRoom();
       const entry = replyOf(id);
-      const fedBy = run.origin.startsWith("webhook") ? "webhook" : outsideTextBefore(core, entry);
+      const fedBy = run.origin.startsWith("webhook") ? "webhook" : await outsideTextBefore(core, agent, entry);
       const source: MemorySource = {
         at: core.clock.now(),
-        writer: { agent: agent.id, name: agent.name, entry },
+        writer: { agent: agent.id, name: agent.name, entry, block: Number(id.split(".")[1]) },
         fedBy,
       };
       return (fedBy ? propose : keep)(agent.id, note, source);
@@ -77,7 +77,8 @@ export function openRemembering(core: Core) {
       if (upToDate.has(agent)) return;
       upToDate.add(agent);
       if (!memories.everKept()) return;
-      const delivery = dueDelivery(core, getAgent(core, agent), model, memories.visibleTo(agent));
+      const row = getAgent(core, agent);
+      const delivery = dueDelivery(core, row, model, memories.visibleTo(row.cone ?? agent));
       if (delivery) await save(() => append(core, agent, delivery));
     },
 

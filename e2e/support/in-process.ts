@@ -6,6 +6,7 @@ import type { CallInput } from "../../app/contract/calls.ts";
 import { type Client, createClient } from "../../app/contract/client.ts";
 import type { Entry } from "../../app/contract/entries.ts";
 import type { ParlorEvent } from "../../app/contract/events.ts";
+import { exportParts } from "../../app/contract/export.ts";
 import { type Environment, locateHome } from "../../app/home.ts";
 import { openParlor, type Parlor, type ParlorOptions } from "../../app/parlor.ts";
 import { type Responder, startScriptedModel } from "../scripted-model/index.ts";
@@ -55,7 +56,11 @@ export async function openRig({ settings, respond, configured = true, ...options
   };
   writeFileSync(
     home.settings,
-    JSON.stringify({ ...(providers && { providers, model: "anthropic/claude-opus-5-6" }), ...settings }),
+    JSON.stringify({
+      webhookPort: 0,
+      ...(providers && { providers, model: "anthropic/claude-opus-5-6" }),
+      ...settings,
+    }),
   );
   options.before?.({ user, folder });
 
@@ -149,7 +154,7 @@ export async function openRig({ settings, respond, configured = true, ...options
 
     /** The whole active branch. */
     async entries(to?: string): Promise<Entry[]> {
-      return JSON.parse(await call("chat.export", { to, format: "json" })).entries;
+      return JSON.parse((await Array.fromAsync(exportParts(call, to, "json"))).join("")).entries;
     },
 
     /** Quits cleanly and starts again. `meanwhile` runs while Parlor is closed. */

@@ -1,5 +1,6 @@
 import type { Agent } from "../../app/contract/agents.ts";
 import { Composer } from "../composer/composer.tsx";
+import { AgendaBar } from "../memory/agenda-bar.tsx";
 import { Button } from "../ui/button.tsx";
 import { deferred } from "../ui/deferred.tsx";
 import { Splash } from "../ui/splash.tsx";
@@ -12,6 +13,7 @@ const Transcript = deferred(async () => (await import("../transcript/transcript.
 export function ChatPage({ agent }: { agent: Agent }) {
   return (
     <>
+      <AgendaBar agent={agent.id} />
       <div className="relative min-h-0 flex-1">
         <Conversation agent={agent} />
       </div>

@@ -3,8 +3,19 @@ import { extendDraft } from "../../app/contract/draft.ts";
 import type { Entry } from "../../app/contract/entries.ts";
 import type { Chat, ChatChange } from "../../app/contract/events.ts";
 
+/** Where a search leads: an entry, for a reply one of its blocks, and the words to mark there. */
+export interface Place {
+  entry: number;
+  block?: number;
+  query: string;
+}
+
 export interface ChatState extends Chat {
   agent: string;
+  /** Set while the entries stop short of the newest, after a jump: the entry to read on from. */
+  later: number | null;
+  /** Where the view starts, if not at the end. */
+  place: Place | null;
   /** Rises when the entries are replaced by unrelated ones, so that the view starts again at the end. */
   epoch: number;
   /** Entries that streamed in here, in order. A draft and the entry it becomes share a place, and so their DOM. */
@@ -13,9 +24,10 @@ export interface ChatState extends Chat {
 
 /** Joins a freshly opened chat to the one on screen, keeping earlier pages while they are still its past. */
 export function reopened(agent: string, fresh: Chat, shown: ChatState | null): ChatState {
-  if (!shown) return { ...fresh, agent, epoch: 0, streamed: [] };
+  const anew = { ...fresh, agent, epoch: shown ? shown.epoch + 1 : 0, streamed: [], later: null, place: null };
+  if (!shown || shown.later !== null) return anew;
   const joint = shown.entries.findIndex((entry) => entry.id === fresh.entries[0]?.id);
-  if (joint < 0) return { ...fresh, agent, epoch: shown.epoch + 1, streamed: [] };
+  if (joint < 0) return anew;
   return { ...shown, ...fresh, entries: [...shown.entries.slice(0, joint), ...fresh.entries], earlier: shown.earlier };
 }
 
@@ -42,7 +54,8 @@ export function changed(chat: ChatState, change: Exclude<ChatChange, { type: "fo
 
 function appended(before: ChatState, entry: Entry): ChatState {
   if (entry.id <= (before.entries.at(-1)?.id ?? 0)) return before;
-  const chat = { ...before, entries: [...before.entries, entry] };
+  const chat = before.later === null ? { ...before, entries: [...before.entries, entry] } : before;
+  if (entry.kind === "agenda") return { ...chat, agenda: entry };
   if (entry.kind === "assistant")
     return during({ ...chat, streamed: [...chat.streamed, entry.id] }, () => ({ draft: [] }));
   if (entry.kind === "result") return during(chat, ({ running: { [entry.call]: _, ...running } }) => ({ running }));

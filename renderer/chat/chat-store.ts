@@ -3,7 +3,7 @@ import { messageOf } from "../../app/contract/errors.ts";
 import type { ChatEvent } from "../../app/contract/events.ts";
 import { call, isDisconnected } from "../host/connection.ts";
 import { attempt } from "../ui/toasts.tsx";
-import { type ChatState, changed, reopened } from "./chat-state.ts";
+import { type ChatState, changed, type Place, reopened } from "./chat-state.ts";
 
 interface ChatStore {
   /** The agent on screen. `chat` is null until its first page arrives. */
@@ -41,14 +41,42 @@ export function applyChatEvent(event: ChatEvent): void {
   else useChat.setState({ chat: changed(chat, event) });
 }
 
-let paging = false;
+/** Shows the pages on either side of a place in the chat on screen, and none of those between there and the end. */
+export async function showPlace(to: string, place: Place): Promise<void> {
+  const before = await call("chat.page", { to, from: place.entry });
+  // Asked last and used at once, so that events go on exactly from where it ends.
+  const after = await call("chat.after", { to, entry: place.entry });
+  const { chat } = useChat.getState();
+  if (chat?.agent !== to) return;
+  const entries = [...before.entries, ...after.entries];
+  useChat.setState({ chat: { ...chat, ...before, ...after, entries, place, streamed: [], epoch: chat.epoch + 1 } });
+}
+
+export function keepNewest(count: number): void {
+  const { chat } = useChat.getState();
+  const earlier = chat?.entries.at(-count - 1)?.id;
+  if (chat && earlier) useChat.setState({ chat: { ...chat, entries: chat.entries.slice(-count), earlier } });
+}
+
+const paging = { earlier: false, later: false };
+
+export async function loadLater(): Promise<void> {
+  const asked = useChat.getState().chat;
+  if (paging.later || !asked?.later) return;
+  paging.later = true;
+  const page = await attempt(call("chat.after", { to: asked.agent, entry: asked.later }));
+  paging.later = false;
+  const { chat } = useChat.getState();
+  if (page && chat?.agent === asked.agent && chat.later === asked.later)
+    useChat.setState({ chat: { ...chat, entries: [...chat.entries, ...page.entries], later: page.later } });
+}
 
 export async function loadEarlier(): Promise<void> {
   const asked = useChat.getState().chat;
-  if (paging || !asked?.earlier) return;
-  paging = true;
+  if (paging.earlier || !asked?.earlier) return;
+  paging.earlier = true;
   const page = await attempt(call("chat.page", { to: asked.agent, from: asked.earlier }));
-  paging = false;
+  paging.earlier = false;
   const { chat } = useChat.getState();
   if (page && chat?.agent === asked.agent && chat.earlier === asked.earlier)
     useChat.setState({ chat: { ...chat, entries: [...page.entries, ...chat.entries], earlier: page.earlier } });

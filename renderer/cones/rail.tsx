@@ -1,4 +1,4 @@
-import { ChartColumn, ChevronRight, Ellipsis, Keyboard, Plus, Settings } from "lucide-react";
+import { ChartColumn, ChevronRight, Ellipsis, Keyboard, Plus, Search, Settings } from "lucide-react";
 import { useState } from "react";
 import type { Agent } from "../../app/contract/agents.ts";
 import { folderName } from "../folders/paths.ts";
@@ -24,6 +24,13 @@ export function Rail() {
         <span className="font-semibold text-lg tracking-tight">
           Parlor<span className="text-accent">.</span>
         </span>
+        <IconButton
+          icon={Search}
+          label="Search"
+          keys="Mod+F"
+          className="mr-0.5 ml-auto"
+          onClick={() => openOverlay({ type: "search" })}
+        />
         <IconButton icon={Plus} label="New cone" keys="Mod+N" onClick={() => openOverlay({ type: "new-cone" })} />
       </div>
       <div className="min-h-0 flex-1 overflow-y-auto px-2 py-1">

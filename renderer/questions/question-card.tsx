@@ -2,6 +2,7 @@ import { Zap } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Pending } from "../../app/contract/pending.ts";
 import { revealedLine } from "../../app/contract/visible.ts";
+import { NoteCard } from "../memory/note-card.tsx";
 import { Button } from "../ui/button.tsx";
 import { CheckInCard } from "../usage/check-in-card.tsx";
 import { ApprovalCard } from "./approval-card.tsx";
@@ -16,6 +17,8 @@ export function QuestionCard({ pending }: { pending: Pending }): ReactNode {
       return <ApprovalCard pending={pending} approval={question} />;
     case "check-in":
       return <CheckInCard pending={pending} />;
+    case "memory":
+      return <NoteCard pending={pending} review={question} />;
     case "plan":
       return <PlanCard pending={pending} plan={question.plan} />;
     default:

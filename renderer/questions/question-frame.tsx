@@ -21,7 +21,8 @@ interface QuestionFrameProps {
   refuse: string;
   /** For a question where a note makes it something other than a no. */
   refuseWithNote?: string;
-  notePlaceholder: string;
+  /** Left out where nobody would read a note. */
+  notePlaceholder?: string;
 }
 
 /** What every question to a person has. It never takes the focus, and no key but one on its own button says yes. */
@@ -55,6 +56,7 @@ export function QuestionFrame({
             <div className="flex min-w-56 flex-1 gap-2">
               <Button onClick={deny}>{note.trim() ? refuseWithNote : refuse}</Button>
               <input
+                hidden={!notePlaceholder}
                 aria-label={`Note to ${refuseWithNote.toLowerCase()} with`}
                 placeholder={notePlaceholder}
                 autoComplete="off"

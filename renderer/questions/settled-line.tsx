@@ -40,6 +40,7 @@ function verdictOf({ question, answer: { allowed, always, text, by } }: SettledB
     if (!allowed) return "You did not accept the plan";
     return text && text.trim() !== question.plan ? "You edited and accepted the plan" : "You accepted the plan";
   }
+  if (question.kind === "memory") return allowed ? "You kept the note" : "You discarded the note";
   if (question.kind !== "approval") return `${allowed ? "Confirmed" : "Dismissed"}: ${revealedLine(question.summary)}`;
   if (!allowed) return by === "stop" ? "Denied by Stop" : by === "message" ? "Denied by your message" : "You denied it";
   const scope = always === undefined ? undefined : question.scopes[always];

@@ -1,6 +1,8 @@
 import { Tabs } from "@base-ui/react/tabs";
-import { Palette, Plug, ShieldCheck, Wallet } from "lucide-react";
+import { BookMarked, History, Palette, Plug, ShieldCheck, Wallet } from "lucide-react";
+import { MemorySection } from "../memory/memory-section.tsx";
 import { PermissionsSection } from "../permissions/permissions-section.tsx";
+import { JournalSection } from "../rewind/journal-section.tsx";
 import { closeOverlay, useView } from "../shell/view-store.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { BudgetsSection } from "../usage/budgets-section.tsx";
@@ -14,6 +16,8 @@ export function SettingsDialog({ provider, section = "Providers" }: { provider?:
     { name: "Providers", icon: Plug, content: <ProvidersSection first={provider} /> },
     { name: "Permissions", icon: ShieldCheck, content: <PermissionsSection /> },
     { name: "Budgets", icon: Wallet, content: <BudgetsSection /> },
+    { name: "Memory", icon: BookMarked, content: <MemorySection /> },
+    { name: "Rewind", icon: History, content: <JournalSection /> },
     { name: "Appearance", icon: Palette, content: <AppearanceSection /> },
   ];
   return (

@@ -6,6 +6,7 @@ import { ContextMeter } from "../context/context-meter.tsx";
 import { FolderButton } from "../folders/folder-button.tsx";
 import { folderName } from "../folders/paths.ts";
 import { useHost } from "../host/host-store.ts";
+import { SetGoalButton } from "../memory/agenda-bar.tsx";
 import { ModePicker } from "../permissions/mode-picker.tsx";
 import { pendingIn } from "../questions/pending.ts";
 import { WaitingBadge } from "../questions/waiting-badge.tsx";
@@ -41,6 +42,7 @@ export function Header({ agent, railShown }: { agent: Agent; railShown: boolean 
         <span className="truncate">{folderName(agent.folder)}</span>
       </FolderButton>
       <ModePicker agent={agent} />
+      <SetGoalButton />
       <ContextMeter agent={agent.id} />
       <IconButton icon={SquareTerminal} label="Terminal" keys="Mod+J" className="-mr-1.5" onClick={toggleTerminal} />
     </header>

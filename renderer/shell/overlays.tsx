@@ -1,6 +1,9 @@
 import { DeleteConeDialog, NewConeDialog, RenameConeDialog } from "../cones/cone-dialogs.tsx";
 import { Rail } from "../cones/rail.tsx";
+import { GoalDialog } from "../memory/goal-dialog.tsx";
 import { FullAccessDialog } from "../permissions/full-access-dialog.tsx";
+import { RewindDialog } from "../rewind/rewind-dialog.tsx";
+import { SearchDialog } from "../search/search-dialog.tsx";
 import { SettingsDialog } from "../settings/settings-dialog.tsx";
 import { Drawer } from "../ui/drawer.tsx";
 import { UsagePage } from "../usage/usage-page.tsx";
@@ -14,6 +17,12 @@ export function Overlays() {
       return <SettingsDialog provider={overlay.provider} section={overlay.section} />;
     case "usage":
       return <UsagePage />;
+    case "search":
+      return <SearchDialog />;
+    case "goal":
+      return <GoalDialog />;
+    case "rewind":
+      return <RewindDialog entry={overlay.entry} edit={overlay.edit} />;
     case "shortcuts":
       return <ShortcutsDialog />;
     case "new-cone":

@@ -8,6 +8,7 @@ import { openOverlay, toggleRail } from "./view-store.ts";
 /** What Mod and one key do, anywhere in the window. */
 export const COMMANDS = [
   { key: "N", label: "New cone", run: () => openOverlay({ type: "new-cone" }) },
+  { key: "F", label: "Search all conversations", run: () => openOverlay({ type: "search" }) },
   { key: "B", label: "Show or hide the rail", run: toggleRail },
   { key: "J", label: "Show or hide the terminal", run: toggleTerminal },
   { key: ",", label: "Settings", run: () => openOverlay({ type: "settings" }) },

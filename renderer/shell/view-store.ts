@@ -6,6 +6,9 @@ export type Overlay =
   | { type: "settings"; provider?: string; section?: string }
   | { type: "usage" }
   | { type: "shortcuts" }
+  | { type: "rewind"; entry: number; edit: boolean }
+  | { type: "search" }
+  | { type: "goal" }
   | { type: "model-picker" }
   | { type: "rail" }
   | { type: "new-cone" }

@@ -1,13 +1,16 @@
 import {
+  BookMarked,
   FilePen,
   FilePlus,
   FileText,
   FolderSearch,
   Globe,
+  History,
   ListChecks,
   type LucideIcon,
   Search,
   SquareTerminal,
+  Target,
   Wrench,
 } from "lucide-react";
 import type { CallBlock, ResultBody } from "../../app/contract/entries.ts";
@@ -34,6 +37,13 @@ const TOOLS = new Map<string, Tool>([
   ["find", { icon: FolderSearch, verbs: ["Look for", "Looking for", "Looked for"], target: "glob" }],
   ["bash", { icon: SquareTerminal, verbs: ["Run", "Running", "Ran"], target: "command" }],
   ["web_fetch", { icon: Globe, verbs: ["Fetch", "Fetching", "Fetched"], target: "url" }],
+  ["recall", { icon: History, verbs: ["Recall", "Recalling", "Recalled"], target: "query" }],
+  ["goal", { icon: Target, verbs: ["Set the goal", "Setting the goal", "Set the goal"], target: "text" }],
+  [
+    "todo",
+    { icon: ListChecks, verbs: ["Update the to-dos", "Updating the to-dos", "Updated the to-dos"], target: null },
+  ],
+  ["remember", { icon: BookMarked, verbs: ["Note", "Noting", "Noted"], target: "text" }],
   ["propose_plan", { icon: ListChecks, verbs: ["Propose a plan", "Writing a plan", "Proposed a plan"], target: null }],
 ]);
 const ANY_TOOL: Tool = { icon: Wrench, verbs: ["Call", "Calling", "Called"] };
@@ -66,7 +76,7 @@ export function describeCall(
     : state === "running" || state === "arriving"
       ? doing
       : asked;
-  const target = field ? (fieldOf(input, field) ?? "") : field === null ? "" : name;
+  const target = field ? (fieldOf(input, field) ?? fieldOf(input, "address") ?? "") : field === null ? "" : name;
   const shown = field === "path" ? (inside(folder, target) ?? target) : target;
   return {
     icon,

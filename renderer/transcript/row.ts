@@ -15,16 +15,18 @@ import type { Block } from "../markdown/blocks.ts";
 import type { CallState } from "../steps/describe-call.ts";
 
 /** One item of the virtual list. Its key lasts from the first delta of a draft to the finished entry. */
-export type Row = { key: string } & (
-  | { type: "user"; entry: Entry<UserBody> }
-  | { type: "lick"; lick: Lick }
+export type Row = { key: string } /** `turn` is its entry, on the row that carries a turn's actions. */ & (
+  | { type: "user"; entry: Entry<UserBody>; turn?: number }
+  | { type: "lick"; lick: Lick; turn?: number }
   /** A long reply is several rows. `answer` is the whole text, on the last row of a complete reply without calls. */
   | { type: "text"; blocks: Block[]; streaming: boolean; answer?: string; cost?: EndBody["cost"] }
   | { type: "thinking"; text: string; streaming: boolean }
   | { type: "call"; id: string; call: CallBlock; result?: ResultBody; denied?: boolean; unstarted: CallState }
   | { type: "incomplete"; why: Exclude<AssistantBody["incomplete"], "stopped" | undefined> }
-  | { type: "fold"; end: EndBody }
+  | { type: "fold"; end: Entry<EndBody> }
   | { type: "notice"; text: string }
+  | { type: "rewind"; id: number; text: string; undoable: boolean }
+  | { type: "files"; end: Entry<EndBody> }
   | { type: "summary"; summary: SummaryBody }
   | { type: "stopped"; newest: boolean }
   | { type: "failure"; failure: Failure; newest: boolean }

@@ -4,10 +4,12 @@ import { Virtualizer } from "virtua";
 import { useShallow } from "zustand/react/shallow";
 import type { Agent } from "../../app/contract/agents.ts";
 import type { ChatState } from "../chat/chat-state.ts";
-import { loadEarlier, useChat } from "../chat/chat-store.ts";
+import { loadChat, useChat } from "../chat/chat-store.ts";
 import { focusComposer, onSend } from "../composer/drafts.ts";
 import { useHost } from "../host/host-store.ts";
 import { pendingIn } from "../questions/pending.ts";
+import { Found } from "../search/found.tsx";
+import { soughtRow } from "../search/sought-row.ts";
 import { Button } from "../ui/button.tsx";
 import { draftRows } from "./reply-rows.ts";
 import type { Row } from "./row.ts";
@@ -15,9 +17,8 @@ import { RowView } from "./row-view.tsx";
 import { entryRows, streamedKey } from "./rows.ts";
 import { useAnchor } from "./use-anchor.ts";
 import { useFollowing } from "./use-following.ts";
+import { usePaging } from "./use-paging.ts";
 
-/** This near the top, the page before is fetched: early enough that a reader seldom meets the edge. */
-const PAGE_AHEAD_PX = 1200;
 /** Drawn beyond the view, so that quick scrolling meets no blank. */
 const BUFFER_PX = 600;
 
@@ -28,11 +29,15 @@ export function Transcript({ agent }: { agent: Agent }) {
   return chat && <Rows agent={agent} chat={chat} />;
 }
 
-function Rows({ agent, chat: { entries, activity, streamed } }: { agent: Agent; chat: ChatState }) {
+function Rows({ agent, chat }: { agent: Agent; chat: ChatState }) {
+  const { entries, activity, streamed, later, place } = chat;
+  const [sought] = useState(() => soughtRow(entries, place));
+  const [seeking, setSeeking] = useState(sought.key !== undefined);
   const scroller = useRef<HTMLDivElement>(null);
-  const { following, follow, hold, onResize, onScroll } = useFollowing(scroller);
+  const { following, follow, hold, onResize, onScroll } = useFollowing(scroller, seeking || later !== null);
+  const toLatest = later === null ? follow : loadChat;
   const anchor = useAnchor(scroller);
-  const [opened, setOpened] = useState<ReadonlySet<string>>(new Set());
+  const [opened, setOpened] = useState(sought.opened);
 
   const newestId = entries.at(-1)?.id ?? 0;
   const [foldThrough, setFoldThrough] = useState(newestId);
@@ -45,15 +50,17 @@ function Rows({ agent, chat: { entries, activity, streamed } }: { agent: Agent; 
   );
   const pending = useHost(useShallow((host) => pendingIn(host, agent.id)));
   const questions = pending.map((one): Row => ({ type: "question", key: one.id, pending: one }));
-  const rows = settled.concat(draftRows(activity?.draft ?? [], streamedKey(streamed.length)), questions, STATUS);
+  const rows =
+    later === null
+      ? settled.concat(draftRows(activity?.draft ?? [], streamedKey(streamed.length)), questions, STATUS)
+      : settled;
+  const soughtAt = seeking ? rows.findIndex(({ key }) => key === sought.key) : -1;
+  const open = (key: string) => setOpened(opened.union(new Set([key])));
+  const pageIfNearEdge = usePaging(scroller, { chat, rows, following, paused: seeking, open });
 
   const oldestId = entries[0]?.id ?? 0;
   const drawnOldestId = useRef(oldestId);
   const pagedBack = oldestId < drawnOldestId.current;
-
-  function pageIfNearTop() {
-    if (scroller.current && scroller.current.scrollTop < PAGE_AHEAD_PX) void loadEarlier();
-  }
 
   useLayoutEffect(() => {
     drawnOldestId.current = oldestId;
@@ -61,21 +68,31 @@ function Rows({ agent, chat: { entries, activity, streamed } }: { agent: Agent; 
     else if (pagedBack) anchor.drop();
     onResize();
   });
-  // A page may be all folded away, and then moves nothing that would ask for the next.
-  useEffect(pageIfNearTop);
-  useEffect(() => onSend(follow));
+  useEffect(() => onSend(toLatest));
 
   /** The browser would glide, and stop short as the rows on the way are measured. */
   function jumpByKey(event: KeyboardEvent) {
     if (event.target !== scroller.current || (event.key !== "Home" && event.key !== "End")) return;
     event.preventDefault();
-    if (event.key === "End") follow();
+    if (event.key === "End") void toLatest();
     else scroller.current.scrollTo(0, 0);
   }
 
   function toggle(key: string) {
     hold();
     setOpened(opened.symmetricDifference(new Set([key])));
+  }
+
+  function viewOf(row: Row) {
+    const view = (
+      <RowView key={row.key} row={row} agent={agent} open={opened.has(row.key)} onToggle={() => toggle(row.key)} />
+    );
+    if (!place || row.key !== sought.key) return view;
+    return (
+      <Found key={row.key} query={place.query} seeking={seeking} onShown={() => setSeeking(false)}>
+        {view}
+      </Found>
+    );
   }
 
   return (
@@ -91,13 +108,14 @@ function Rows({ agent, chat: { entries, activity, streamed } }: { agent: Agent; 
         onScroll={() => {
           onScroll();
           anchor.onScroll();
-          pageIfNearTop();
+          pageIfNearEdge();
         }}
         className="h-full overflow-y-auto overflow-x-hidden -outline-offset-2 [overflow-anchor:none] [scrollbar-gutter:stable_both-edges]"
       >
         <Virtualizer
           data={rows}
-          shift={pagedBack}
+          shift={oldestId !== drawnOldestId.current}
+          keepMounted={soughtAt < 0 ? undefined : [soughtAt]}
           bufferSize={BUFFER_PX}
           onScrollEnd={anchor.lift}
           onResize={() => {
@@ -105,15 +123,7 @@ function Rows({ agent, chat: { entries, activity, streamed } }: { agent: Agent; 
             onResize();
           }}
         >
-          {(row) => (
-            <RowView
-              key={row.key}
-              row={row}
-              agent={agent}
-              open={opened.has(row.key)}
-              onToggle={() => toggle(row.key)}
-            />
-          )}
+          {viewOf}
         </Virtualizer>
       </div>
       <div className="pointer-events-none absolute inset-x-3 bottom-0 flex h-5 items-end justify-center bg-linear-to-t from-canvas">
@@ -122,7 +132,7 @@ function Rows({ agent, chat: { entries, activity, streamed } }: { agent: Agent; 
             size="small"
             className="pointer-events-auto mb-3 animate-appear rounded-full! pr-3 shadow-lift!"
             onClick={() => {
-              follow();
+              void toLatest();
               focusComposer();
             }}
           >

@@ -3,11 +3,11 @@ import { type RefObject, useRef, useState } from "react";
 /** This near the end, the view follows the stream. */
 const FOLLOW_PX = 40;
 
-/** Keeps a scroller at its end for as long as the reader leaves it there. */
-export function useFollowing(scroller: RefObject<HTMLElement | null>) {
-  const [following, setFollowing] = useState(true);
+/** Keeps a scroller at its end for as long as the reader leaves it there. While `away`, its end is not the chat's. */
+export function useFollowing(scroller: RefObject<HTMLElement | null>, away: boolean) {
+  const [following, setFollowing] = useState(!away);
   // Resizes come between renders, and must already see the change.
-  const now = useRef({ following: true, top: 0 });
+  const now = useRef({ following: !away, top: 0 });
 
   function set(value: boolean) {
     now.current.following = value;
@@ -15,7 +15,7 @@ export function useFollowing(scroller: RefObject<HTMLElement | null>) {
   }
 
   function nearEnd(view: HTMLElement) {
-    return view.scrollHeight - view.scrollTop - view.clientHeight <= FOLLOW_PX;
+    return !away && view.scrollHeight - view.scrollTop - view.clientHeight <= FOLLOW_PX;
   }
 
   function onResize() {

@@ -1,5 +1,7 @@
-import { useState } from "react";
+import { use, useState } from "react";
+import { locate } from "../../app/contract/matching.ts";
 import { Button } from "./button.tsx";
+import { Sought } from "./sought.ts";
 import { counted } from "./wording.ts";
 
 /** What one click adds: laid out within a frame or two, even as a single line. */
@@ -7,7 +9,8 @@ const STEP_CHARS = 20_000;
 
 /** Plain text of any length, laid out only as far as the reader asks. */
 export function LongText({ text, firstChars = STEP_CHARS }: { text: string; firstChars?: number }) {
-  const [shownChars, setShownChars] = useState(firstChars);
+  const sought = use(Sought);
+  const [shownChars, setShownChars] = useState(() => firstChars + (locate(text, sought)[0]?.[1] ?? 0));
   const left = text.length - shownChars;
   return (
     <div className="wrap-anywhere whitespace-pre-wrap">

@@ -22,3 +22,9 @@ export function tokenCount(tokens: number): string {
 export function capitalised(phrase: string): string {
   return phrase.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase());
 }
+
+/** "4 Jan", or as the reader's language has it; with the year unless it is this one. */
+export function dayOf(at: number): string {
+  const year = new Date(at).getFullYear() === new Date().getFullYear() ? undefined : "numeric";
+  return new Date(at).toLocaleDateString([], { day: "numeric", month: "short", year });
+}

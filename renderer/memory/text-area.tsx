@@ -1,0 +1,31 @@
+import { type ComponentProps, useId } from "react";
+import { CONTROL } from "../ui/field.tsx";
+import { belongsToIme } from "../ui/keys.tsx";
+
+interface TextAreaProps extends Omit<ComponentProps<"textarea">, "onChange"> {
+  label: string;
+  onChange(value: string): void;
+}
+
+/** A field that grows with its text. As in the composer, Enter submits and Shift+Enter breaks the line. */
+export function TextArea({ label, onChange, ...props }: TextAreaProps) {
+  const id = useId();
+  return (
+    <div className="flex flex-col gap-1.5">
+      <label htmlFor={id} className="font-medium text-sm">
+        {label}
+      </label>
+      <textarea
+        id={id}
+        className={`${CONTROL} field-sizing-content h-auto! max-h-64 min-h-20 resize-none py-2`}
+        onChange={(event) => onChange(event.target.value)}
+        onKeyDown={(event) => {
+          if (event.key !== "Enter" || event.shiftKey || belongsToIme(event.nativeEvent)) return;
+          event.preventDefault();
+          event.currentTarget.form?.requestSubmit();
+        }}
+        {...props}
+      />
+    </div>
+  );
+}
