@@ -5,7 +5,7 @@ export interface Clock {
 }
 
 export const systemClock: Clock = {
-  now: Date.now,
+  now: () => Date.now(),
   after(delayMs, due) {
     const timer = setTimeout(due, delayMs);
     return () => clearTimeout(timer);

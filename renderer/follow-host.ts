@@ -2,6 +2,7 @@ import { applyChatEvent, loadChat, showChat } from "./chat/chat-store.ts";
 import { resumeSending } from "./composer/drafts.ts";
 import { stayConnected } from "./host/connection.ts";
 import { agentOnScreen, applyHostEvent, loadHost, useHostStore } from "./host/host-store.ts";
+import { licksChanged } from "./licks/lick-changes.ts";
 import { noteMemoryChange } from "./memory/memory-store.ts";
 import { loadModels } from "./models/model-store.ts";
 import { notifyOf } from "./questions/notifications.ts";
@@ -19,10 +20,12 @@ export function followHost(): void {
       if ("chat" in event) return applyChatEvent(event);
       applyHostEvent(event);
       if (event.type === "memories") noteMemoryChange();
+      if (event.type === "licks" || event.type === "problems") licksChanged();
       notifyOf(event);
     },
     async reload() {
       const [host] = await Promise.all([loadHost(), loadChat()]);
+      licksChanged();
       for (const agent of host.agents) void resumeSending(agent);
     },
   });

@@ -28,6 +28,7 @@ export interface LickDecision {
   kind: "lick";
   summary: string;
   lick: string;
+  body?: string;
   actions: LickAction[];
 }
 

@@ -18,7 +18,13 @@ export const OUTCOMES = "decision";
 export function askAbout({ core, rows, rulesOf }: Post, { id, agent, channel, content }: LickRow): void {
   if (!agent) return;
   const actions = actionsOf(rulesOf(channel));
-  const question = { kind: "lick", summary: oneLine(content.line), lick: lickId(id), actions } as const;
+  const question = {
+    kind: "lick",
+    summary: oneLine(content.line),
+    lick: lickId(id),
+    body: content.body,
+    actions,
+  } as const;
   rows.update(id, { decidedIn: null, wait: openWait(core, { agent, call: null, question, expiresAt: null }).id });
 }
 

@@ -44,12 +44,14 @@ export function openLicks(core: Core, { home, settings, authority }: LickOptions
   const configuration = openConfiguration({ core, home, outbox, rows, channels, authority, atWork, apply });
   const stops: (() => void)[] = [];
   let closed = false;
+  let onConfigured = (_: boolean) => {};
 
   function apply(triggers: Trigger[]): void {
     if (closed) return;
     cron.apply(ofKind(triggers, "cron"));
     watches.apply(ofKind(triggers, "fswatch"));
     webhooks.apply(ofKind(triggers, "webhook"));
+    onConfigured(triggers.length > 0);
   }
 
   // licks/ is read just before and just after every effect, so each change is laid to the right door.
@@ -99,6 +101,12 @@ export function openLicks(core: Core, { home, settings, authority }: LickOptions
         }),
       );
       configuration.refresh();
+    },
+
+    /** Says, now and after each change, whether there is any schedule, watch or webhook. */
+    whileConfigured(listener: (configured: boolean) => void): void {
+      onConfigured = listener;
+      listener(configuration.triggers().length > 0);
     },
 
     /** Resolves once all that the files say is in force. */

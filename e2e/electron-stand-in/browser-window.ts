@@ -29,6 +29,7 @@ export class BrowserWindow {
   }
 
   loadURL = async (url: string) => notify({ type: "load", url, preload: this.#preload });
+  close = () => void windows.splice(windows.indexOf(this), 1);
   isFocused = () => false;
   isMinimized = () => false;
   show = () => notify({ type: "shown" });

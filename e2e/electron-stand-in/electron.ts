@@ -7,6 +7,7 @@ import { afterReady, beforeReady, demand, notify, strict } from "./rules.ts";
 export { BrowserWindow } from "./browser-window.ts";
 export { Notification } from "./notification.ts";
 export { safeStorage } from "./safe-storage.ts";
+export { nativeImage, Tray } from "./tray.ts";
 
 /** What the app has set up, with Electron's defaults until it does. */
 export const setUp = {
@@ -24,6 +25,7 @@ class App extends EventEmitter {
 
   whenReady = () => once(this, "ready");
   setName = () => beforeReady("app.setName");
+  getAppPath = () => process.cwd();
   exit = (code: number) => process.exit(code);
 
   setPath(_name: string, path: string): void {
@@ -46,6 +48,13 @@ class App extends EventEmitter {
 
 export const app = new App();
 export const ipcMain = new EventEmitter();
+export const power = new EventEmitter();
+export const powerMonitor = strict("powerMonitor", {
+  on(event: string, listener: () => void) {
+    afterReady("powerMonitor");
+    power.on(event, listener);
+  },
+});
 export const nativeTheme = strict("nativeTheme", { shouldUseDarkColors: false });
 
 export const protocol = strict("protocol", {

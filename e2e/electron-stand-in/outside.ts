@@ -1,6 +1,7 @@
 import { BrowserWindow, MessagePortMain } from "./browser-window.ts";
-import { app, ipcMain, setUp } from "./electron.ts";
+import { app, ipcMain, power, setUp } from "./electron.ts";
 import { notifications } from "./notification.ts";
+import { trays } from "./tray.ts";
 
 const ports = new Map<number, MessagePortMain>();
 const contents = () => BrowserWindow.getAllWindows()[0]?.webContents;
@@ -36,5 +37,21 @@ export const outside = {
   hang: () => void contents()?.emit("unresponsive"),
   chooseFolder: (path: string) => void setUp.chosenFolders.push(path),
   clickNotification: () => void [...notifications].at(-1)?.emit("click"),
+  closeWindow() {
+    BrowserWindow.getAllWindows()[0]?.close();
+    app.emit("window-all-closed");
+  },
+  countWindows: () => BrowserWindow.getAllWindows().length,
+  trayMenu: () => [...trays].flatMap(({ menu }) => menu.map(({ label, checked }) => ({ label, checked }))),
+  clickInTray(label: string) {
+    const item = [...trays].flatMap(({ menu }) => menu).find((item) => item.label === label);
+    if (item?.click) Reflect.apply(item.click, item, []);
+  },
+  /** The wall clock has moved on, and the timers have not. */
+  wakeFromSleep(sleptMs: number) {
+    const now = Date.now;
+    Date.now = () => now() + sleptMs;
+    power.emit("resume");
+  },
   startAgain: () => void app.emit("second-instance"),
 };

@@ -33,6 +33,7 @@ export type Notice =
   | { type: "error-box"; content: string }
   | { type: "notification"; title?: string; body?: string }
   | { type: "notification-closed" }
+  | { type: "tray" }
   | { type: "shown" };
 
 export function notify(notice: Notice): void {

@@ -2,7 +2,7 @@
 import { mkdirSync } from "node:fs";
 import { enableCompileCache } from "node:module";
 import { join } from "node:path";
-import { app, dialog, Menu } from "electron";
+import { app, dialog, Menu, powerMonitor } from "electron";
 import { EXIT } from "../../app/cli/exit.ts";
 import { messageOf } from "../../app/contract/errors.ts";
 import { locateHome } from "../../app/home.ts";
@@ -10,8 +10,10 @@ import type { Host } from "../host.ts";
 import { declareAppScheme, serveAppScheme } from "./app-scheme.ts";
 import { bridgeWindows } from "./bridge.ts";
 import { keyCipher } from "./key-cipher.ts";
+import { wasStartedAtLogin } from "./login-item.ts";
 import { buildMenu } from "./menu.ts";
 import { notify } from "./notify.ts";
+import { keepTray } from "./tray.ts";
 import { denyPermissions, pickFolder, showWindow } from "./window.ts";
 
 /** Everything before the first `await` has to happen before Electron is ready. */
@@ -42,9 +44,7 @@ async function start(): Promise<void> {
     event.preventDefault();
     void host.close().finally(() => app.exit(EXIT.done));
   });
-  app.on("window-all-closed", () => {
-    if (process.platform !== "darwin") app.quit();
-  });
+  powerMonitor.on("resume", host.licks.cron.look);
 
   serveAppScheme();
   denyPermissions();
@@ -52,7 +52,11 @@ async function start(): Promise<void> {
   const show = () => showWindow(host.log);
   app.on("second-instance", show);
   app.on("activate", show);
-  show();
+  const isInTray = keepTray(host, show);
+  app.on("window-all-closed", () => {
+    if (process.platform !== "darwin" && !isInTray()) app.quit();
+  });
+  if (!isInTray() || !wasStartedAtLogin()) show();
 }
 
 // Not awaited: Electron becomes ready only once this module has finished.

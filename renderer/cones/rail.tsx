@@ -1,4 +1,4 @@
-import { ChartColumn, ChevronRight, Ellipsis, Keyboard, Plus, Search, Settings } from "lucide-react";
+import { ChartColumn, ChevronRight, Ellipsis, Keyboard, Plus, Search, Settings, Zap } from "lucide-react";
 import { useState } from "react";
 import type { Agent } from "../../app/contract/agents.ts";
 import { folderName } from "../folders/paths.ts";
@@ -53,12 +53,8 @@ export function Rail() {
         <Button look="quiet" size="small" onClick={() => openOverlay({ type: "settings" })}>
           <Settings /> Settings
         </Button>
-        <IconButton
-          icon={ChartColumn}
-          label="Usage"
-          className="ml-auto"
-          onClick={() => openOverlay({ type: "usage" })}
-        />
+        <IconButton icon={Zap} label="Licks" className="ml-auto" onClick={() => openOverlay({ type: "licks" })} />
+        <IconButton icon={ChartColumn} label="Usage" onClick={() => openOverlay({ type: "usage" })} />
         <IconButton
           icon={Keyboard}
           label="Keyboard shortcuts"

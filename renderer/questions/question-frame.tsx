@@ -1,14 +1,12 @@
 import type { LucideIcon } from "lucide-react";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useState } from "react";
 import type { Pending } from "../../app/contract/pending.ts";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { CONTROL } from "../ui/field.tsx";
 import { belongsToIme } from "../ui/keys.tsx";
 import { settle } from "./pending.ts";
-
-/** A click this soon after a card appears was meant for whatever was there before. */
-const ARMED_AFTER_MS = 500;
+import { useArmed } from "./use-armed.ts";
 
 interface QuestionFrameProps {
   pending: Pending;
@@ -36,12 +34,8 @@ export function QuestionFrame({
   refuseWithNote = refuse,
   notePlaceholder,
 }: QuestionFrameProps) {
-  const [armed, setArmed] = useState(false);
+  const armed = useArmed();
   const [note, setNote] = useState("");
-  useEffect(() => {
-    const timer = setTimeout(() => setArmed(true), ARMED_AFTER_MS);
-    return () => clearTimeout(timer);
-  }, []);
   const deny = () => settle(pending, { allowed: false, text: note.trim() || undefined });
 
   return (

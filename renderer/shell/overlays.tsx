@@ -5,16 +5,21 @@ import { FullAccessDialog } from "../permissions/full-access-dialog.tsx";
 import { RewindDialog } from "../rewind/rewind-dialog.tsx";
 import { SearchDialog } from "../search/search-dialog.tsx";
 import { SettingsDialog } from "../settings/settings-dialog.tsx";
+import { deferred } from "../ui/deferred.tsx";
 import { Drawer } from "../ui/drawer.tsx";
 import { UsagePage } from "../usage/usage-page.tsx";
 import { ShortcutsDialog } from "./shortcuts-dialog.tsx";
 import { closeOverlay, useView } from "./view-store.ts";
+
+const LicksPage = deferred(async () => (await import("../licks/licks-page.tsx")).LicksPage);
 
 export function Overlays() {
   const overlay = useView((view) => view.overlay);
   switch (overlay?.type) {
     case "settings":
       return <SettingsDialog provider={overlay.provider} section={overlay.section} />;
+    case "licks":
+      return <LicksPage />;
     case "usage":
       return <UsagePage />;
     case "search":

@@ -5,6 +5,7 @@ import { recall, remember } from "../ui/remembered.ts";
 export type Overlay =
   | { type: "settings"; provider?: string; section?: string }
   | { type: "usage" }
+  | { type: "licks" }
   | { type: "shortcuts" }
   | { type: "rewind"; entry: number; edit: boolean }
   | { type: "search" }

@@ -8,6 +8,7 @@ import { LickCard } from "../licks/lick-card.tsx";
 import { Markdown } from "../markdown/markdown.tsx";
 import { QuestionCard } from "../questions/question-card.tsx";
 import { SettledLine } from "../questions/settled-line.tsx";
+import { FilesChanged, RewindNotice, TurnActions } from "../rewind/turn-rows.tsx";
 import { CallStep } from "../steps/call-step.tsx";
 import { type Disclosure, StepLine } from "../steps/step-line.tsx";
 import { ThinkingStep } from "../steps/thinking-step.tsx";
@@ -45,9 +46,16 @@ export function RowView(props: RowViewProps) {
 function RowContent({ row, agent, ...disclosure }: RowViewProps): ReactNode {
   switch (row.type) {
     case "user":
-      return <UserMessage entry={row.entry} />;
+      return (
+        <UserMessage entry={row.entry} actions={row.turn && <TurnActions agent={agent} entry={row.turn} editable />} />
+      );
     case "lick":
-      return <LickCard lick={row.lick} />;
+      return (
+        <div className="group/turn">
+          <LickCard lick={row.lick} decided={row.decided} agentName={agent.name} {...disclosure} />
+          {row.turn && <TurnActions agent={agent} entry={row.turn} />}
+        </div>
+      );
     case "text":
       return (
         <article aria-label={agent.name} className="group/reply py-1.5">
@@ -84,6 +92,10 @@ function RowContent({ row, agent, ...disclosure }: RowViewProps): ReactNode {
       return <Aside icon={Scissors}>{INCOMPLETE[row.why]}</Aside>;
     case "notice":
       return <Aside icon={Info}>{row.text}</Aside>;
+    case "rewind":
+      return <RewindNotice agent={agent} id={row.id} text={row.text} undoable={row.undoable} />;
+    case "files":
+      return <FilesChanged agent={agent} end={row.end} />;
     case "summary":
       return <SummaryMarker summary={row.summary} {...disclosure} />;
     case "stopped":
@@ -121,11 +133,11 @@ function summaryOf({ workedMs, steps, filesChanged, cost }: EndBody): string {
   return [`Worked ${duration(workedMs)}`, counted(steps, "step"), ...files, ...costParts(cost)].join(" · ");
 }
 
-function UserMessage({ entry }: { entry: Entry<UserBody> }) {
+function UserMessage({ entry, actions }: { entry: Entry<UserBody>; actions: ReactNode }) {
   return (
     <article
       aria-label="You"
-      className={`flex flex-col items-end gap-1 pb-4 ${entry.delivery === "steer" ? "pt-2" : "pt-6"}`}
+      className={`group/turn relative flex flex-col items-end gap-1 pb-6 ${entry.delivery === "steer" ? "pt-2" : "pt-6"}`}
     >
       {entry.delivery && (
         <span className="pr-2">
@@ -138,6 +150,7 @@ function UserMessage({ entry }: { entry: Entry<UserBody> }) {
       >
         <LongText text={entry.text} firstChars={MESSAGE_FIRST_CHARS} />
       </div>
+      <div className="absolute right-0 bottom-0">{actions}</div>
     </article>
   );
 }

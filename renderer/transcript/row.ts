@@ -11,13 +11,14 @@ import type {
 } from "../../app/contract/entries.ts";
 import type { Lick } from "../../app/contract/licks.ts";
 import type { Pending } from "../../app/contract/pending.ts";
+import type { Decided } from "../licks/decisions.ts";
 import type { Block } from "../markdown/blocks.ts";
 import type { CallState } from "../steps/describe-call.ts";
 
 /** One item of the virtual list. Its key lasts from the first delta of a draft to the finished entry. */
 export type Row = { key: string } /** `turn` is its entry, on the row that carries a turn's actions. */ & (
   | { type: "user"; entry: Entry<UserBody>; turn?: number }
-  | { type: "lick"; lick: Lick; turn?: number }
+  | { type: "lick"; lick: Lick; decided?: Decided; turn?: number }
   /** A long reply is several rows. `answer` is the whole text, on the last row of a complete reply without calls. */
   | { type: "text"; blocks: Block[]; streaming: boolean; answer?: string; cost?: EndBody["cost"] }
   | { type: "thinking"; text: string; streaming: boolean }

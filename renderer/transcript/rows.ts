@@ -1,4 +1,5 @@
 import type { Entry, ResultBody } from "../../app/contract/entries.ts";
+import { gatherDecisions } from "../licks/decisions.ts";
 import { isAnswer, replyRows } from "./reply-rows.ts";
 import type { Row } from "./row.ts";
 
@@ -11,39 +12,58 @@ export interface Layout {
   opened: ReadonlySet<string>;
   /** Turns that ended after this entry stay unfolded, because someone is reading them. */
   foldThrough: number;
+  /** They are no longer the agent's conversation, so nothing can be done with them. */
+  dropped?: true;
 }
 
 export const streamedKey = (place: number) => `streamed-${place}`;
 
 /** Lays out the entries. A finished turn keeps its messages, answers and notices, and folds the rest. */
-export function entryRows(entries: Entry[], { liveRun, streamed, opened, foldThrough }: Layout): Row[] {
+export function entryRows(entries: Entry[], { liveRun, streamed, opened, foldThrough, dropped }: Layout): Row[] {
   const results = new Map<string, ResultBody>();
   for (const entry of entries) if (entry.kind === "result") results.set(entry.call, entry);
   const denied = new Set(
     entries.flatMap((entry) => (entry.kind === "settled" && !entry.answer.allowed ? entry.call : [])),
   );
+  const decisions = gatherDecisions(entries, results);
   const places = new Map(streamed.map((id, place) => [id, streamedKey(place)]));
-  const newest = liveRun === undefined ? entries.findLast((entry) => !isAside(entry)) : undefined;
+  const newest = liveRun === undefined && !dropped ? entries.findLast((entry) => !isAside(entry)) : undefined;
+  const turns = turnsOf(entries);
+  const openers = new Set(dropped ? [] : turns.map(openerOf));
+  const undoable = entries.findLast((entry) => !isAside(entry) || (entry.kind === "notice" && entry.rewind));
 
   function rowsOf(entry: Entry): Row[] {
     const key = `entry-${entry.id}`;
+    const turn = openers.has(entry) ? entry.id : undefined;
     switch (entry.kind) {
       case "user":
-        return [{ type: "user", key, entry }];
+        return [{ type: "user", key, entry, turn }];
       case "lick":
-        return [{ type: "lick", key, lick: entry.lick }];
+        return [{ type: "lick", key, lick: entry.lick, decided: decisions.byLick.get(entry.lick.id), turn }];
       case "assistant":
-        return replyRows(entry, { key: places.get(entry.id) ?? key, results, denied, live: entry.run === liveRun });
+        return replyRows(entry, {
+          key: places.get(entry.id) ?? key,
+          results,
+          denied,
+          live: entry.run === liveRun,
+        }).filter((row) => row.type !== "call" || !decisions.calls.has(row.id));
       case "notice":
+        if (entry.rewind && !dropped)
+          return [{ type: "rewind", key, id: entry.id, text: entry.text, undoable: entry === undoable }];
         return [{ type: "notice", key, text: entry.text }];
       case "agenda":
         return entry.notice ? [{ type: "notice", key, text: entry.notice }] : [];
       case "summary":
         return [{ type: "summary", key, summary: entry }];
-      case "end":
-        if (entry.failure) return [{ type: "failure", key, failure: entry.failure, newest: entry === newest }];
-        return entry.outcome === "stopped" ? [{ type: "stopped", key, newest: entry === newest }] : [];
+      case "end": {
+        const touched = !dropped && (entry.filesChanged > 0 || entry.unrestorable);
+        const files: Row[] = touched ? [{ type: "files", key: `${key}-files`, end: entry }] : [];
+        if (entry.failure)
+          return [...files, { type: "failure", key, failure: entry.failure, newest: entry === newest }];
+        return entry.outcome === "stopped" ? [...files, { type: "stopped", key, newest: entry === newest }] : files;
+      }
       case "settled":
+        if (entry.question.kind === "lick" && decisions.byLick.has(entry.question.lick)) return [];
         // What came of a plan that was only offered is plain from the next message.
         return entry.call === null && entry.question.kind === "plan" ? [] : [{ type: "settled", key, settled: entry }];
       case "result":
@@ -51,7 +71,7 @@ export function entryRows(entries: Entry[], { liveRun, streamed, opened, foldThr
     }
   }
 
-  return turnsOf(entries).flatMap((turn) => {
+  return turns.flatMap((turn) => {
     const end = turn.findLast((entry) => !isAside(entry));
     // What led up to a Stop or a failure stays in view until the conversation moves on.
     const finished = end?.kind === "end" && end.id <= foldThrough && (end.outcome === "done" || end !== newest);
@@ -78,6 +98,11 @@ export function entryRows(entries: Entry[], { liveRun, streamed, opened, foldThr
 
 function isInput({ kind }: Entry): boolean {
   return kind === "user" || kind === "lick";
+}
+
+/** The user's message, though licks that had been waiting come before it. */
+function openerOf(turn: Entry[]): Entry | undefined {
+  return turn.find((entry) => entry.kind === "user" && entry.delivery !== "steer") ?? turn.find(isInput);
 }
 
 /** These say something about the conversation. They are never folded, and never end a turn. */

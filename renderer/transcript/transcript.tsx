@@ -7,6 +7,7 @@ import type { ChatState } from "../chat/chat-state.ts";
 import { loadChat, useChat } from "../chat/chat-store.ts";
 import { focusComposer, onSend } from "../composer/drafts.ts";
 import { useHost } from "../host/host-store.ts";
+import { hasCardNear } from "../licks/decisions.ts";
 import { pendingIn } from "../questions/pending.ts";
 import { Found } from "../search/found.tsx";
 import { soughtRow } from "../search/sought-row.ts";
@@ -49,7 +50,9 @@ function Rows({ agent, chat }: { agent: Agent; chat: ChatState }) {
     [entries, liveRun, streamed, opened, foldThrough],
   );
   const pending = useHost(useShallow((host) => pendingIn(host, agent.id)));
-  const questions = pending.map((one): Row => ({ type: "question", key: one.id, pending: one }));
+  const questions = pending
+    .filter((one) => !hasCardNear(settled, one))
+    .map((one): Row => ({ type: "question", key: one.id, pending: one }));
   const rows =
     later === null
       ? settled.concat(draftRows(activity?.draft ?? [], streamedKey(streamed.length)), questions, STATUS)

@@ -93,6 +93,7 @@ function describe({ id, agent, question, expiresAt }: Pending): string {
 
 function detailsOf(question: Question): string[] {
   if (question.kind === "check-in") return ["approve goes on, deny stops it, and answer steers it."];
+  if (question.kind === "lick") return question.body ? quoted(question.body) : [];
   if (question.kind === "plan") return quoted(question.plan);
   if (question.kind !== "approval") return [];
   const offers = question.scopes.map(

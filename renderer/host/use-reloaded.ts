@@ -1,0 +1,25 @@
+import { useEffect, useMemo, useState } from "react";
+import { useLoaded } from "../ui/use-loaded.ts";
+
+/** A page follows a busy host this closely, without a query for each change. */
+const REFRESH_MS = 500;
+
+/** Loads something, and loads it again whenever `version` changes. `load` must keep its identity. */
+export function useReloaded<Value>(load: () => Promise<Value>, version: unknown): { value?: Value; error?: string } {
+  const [seen, setSeen] = useState(version);
+  const [cooling, setCooling] = useState(false);
+  if (version !== seen && !cooling) {
+    setSeen(version);
+    setCooling(true);
+  }
+
+  useEffect(() => {
+    const timer = cooling ? setTimeout(() => setCooling(false), REFRESH_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [cooling]);
+
+  return useLoaded(
+    load,
+    useMemo(() => [load, seen], [load, seen]),
+  );
+}

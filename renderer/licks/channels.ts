@@ -1,0 +1,29 @@
+import {
+  ArrowUpCircle,
+  CalendarClock,
+  FolderSync,
+  IceCreamBowl,
+  type LucideIcon,
+  RotateCw,
+  ShieldQuestion,
+  SquareTerminal,
+  UserCheck,
+  Webhook,
+  Zap,
+} from "lucide-react";
+
+const ICONS: Record<string, LucideIcon> = {
+  cron: CalendarClock,
+  fswatch: FolderSync,
+  webhook: Webhook,
+  bash: SquareTerminal,
+  config: ShieldQuestion,
+  decision: UserCheck,
+  upgrade: ArrowUpCircle,
+  "session-reload": RotateCw,
+  "scoop-notify": IceCreamBowl,
+  "scoop-wait": IceCreamBowl,
+  "sudo-request": ShieldQuestion,
+};
+
+export const iconOf = (channel: string): LucideIcon => ICONS[channel] ?? Zap;

@@ -1,0 +1,54 @@
+import { Tabs } from "@base-ui/react/tabs";
+import { useState } from "react";
+import { call } from "../host/connection.ts";
+import { useReloaded } from "../host/use-reloaded.ts";
+import { closeOverlay } from "../shell/view-store.ts";
+import { Dialog } from "../ui/dialog.tsx";
+import { OutcomeLine } from "../ui/form.tsx";
+import { EventLog } from "./event-log.tsx";
+import { useLickChanges } from "./lick-changes.ts";
+import { type Draft, TriggerForm } from "./trigger-form.tsx";
+import { TriggerLists } from "./trigger-lists.tsx";
+
+const loadList = () => call("licks.list", {});
+const PANEL = "flex min-h-0 flex-1 flex-col gap-6 overflow-y-auto p-5 wide:px-7 -outline-offset-2";
+
+export function LicksPage() {
+  return (
+    <Dialog large title="Licks" onClose={closeOverlay}>
+      <Tabs.Root defaultValue="Set up" className="flex min-h-0 flex-1 flex-col">
+        <Tabs.List aria-label="Sections" activateOnFocus className="flex gap-0.5 border-b bg-sunken px-4 py-2">
+          {["Set up", "Log"].map((name) => (
+            <Tabs.Tab
+              key={name}
+              value={name}
+              className="h-7 rounded-md px-2.5 font-medium text-muted text-sm hover:bg-hover aria-selected:bg-selected aria-selected:text-ink"
+            >
+              {name}
+            </Tabs.Tab>
+          ))}
+        </Tabs.List>
+        <Tabs.Panel value="Set up" keepMounted className={PANEL}>
+          <SetUp />
+        </Tabs.Panel>
+        <Tabs.Panel value="Log" className={PANEL}>
+          <EventLog />
+        </Tabs.Panel>
+      </Tabs.Root>
+    </Dialog>
+  );
+}
+
+function SetUp() {
+  const { value: list, error } = useReloaded(loadList, useLickChanges());
+  const [draft, setDraft] = useState<Draft>();
+  return (
+    <>
+      {[...(error ? [error] : []), ...new Set(list?.problems)].map((text) => (
+        <OutcomeLine key={text} outcome={{ ok: false, text }} />
+      ))}
+      {list && <TriggerLists list={list} onEdit={setDraft} />}
+      {draft && <TriggerForm draft={draft} onClose={() => setDraft(undefined)} />}
+    </>
+  );
+}

@@ -1,0 +1,179 @@
+import { useId, useState } from "react";
+import {
+  DEBOUNCE_MS,
+  type LickList,
+  type ListedTrigger,
+  TRIGGER_NOUNS,
+  type TriggerKind,
+} from "../../app/contract/licks.ts";
+import { FolderButton } from "../folders/folder-button.tsx";
+import { withTilde } from "../folders/paths.ts";
+import { call } from "../host/connection.ts";
+import { useHost } from "../host/host-store.ts";
+import { Button } from "../ui/button.tsx";
+import { Dialog, DialogActions } from "../ui/dialog.tsx";
+import { CONTROL, Field } from "../ui/field.tsx";
+import { Form, OutcomeLine, useAction } from "../ui/form.tsx";
+import { scheduleInWords } from "./schedule-words.ts";
+
+export type Saved = ListedTrigger & Partial<LickList["cron"][0] & LickList["watches"][0] & LickList["webhooks"][0]>;
+
+/** Without `saved`, it is a new one. */
+export interface Draft {
+  kind: TriggerKind;
+  saved?: Saved;
+}
+
+const PRESETS = { Hourly: "0 * * * *", Daily: "0 9 * * *", Weekdays: "0 9 * * MON-FRI", Weekly: "0 9 * * MON" };
+const EXAMPLES = {
+  cron: { name: "morning-brief", message: "Summarise what changed since yesterday." },
+  fswatch: { name: "inbox", message: "File each new note under the right project." },
+  webhook: { name: "ci", message: "If the build failed, find out why." },
+};
+
+export function TriggerForm({ draft: { kind, saved }, onClose }: { draft: Draft; onClose(): void }) {
+  const { agents, activeCone, userHome } = useHost((host) => host);
+  const coneFolder = agents.find(({ id }) => id === activeCone)?.folder ?? userHome;
+  const [typed, setTyped] = useState({
+    name: saved?.name ?? "",
+    agent: saved?.agent ?? activeCone,
+    message: saved?.message ?? "",
+    schedule: saved?.schedule ?? PRESETS.Daily,
+    path: saved?.typedPath ?? withTilde(coneFolder, userHome),
+    glob: saved?.glob ?? "**",
+    debounce: String(saved?.debounce ?? DEBOUNCE_MS.usual),
+    secret: "",
+  });
+  const [unsigned, setUnsigned] = useState(false);
+  const { busy, outcome, run } = useAction();
+  const id = useId();
+  const set = (key: keyof typeof typed) => (value: string) => setTyped({ ...typed, [key]: value });
+  const bound = (key: keyof typeof typed) => ({ value: typed[key], onChange: set(key) });
+  const isScoop = (agent: string) => agent.startsWith("scoop:");
+  const targets = agents.filter(
+    ({ id, archived }) => id === typed.agent || !(archived || (kind === "webhook" && isScoop(id))),
+  );
+
+  async function save() {
+    const { name, agent, message, schedule, path, glob, debounce, secret } = typed;
+    const common = { name: name.trim(), target: isScoop(agent) ? agent : `cone:${agent}`, message, isNew: !saved };
+    if (kind === "cron") await call("licks.saveSchedule", { ...common, schedule });
+    if (kind === "webhook")
+      await call("licks.saveWebhook", { ...common, secret: unsigned ? null : secret || undefined });
+    if (kind === "fswatch") {
+      if (!path.trim()) throw new Error("Give the folder or file to watch.");
+      await call("licks.saveWatch", {
+        ...common,
+        path: path.trim(),
+        glob: glob.trim() || "**",
+        debounce: Number(debounce) || 0,
+      });
+    }
+    onClose();
+  }
+
+  return (
+    <Dialog title={saved ? `Edit ${saved.name}` : `New ${TRIGGER_NOUNS[kind]}`} onClose={onClose}>
+      <Form className="mt-4" onSubmit={() => run(save)}>
+        {!saved && (
+          <Field
+            label="Name"
+            placeholder={EXAMPLES[kind].name}
+            value={typed.name}
+            onChange={(name) => set("name")(name.toLowerCase().replace(/\s/g, "-"))}
+          />
+        )}
+        {kind === "cron" && (
+          <div className="flex flex-col gap-2">
+            <Field
+              label="When"
+              hint={scheduleInWords(typed.schedule) ?? "Minute, hour, day of the month, month and day of the week."}
+              className={`${CONTROL} font-mono`}
+              {...bound("schedule")}
+            />
+            <div className="flex flex-wrap gap-1.5">
+              {Object.entries(PRESETS).map(([label, schedule]) => (
+                <Button key={label} size="small" onClick={() => set("schedule")(schedule)}>
+                  {label}
+                </Button>
+              ))}
+            </div>
+          </div>
+        )}
+        {kind === "fswatch" && (
+          <>
+            <div className="grid grid-cols-[1fr_auto] items-end gap-2">
+              <Field label="Folder" {...bound("path")} />
+              <FolderButton
+                className="h-9!"
+                from={coneFolder}
+                onChoose={(path) => set("path")(withTilde(path, userHome))}
+              >
+                Choose…
+              </FolderButton>
+            </div>
+            <div className="grid grid-cols-2 gap-3">
+              <Field label="Files" hint="A glob, such as **/*.md" {...bound("glob")} />
+              <Field label="Quiet for (ms)" hint="Then changes are sent" inputMode="numeric" {...bound("debounce")} />
+            </div>
+          </>
+        )}
+        {kind === "webhook" && !unsigned && (
+          <Field
+            label="Secret"
+            type="password"
+            placeholder={saved?.signed ? "Unchanged" : "Optional"}
+            hint="With one, each request must carry GitHub's X-Hub-Signature-256."
+            {...bound("secret")}
+          />
+        )}
+        {saved?.signed && (
+          <label className="flex items-center gap-2 text-sm">
+            <input
+              type="checkbox"
+              className="size-4 accent-accent"
+              checked={unsigned}
+              onChange={() => setUnsigned(!unsigned)}
+            />
+            Remove the secret
+          </label>
+        )}
+        <div className="flex flex-col gap-1.5">
+          <label htmlFor={`${id}-agent`} className="font-medium text-sm">
+            Wakes
+          </label>
+          <select
+            id={`${id}-agent`}
+            className={CONTROL}
+            value={typed.agent}
+            onChange={({ target }) => set("agent")(target.value)}
+          >
+            {targets.map((agent) => (
+              <option key={agent.id} value={agent.id}>
+                {agent.name}
+              </option>
+            ))}
+          </select>
+        </div>
+        <div className="flex flex-col gap-1.5">
+          <label htmlFor={`${id}-task`} className="font-medium text-sm">
+            Task
+          </label>
+          <textarea
+            id={`${id}-task`}
+            placeholder={EXAMPLES[kind].message}
+            className={`${CONTROL} h-20! resize-none py-2`}
+            value={typed.message}
+            onChange={({ target }) => set("message")(target.value)}
+          />
+        </div>
+        <OutcomeLine outcome={outcome} />
+        <DialogActions>
+          <Button type="submit" look="primary" disabled={busy || !typed.name}>
+            {saved ? "Save" : "Create"}
+          </Button>
+        </DialogActions>
+      </Form>
+    </Dialog>
+  );
+}
