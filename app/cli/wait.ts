@@ -1,6 +1,7 @@
+import type { Agent } from "../contract/agents.ts";
 import type { CallOutput, RunResult } from "../contract/calls.ts";
 import { ParlorError } from "../contract/errors.ts";
-import type { Pending } from "../contract/pending.ts";
+import { concerns, type Pending } from "../contract/pending.ts";
 import { amountInWords } from "../contract/usage.ts";
 import { revealedLine } from "../contract/visible.ts";
 import type { HostConnection } from "./connect.ts";
@@ -28,15 +29,23 @@ export async function printAnswer(host: HostConnection, submit: () => Promise<Re
 /** Waits for the run's end, and meanwhile names whatever holds it up. */
 async function follow(host: HostConnection, { input, agent }: Receipt): Promise<RunResult> {
   const named = new Set<string>();
-  function name({ id, agent: asking, question }: Pending) {
-    if (asking !== agent || named.has(id)) return;
+  const agents = new Map<string, Agent>();
+  function name(pending: Pending) {
+    const { id, question } = pending;
+    if (named.has(id) || !concerns(pending, agent, [...agents.values()])) return;
     named.add(id);
     void say(
       `Waiting for you (${id}): ${revealedLine(question.summary)}\nSee \`parlor pending\`, then \`parlor approve ${id}\` or \`parlor deny ${id}\`.`,
     );
   }
-  host.onEvent((event) => event.type === "asked" && name(event.pending));
-  const opened = host.call("host.open", {}).then(({ pending }) => pending.forEach(name));
+  host.onEvent((event) => {
+    if (event.type === "agent") agents.set(event.agent.id, event.agent);
+    if (event.type === "asked") name(event.pending);
+  });
+  const opened = host.call("host.open", {}).then((state) => {
+    for (const one of state.agents) agents.set(one.id, one);
+    state.pending.forEach(name);
+  });
   const [result] = await Promise.all([host.call("input.wait", { input }), opened]);
   return result;
 }

@@ -1,3 +1,4 @@
+import type { Agent } from "./agents.ts";
 import type { LickDecision } from "./licks.ts";
 import type { NoteReview } from "./memory.ts";
 
@@ -11,6 +12,11 @@ export interface Pending {
   askedAt: number;
   /** When it settles itself as denied. Only in work that nobody is expected to watch. */
   expiresAt: number | null;
+}
+
+/** A scoop's question is its cone's too, so that it shows wherever the user is. */
+export function concerns({ agent: asking }: Pending, agent: string, agents: Agent[]): boolean {
+  return asking === agent || agents.some(({ id, scoop }) => id === asking && scoop?.cone === agent);
 }
 
 export type Question = Approval | PlanReview | CheckIn | LickDecision | NoteReview;

@@ -79,8 +79,7 @@ export function decideCommand({ authority }: Fence, action: CommandAction, probl
     throw new ParlorError("refused", `The command was not run outside the fence: ${PLAN_MODE}`);
   }
   if (unfenced) {
-    const cause = problem ?? "The agent asks to run this outside the sandbox.";
-    return ask("Run unfenced", `${cause} Unfenced, it can do all that you can, your credentials included.`, [exactly]);
+    return ask("Run unfenced", problem ?? "The agent asks to run this outside the sandbox.", [exactly]);
   }
   if (network && !authority.network) {
     const scopes: Scope[] = authority.mode === "ask" ? [exactly] : [exactly, { type: "network" }];

@@ -15,12 +15,14 @@ export function notifyOfQuestions(core: Core, { notify }: HostAbilities): void {
     }
     if (event.type !== "asked") return;
     const { id, agent, question } = event.pending;
+    const asking = getAgent(core, agent);
+    const cone = asking.cone ?? agent;
     const notice = {
-      ...noticeOf(getAgent(core, agent).name, question),
-      inActiveCone: activeCone(core).id === agent,
+      ...noticeOf(asking.name, question),
+      inActiveCone: activeCone(core).id === cone,
       open: () =>
         void core.store
-          .commit(() => useCone(core, agent))
+          .commit(() => useCone(core, cone))
           .catch((error) => core.log("A notification's cone did not open.", error)),
     };
     withdrawals.set(id, notify(notice));

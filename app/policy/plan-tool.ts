@@ -69,8 +69,13 @@ function planTool(core: Core): Tool {
     effect: "change",
     async run({ plan }, call) {
       // After a restart, an accepted plan has already ended the mode.
-      if (call.agent.mode !== "plan" && core.waits.ofCall(call.id).length === 0)
-        throw new ParlorError("refused", "You are not in plan mode, so no plan needs accepting. Do the work.");
+      if (!isPlanning(call.agent) && core.waits.ofCall(call.id).length === 0)
+        throw new ParlorError(
+          "refused",
+          call.agent.cone === null
+            ? "You are not in plan mode, so no plan needs accepting. Do the work."
+            : "Only a cone proposes plans. Put yours in your answer.",
+        );
       const review = reviewOf(plan);
       const answer = await call.ask(review);
       return { text: answer.allowed ? accepted(editedPlan(review, answer)) : rejected(answer) };

@@ -35,7 +35,7 @@ async function startSockets(answer = (caller) => caller.who) {
   return { home, tokens, connect, listModels };
 }
 
-test("of every call in the contract, an agent's command can only list the models", async () => {
+test("of every call in the contract, an agent's command can only read the models and the cost", async () => {
   const { tokens, connect } = await startSockets();
   const host = await connect(tokens.issue(HOLDER).variables);
   const answered = {};
@@ -45,7 +45,7 @@ test("of every call in the contract, an agent's command can only list the models
       (error) => expect(error).toMatchObject({ code: "unauthorized", message: expect.stringContaining(name) }),
     );
   }
-  expect(answered).toEqual({ "models.list": HOLDER });
+  expect(answered).toEqual({ "models.list": HOLDER, "usage.models": HOLDER, "usage.cost": HOLDER });
 });
 
 test("each socket takes only its own tokens, and a command never falls back on the user's", async () => {

@@ -18,7 +18,13 @@ test("the demo plays every stop as scripted, really fixes its project, and clean
   try {
     await demo.printed(/^http/);
     user.env.PARLOR_HOME = await home;
-    for (const { title } of STOPS.slice(1)) expect((await user.run("send", "Next.")).code, title).toBe(0);
+    for (const { title } of STOPS.slice(1)) {
+      const sending = user.spawn("send", "Next.");
+      sending.child.stderr.on("data", (text) => {
+        for (const [, id] of text.matchAll(/parlor approve (\S+)`/g)) void user.run("approve", id);
+      });
+      expect((await sending.done).code, title).toBe(0);
+    }
 
     const { stdout } = await user.run("export");
     expect(stdout.match(/(?<=Scripted tour, \d+ of \d+: ).*/g)).toEqual(STOPS.map(({ title }) => title));

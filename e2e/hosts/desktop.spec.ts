@@ -127,3 +127,24 @@ test("a home that another host holds is a dialog, and no window", async ({ start
   expect(app.notices).toHaveLength(1);
   expect((await host.run("cones")).code).toBe(0);
 });
+
+test("a question raises a notification, which opens its cone and goes once it is settled", async ({
+  startApp,
+  user,
+  model,
+}) => {
+  const app = startApp(model.env);
+  await app.noticed("load");
+  await user.run("cones", "new", "Planner");
+  await user.run("configure", "--to", "Planner", "--mode", "plan");
+  await user.run("cones", "use", "cone");
+  model.script({ calls: [{ name: "propose_plan", input: { plan: "Add mint" } }] });
+  await user.run("send", "--to", "Planner", "--no-wait", "Go.");
+  expect(await app.noticed("notification")).toMatchObject({ title: "Planner has a plan for you", body: "Add mint" });
+
+  await app.act("clickNotification");
+  await app.noticed("shown");
+  // With no --to, this stops the cone that the click selected.
+  await user.run("stop");
+  await app.noticed("notification-closed");
+});

@@ -31,7 +31,7 @@ function SandboxBanner() {
       label="Sandbox"
       icon={ShieldAlert}
       look="bg-warning-soft text-warning"
-      text={`No sandbox, so every command asks first. ${problem}`}
+      text={`${problem} Until then, every command asks first.`}
     >
       <Button size="small" onClick={dismiss} className="text-ink">
         Got it

@@ -64,8 +64,8 @@ function Sandbox() {
     >
       <Icon className="mt-0.5" />
       {works
-        ? "Working. Commands cannot change files outside their folder, read your credentials or use the network."
-        : `Not working, so every command asks first. ${problem}`}
+        ? "On. Without your yes, a command cannot write outside its fence, read your credentials or use the network."
+        : `${problem} Until then, every command asks first.`}
     </p>
   );
 }

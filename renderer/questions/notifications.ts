@@ -25,14 +25,16 @@ export function notifyOf(event: HostEvent): void {
   const host = useHostStore.getState();
   if (event.type !== "asked" || !host || notificationPermission() !== "granted") return;
   const { id, agent, question } = event.pending;
-  if (document.hasFocus() && host.activeCone === agent) return;
-  const { title, body } = noticeOf(host.agents.find((one) => one.id === agent)?.name ?? agent, question);
+  const asking = host.agents.find((one) => one.id === agent);
+  const cone = asking?.scoop?.cone ?? agent;
+  if (document.hasFocus() && host.activeCone === cone) return;
+  const { title, body } = noticeOf(asking?.name ?? agent, question);
   try {
     // The tag makes one notification of those from several tabs.
     const notification = new Notification(title, { body, tag: id });
     notification.onclick = () => {
       window.focus();
-      void selectCone(agent);
+      void selectCone(cone);
     };
     shown.set(id, notification);
   } catch {

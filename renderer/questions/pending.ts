@@ -1,17 +1,17 @@
 import type { CallInput } from "../../app/contract/calls.ts";
 import type { HostState } from "../../app/contract/events.ts";
-import type { Pending } from "../../app/contract/pending.ts";
+import { concerns, type Pending } from "../../app/contract/pending.ts";
 import { focusComposer } from "../composer/drafts.ts";
 import { call } from "../host/connection.ts";
 import { attempt } from "../ui/toasts.tsx";
 
-/** The questions whose cards are in this agent's chat. */
-export function pendingIn({ pending }: HostState, agent: string): Pending[] {
-  return pending.filter((one) => one.agent === agent);
+/** The questions whose cards are in this agent's chat: its own, and for a cone those of its scoops. */
+export function pendingIn({ pending, agents }: HostState, agent: string): Pending[] {
+  return pending.filter((one) => concerns(one, agent, agents));
 }
 
 export function isHeldUp(host: HostState, agent: string): boolean {
-  return pendingIn(host, agent).some(({ call }) => call !== null);
+  return host.pending.some((one) => one.agent === agent && one.call !== null);
 }
 
 /** The focus leaves first, so that a second Enter cannot land on the next card. Resolves with whether it was settled. */

@@ -1,6 +1,7 @@
 import type { LucideIcon } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Pending } from "../../app/contract/pending.ts";
+import { useHost } from "../host/host-store.ts";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { CONTROL } from "../ui/field.tsx";
@@ -36,6 +37,7 @@ export function QuestionFrame({
 }: QuestionFrameProps) {
   const armed = useArmed();
   const [note, setNote] = useState("");
+  const scoop = useHost((host) => host.agents.find(({ id, scoop }) => id === pending.agent && scoop)?.name);
   const deny = () => settle(pending, { allowed: false, text: note.trim() || undefined });
 
   return (
@@ -43,7 +45,7 @@ export function QuestionFrame({
       <Card
         tone="question"
         icon={icon}
-        title={title}
+        title={scoop ? `${scoop} asks: ${title}` : title}
         actions={
           <fieldset disabled={!armed} className="flex min-w-0 flex-1 flex-wrap gap-2">
             {actions}

@@ -32,7 +32,7 @@ export function Header({ agent, railShown }: { agent: Agent; railShown: boolean 
       <FolderButton
         look="quiet"
         size="small"
-        className="min-w-14 font-normal"
+        className="min-w-14 shrink-100 font-normal"
         aria-label={`Folder: ${folderName(agent.folder)}`}
         title={agent.folder}
         from={agent.folder}
