@@ -24,7 +24,7 @@ test("a budget set in Settings stops a run, Raise and continue finishes it, and 
   await task.getByLabel("Dollars").fill("$0.60");
   await price.getByLabel("Input").fill("0");
   await price.getByLabel("Output").fill("100");
-  await page.getByLabel("A lick's name").fill("Brief");
+  await page.getByLabel("Lick to limit").fill("Brief");
   await page.keyboard.press("Enter");
   await page.getByRole("group", { name: "brief" }).getByLabel("Minutes").fill("1.5");
   await button(page, "Save budgets").click();

@@ -76,7 +76,7 @@ function BudgetsForm({ saved }: { saved: BudgetForm }) {
       ))}
       <div className="flex gap-2">
         <input
-          aria-label="A lick's name"
+          aria-label="Lick to limit"
           placeholder="Limit one lick: its name"
           maxLength={64}
           value={lick}
