@@ -147,7 +147,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
     models: providers,
   });
   const { core } = engine;
-  const rewinds = openRewinds(core, home);
+  const rewinds = openRewinds(core, { home, env, policy, unnoticed: (...restore) => licks.unnoticed(...restore) });
   opened.defer(rewinds.close);
   opened.defer(engine.close);
   const memory = openMemory(core);

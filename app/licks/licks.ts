@@ -40,7 +40,8 @@ export function openLicks(core: Core, { home, settings, authority }: LickOptions
   const webhooks = openWebhooks(core, home, channels.webhook, outbox.log.announce);
   const pause = (trigger: Trigger) => configuration.pause([trigger], "loop");
   const watches = openWatches(home, { core, rows, channel: channels.fswatch, authority, pause });
-  const atWork = () => agentsAtWork(core, []);
+  const restoring = new Set<string>();
+  const atWork = () => agentsAtWork(core, [...restoring]);
   const configuration = openConfiguration({ core, home, outbox, rows, channels, authority, atWork, apply });
   const stops: (() => void)[] = [];
   let closed = false;
@@ -90,6 +91,22 @@ export function openLicks(core: Core, { home, settings, authority }: LickOptions
     configuration,
     cron,
     webhooks,
+
+    /**
+     * Runs `restore`, a rewind of this agent's, so that no watch reports these paths. What it puts back in licks/
+     * counts as the agent's doing: Undo must not pass for the user's yes.
+     */
+    async unnoticed<Result>(agent: string, paths: string[], begun: boolean, restore: () => Promise<Result>) {
+      await using _overlooked = await watches.overlook(paths, begun);
+      configuration.refresh();
+      restoring.add(agent);
+      try {
+        return await restore();
+      } finally {
+        configuration.refresh();
+        restoring.delete(agent);
+      }
+    },
 
     start(): void {
       facts.tellOfUpgrade();

@@ -3,6 +3,7 @@ import { messageOf } from "../contract/errors.ts";
 import type { Core } from "../engine/core.ts";
 import { isInside, realOrSame } from "../policy/paths.ts";
 import { openFile } from "../tools/file-access.ts";
+import { isTemporary } from "../tools/replace-file.ts";
 import { hashOf } from "../tools/seen-files.ts";
 import type { Authority } from "./authority.ts";
 import type { PathChange } from "./event.ts";
@@ -21,8 +22,6 @@ const MAX_DIRTY_PATHS = 20_000;
 const MAX_SELF_FED_TURNS = 5;
 /** More than the file tools ever write, so a larger file is not worth hashing. */
 const MAX_OWN_WRITE_BYTES = 32 * 1024 ** 2;
-/** What the file tools write before they rename it into place. */
-const TEMPORARY = /^\.parlor-[0-9a-f]{12}(\.tmp)?$/;
 
 export interface WatchParts {
   core: Core;
@@ -32,6 +31,8 @@ export interface WatchParts {
   /** Parlor's own folders, whose changes would wake a watch on the home folder for ever. */
   ignored: string[];
   listen: ReturnType<typeof openTreeEvents>;
+  /** Whether a rewind is writing it. */
+  isRestoring(path: string): boolean;
   turnOf(agent: string, times: number[]): number | undefined;
   /** Part of the open transaction. */
   pause(trigger: Trigger): void;
@@ -56,7 +57,7 @@ export function startWatch(parts: WatchParts, first: Trigger<"fswatch">) {
   const filter = import("picomatch").then(({ default: picomatch }): FileFilter => {
     const matches = picomatch(glob, { dot: true, windows: sep === "\\" });
     const within = (path: string) => path.slice(root.length).replace(/^[\\/]/, "");
-    const isIgnored = (name: string) => IGNORED_FOLDERS.includes(name) || TEMPORARY.test(name);
+    const isIgnored = (name: string) => IGNORED_FOLDERS.includes(name) || isTemporary(name);
     const ours = parts.ignored.filter((folder) => isInside(root, folder) || isInside(folder, root));
     return {
       skips: (path) => within(path).split(sep).some(isIgnored) || ours.some((folder) => isInside(folder, path)),
@@ -109,7 +110,8 @@ export function startWatch(parts: WatchParts, first: Trigger<"fswatch">) {
     const news = new Set<FileChange>();
     for (const change of changes) {
       const wasThere = listedAt !== null && change.isNew && change.at <= listedAt + 1;
-      if (!wasThere && !(change.ownHash && (await isOwnWrite(change, signal)))) news.add(change);
+      if (wasThere || parts.isRestoring(change.path)) continue;
+      if (!(change.ownHash && (await isOwnWrite(change, signal)))) news.add(change);
     }
     for (let start = 0; start < changes.length; start += CHANGES_PER_COMMIT) {
       const slice = changes.slice(start, start + CHANGES_PER_COMMIT);
@@ -160,6 +162,12 @@ export function startWatch(parts: WatchParts, first: Trigger<"fswatch">) {
     async beforeWrite(agent: string, path: string, hash: string): Promise<void> {
       if (agent !== trigger.agent || !isInside(root, path) || !(await filter).matches(path)) return;
       await look([path], () => files.expect(path, hash));
+    },
+
+    /** Reports what has happened to these paths, without waiting for their events. */
+    async lookAt(paths: string[]): Promise<void> {
+      const inside = paths.filter((path) => isInside(root, path));
+      if (inside.length > 0) await look(inside);
     },
 
     async close(): Promise<void> {

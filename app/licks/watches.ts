@@ -8,10 +8,12 @@ import type { Trigger } from "./trigger.ts";
 import { startWatch, type Watch, type WatchParts } from "./watch.ts";
 
 /** Keeps one watch running for each trigger that is in force. */
-export function openWatches(home: Home, given: Omit<WatchParts, "ignored" | "listen" | "turnOf">) {
+export function openWatches(home: Home, given: Omit<WatchParts, "ignored" | "listen" | "isRestoring" | "turnOf">) {
   const ignored = [home.private, home.outputs].map(realOrSame);
   const commands = traceCommands();
-  const parts = { ...given, ignored, listen: openTreeEvents(ignored), turnOf: commands.turnOf };
+  const restores = new Set<Set<string>>();
+  const isRestoring = (path: string) => restores.values().some((paths) => paths.has(path));
+  const parts = { ...given, ignored, isRestoring, listen: openTreeEvents(ignored), turnOf: commands.turnOf };
   const running = new Map<number, Watch>();
   let stopping: Promise<unknown> = Promise.resolve();
 
@@ -39,6 +41,16 @@ export function openWatches(home: Home, given: Omit<WatchParts, "ignored" | "lis
   return {
     features: [ownWrites, commands.feature],
     apply,
+
+    /** Until disposed of, changes to these paths are no news. What was done to them before is, unless `begun`. */
+    async overlook(paths: string[], begun: boolean): Promise<AsyncDisposable> {
+      const look = () => Promise.all([...running.values()].map((watch) => watch.lookAt(paths)));
+      const restore = new Set(paths);
+      if (!begun) await look();
+      restores.add(restore);
+      return { [Symbol.asyncDispose]: () => look().then(() => void restores.delete(restore)) };
+    },
+
     ready: () => Promise.all([...running.values()].map(({ ready }) => ready)),
     async close() {
       apply([]);

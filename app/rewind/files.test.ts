@@ -295,3 +295,13 @@ test("after a rewind the agent can make the same edit again without reading firs
   await rig.turn(edits("a.txt", "one", "1"));
   expect(rig.read("a.txt")).toBe("1\n");
 });
+
+test("a credential store inside the folder is never copied", async () => {
+  const rig = await startProject({}, { settings: { mode: "full" } });
+  const folder = join(rig.user, ".config");
+  putFiles(folder, { "gh/hosts.yml": "a decoy token", "editor.toml": "old" });
+  await rig.call("agent.configure", { folder });
+  await rig.turn("printf new | tee editor.toml gh/hosts.yml");
+  expect(await rig.statuses()).toEqual({ "editor.toml": "clean" });
+  expect((await rig.call("journal.usage", {})).bytes).toBe("oldnew".length);
+});

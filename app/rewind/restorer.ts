@@ -1,18 +1,18 @@
+import type { Licks } from "../licks/licks.ts";
 import { readable } from "./journal/byte-path.ts";
 import type { Journal } from "./journal/journal.ts";
 import { restore, type Step } from "./restore.ts";
 
 export type Restorer = ReturnType<typeof createRestorer>;
 
-/** Runs `write`, which changes these paths, so that whoever watches them does not take it for news. */
-export type Unnoticed = <Result>(paths: string[], write: () => Promise<Result>) => Promise<Result>;
-
-/** Restores files so that the rest of Parlor knows whose doing it is. Resolves with why each failed step was left. */
-export function createRestorer(journal: Journal, unnoticed: Unnoticed) {
-  return async (steps: Step[], resumed = false): Promise<Map<string, string>> => {
+/** Restores files so that neither a watch nor a running command takes it for news. Resolves as `restore` does. */
+export function createRestorer(journal: Journal, unnoticed: Licks["unnoticed"]) {
+  return async (agent: string, steps: Step[], resumed = false): Promise<Map<string, string>> => {
     if (steps.length === 0) return new Map();
     const paths = steps.map(({ path }) => path);
-    await using _claim = await journal.claim(paths);
-    return await unnoticed(paths.map(readable), () => restore(journal.contents, steps, resumed));
+    return unnoticed(agent, paths.map(readable), resumed, async () => {
+      await using _claim = await journal.claim(paths);
+      return await restore(journal.contents, steps, resumed);
+    });
   };
 }

@@ -8,9 +8,9 @@ import { gapsIn, lastingEffects } from "./caveats.ts";
 import { describeFiles, pathsFor, reasonFor } from "./describe-files.ts";
 import { choose, isOffered, type Planned, planFiles, touchedBy, withoutImplied } from "./file-plan.ts";
 import { isWithin } from "./journal/byte-path.ts";
-import type { Change } from "./journal/changes.ts";
 import type { Journal } from "./journal/journal.ts";
 import type { Participant } from "./participant.ts";
+import type { Step } from "./restore.ts";
 import type { Restorer } from "./restorer.ts";
 import { type HowFar, lastTurns, promptOf, turnAt, turnsOf } from "./turns.ts";
 
@@ -34,9 +34,9 @@ export function createReviewer(journal: Journal, participants: Participant[], re
     if (!isOpen(core.runs.get(getAgent(core, id).run))) append(core, id, { kind: "note", text: note });
   }
 
-  async function take(steps: Pick<Change, "path" | "before" | "after">[], key: string, shown: string) {
-    const failed = await restoreFiles(steps);
-    if (failed.has(key)) throw new ParlorError("refused", `${shown} was left alone. ${failed.get(key)}`);
+  async function take(agent: AgentRow, steps: Step[], key: string) {
+    const failed = await restoreFiles(agent.id, steps);
+    if (failed.has(key)) throw new ParlorError("refused", `${pathsFor(agent)(key)} was left alone. ${failed.get(key)}`);
     return failed;
   }
 
@@ -85,7 +85,7 @@ export function createReviewer(journal: Journal, participants: Participant[], re
       const steps = chosen.map(({ path, now, target, changes }) => {
         return { path, before: now, after: target, suspects: changes.at(-1)?.suspects ?? [] };
       });
-      const failed = await take(steps, key, shown);
+      const failed = await take(agent, steps, key);
       await commit(() => {
         for (const step of steps)
           if (!failed.has(step.path)) changes.insert({ ...step, doubt: null, reverts: 1 }, core.clock.now());
@@ -100,9 +100,9 @@ export function createReviewer(journal: Journal, participants: Participant[], re
       if (!newest.get(key)?.reverts) throw new ParlorError("refused", `${shown} was not reverted here.`);
       const reverts = [...newest.values()].filter(({ path, reverts }) => reverts && isWithin(path, key));
       const failed = await take(
+        agent,
         reverts.map(({ path, before, after }) => ({ path, before: after, after: before })),
         key,
-        shown,
       );
       await commit(() => {
         for (const { id, path } of reverts) if (!failed.has(path)) changes.remove(id);

@@ -79,7 +79,7 @@ export function createRewinder(core: Core, journal: Journal, participants: Parti
     const { id, agent, record } = row;
     const undoing = row.state === "undoing";
     const steps = rows.steps(id).map((step) => (undoing ? { ...step, before: step.after, after: step.before } : step));
-    const failed = await restoreFiles(steps, resumed);
+    const failed = await restoreFiles(agent, steps, resumed && row === begun);
 
     const shown = pathsFor(getAgent(core, agent));
     const listed = withoutImplied(steps).map(({ path }) => ({ path: shown(path), why: failed.get(path) }));
@@ -162,11 +162,9 @@ export function createRewinder(core: Core, journal: Journal, participants: Parti
       track(agent.id, carryOut(transaction(() => fork(agent, request)))),
     undo: (agent: AgentRow) => track(agent.id, carryOut(transaction(() => unfork(agent)))),
 
-    /** `recovered` resolves when the journal knows what the last host's commands did. */
-    resume(recovered: Promise<unknown>) {
+    resume() {
       for (const row of rows.unfinished()) {
-        const finished = recovered.then(() => carryOut(row, true));
-        track(row.agent, finished).catch((error) => core.log("A rewind could not be finished.", error));
+        track(row.agent, carryOut(row, true)).catch((error) => core.log("A rewind could not be finished.", error));
       }
     },
 

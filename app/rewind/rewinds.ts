@@ -1,12 +1,12 @@
 import type { JournalUsage } from "../contract/rewind.ts";
 import { getAgent } from "../engine/agents.ts";
 import type { Core } from "../engine/core.ts";
-import type { Home } from "../home.ts";
-import { realOrSame } from "../policy/paths.ts";
-import type { AgentRow } from "../store/agents.ts";
+import type { Environment, Home } from "../home.ts";
+import type { Licks } from "../licks/licks.ts";
+import type { Policy } from "../policy/policy.ts";
 import type { RunRow } from "../store/runs.ts";
 import { touchedBy, withoutImplied } from "./file-plan.ts";
-import { isWithin, toBytePath } from "./journal/byte-path.ts";
+import { heldLicks } from "./held-licks.ts";
 import { createCollector } from "./journal/collector.ts";
 import { openJournal } from "./journal/journal.ts";
 import { type Version, whyUnknown } from "./journal/version.ts";
@@ -15,17 +15,24 @@ import { recording } from "./recording.ts";
 import { createRestorer } from "./restorer.ts";
 import { createReviewer } from "./review.ts";
 import { createRewinder } from "./rewinder.ts";
+import { trackedFolders } from "./tracked-folders.ts";
 import { turnsOf } from "./turns.ts";
+
+export interface RewindOptions {
+  home: Home;
+  env: Environment;
+  policy: Policy;
+  unnoticed: Licks["unnoticed"];
+}
 
 export type Rewinds = ReturnType<typeof openRewinds>;
 
 /** The journal and all that is built on it. Call `resume` before the engine resumes, and `close` after it has closed. */
-export function openRewinds(core: Core, home: Home) {
-  const hidden = toBytePath(realOrSame(home.private));
-  const journal = openJournal(core, home, (path) => isWithin(hidden, path));
-  const foldersOf = (agent: AgentRow) => [toBytePath(realOrSame(agent.folder))];
-  const participants: Participant[] = [];
-  const restoreFiles = createRestorer(journal, (_paths, write) => write());
+export function openRewinds(core: Core, { home, env, policy, unnoticed }: RewindOptions) {
+  const folders = trackedFolders(policy, home, env);
+  const journal = openJournal(core, home, folders.isHidden);
+  const participants: Participant[] = [heldLicks(core)];
+  const restoreFiles = createRestorer(journal, unnoticed);
   const rewinder = createRewinder(core, journal, participants, restoreFiles);
   const collector = createCollector(journal);
 
@@ -41,7 +48,7 @@ export function openRewinds(core: Core, home: Home) {
     return { filesChanged, ...(failed && { unrestorable: true as const }) };
   }
 
-  core.features.push(recording(journal, foldersOf), {
+  core.features.push(recording(journal, folders), {
     tally,
     beforeRound: ({ agent }) => rewinder.settled(agent.id)?.then(() => {}),
     onRunEnded: () => core.store.afterCommit(collector.consider),
@@ -53,7 +60,11 @@ export function openRewinds(core: Core, home: Home) {
     reviewer: createReviewer(journal, participants, restoreFiles),
     join: <Taken>(participant: Participant<Taken>) => void participants.push(participant as Participant),
     usage: (): Promise<JournalUsage> => collector.usage(),
-    resume: () => rewinder.resume(journal.recover()),
+
+    resume() {
+      void journal.recover();
+      rewinder.resume();
+    },
 
     async close() {
       await rewinder.drained();

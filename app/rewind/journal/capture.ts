@@ -57,7 +57,7 @@ export async function capture(ledger: Ledger, root: Root, commands: Command[]): 
   const { core, index, contents, changes } = ledger;
   const findings = await look(ledger, root, commands.length > 0);
   const isUseNoted = () => core.clock.now() - (index.usedAt(root.path) ?? -Infinity) < DAY_MS;
-  if (!findings || (findings.length === 0 && isUseNoted())) return false;
+  if (!findings || (findings.length === 0 && (root.bytes === 0 || isUseNoted()))) return false;
 
   const tooMany = outOfRoom(findings, ledger.roomBytes() - root.bytes);
   const vacated = new Set(findings.flatMap(({ was }) => (was && contentOf(was.version) ? inodeIn(was.stamp) : [])));

@@ -13,6 +13,7 @@ import {
 import { basename, dirname, sep } from "node:path";
 import { promisify } from "node:util";
 import { codeOf } from "../../tools/file-access.ts";
+import { ONLY_HOLD } from "../../tools/verified-open.ts";
 import { onDisk } from "./byte-path.ts";
 import { type Batch, SMALL_BYTES } from "./contents.ts";
 import { ABSENT, fileVersion, folderVersion, linkVersion, trustedStampOf, unknown, type Version } from "./version.ts";
@@ -52,7 +53,7 @@ export function reach() {
   function hold(folder: string): string {
     if (held?.folder !== folder) {
       release();
-      const fd = openSync(onDisk(folder), constants.O_RDONLY | constants.O_DIRECTORY);
+      const fd = openSync(onDisk(folder), ONLY_HOLD | constants.O_DIRECTORY);
       held = { folder: readlinkSync(`/proc/self/fd/${fd}`, "latin1"), fd };
     }
     return held.folder;
