@@ -1,8 +1,6 @@
 import type { Clock } from "../clock.ts";
 import type { Ledger } from "./ledger.ts";
 
-export type Stopwatch = ReturnType<typeof createStopwatch>;
-
 /**
  * Counts the time for which anyone is working in each scope. Agents that work side by side count once,
  * and one that is parked on a person does not count.
