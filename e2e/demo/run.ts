@@ -20,7 +20,8 @@ async function prepareHome(env: Environment, cwd: string, modelUrl: string): Pro
   const home = locateHome(env);
   const providers = { scripted: { api: "openai-chat", baseUrl: `${modelUrl}/v1` } };
   await mkdir(home.root);
-  await writeFile(home.settings, JSON.stringify({ model: `scripted/${MODEL}`, providers }, null, 2));
+  const models = { [`scripted/${MODEL}`]: { usdPerMillion: { input: 3, output: 15 } } };
+  await writeFile(home.settings, JSON.stringify({ model: `scripted/${MODEL}`, providers, models }, null, 2));
 
   const parlor = await openParlor({ env, cwd });
   const client = createClient({ send: (message) => connection.receive(message) });
