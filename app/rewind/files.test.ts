@@ -305,3 +305,13 @@ test("a credential store inside the folder is never copied", async () => {
   expect(await rig.statuses()).toEqual({ "editor.toml": "clean" });
   expect((await rig.call("journal.usage", {})).bytes).toBe("oldnew".length);
 });
+
+// Nothing is unreadable to root.
+test.skipIf(process.getuid?.() === 0)("what cannot be read is neither restored nor deleted", async () => {
+  const rig = await startProject({ locked: "old", "closed/f": "old", open: "old" });
+  for (const name of ["locked", "closed"]) chmodSync(join(rig.folder, name), 0);
+  await rig.turn("chmod 700 locked closed; printf new | tee locked closed/f closed/g open");
+  expect(await rig.statuses()).toEqual({ open: "clean", locked: "untracked", closed: "untracked" });
+  await rig.call("rewind.apply", {});
+  expect(["locked", "closed/f", "closed/g", "open"].map(rig.read)).toEqual(["new", "new", "new", "old"]);
+});

@@ -23,7 +23,7 @@ export interface Participant<Taken = unknown> {
   /** Part of the transaction that forks. `said` is for the notice: "Stopped scoop X." */
   apply(turns: Turns): { said: string[]; taken: Taken };
   /** Resolves when what `apply` stopped has ended. Only then are files looked at. Also asked after a crash. */
-  quiet?(taken: Taken): Promise<unknown>;
+  quiet?(taken: Taken, closing: AbortSignal): Promise<unknown>;
   /** Part of the transaction that brings the conversation back. Returns sentences for the notice. */
   undo(taken: Taken, agent: AgentRow): string[];
 }

@@ -45,7 +45,8 @@ export function recording(journal: Journal, folders: TrackedFolders): Feature {
 
     refineResult(result, call) {
       if (FILE_TOOLS.includes(call.tool)) return ended(result, tools.ended(call.id, result));
-      return call.tool === "bash" ? ended(result, journal.commandEnded(call.id)) : result;
+      void result.outlasts?.then(() => journal.finish(call.id));
+      return call.tool === "bash" && !result.outlasts ? ended(result, journal.commandEnded(call.id)) : result;
     },
 
     onRunEnded({ agent }) {

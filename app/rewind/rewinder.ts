@@ -30,6 +30,7 @@ export function createRewinder(core: Core, journal: Journal, participants: Parti
   const { transaction, commit } = core.store;
   const rows = rewindRows(core.store);
   const seen = seenFiles(core.store);
+  const closing = new AbortController();
   const underWay = new Map<string, Promise<unknown>>();
 
   function track<Result>(agent: string, work: Promise<Result>): Promise<Result> {
@@ -49,7 +50,7 @@ export function createRewinder(core: Core, journal: Journal, participants: Parti
   /** Decides what becomes of each file, once nothing that was dropped can change it any more. */
   async function plan(row: RewindRow): Promise<RewindRow> {
     const { calls, keepFiles, taken } = row.record;
-    await Promise.all(participants.map(({ name, quiet }) => name in taken && quiet?.(taken[name])));
+    await Promise.all(participants.map(({ name, quiet }) => name in taken && quiet?.(taken[name], closing.signal)));
     if (keepFiles) return row;
     using batch = journal.contents.batch();
     const all = await planFiles(journal, new Set(calls), batch);
@@ -168,6 +169,10 @@ export function createRewinder(core: Core, journal: Journal, participants: Parti
       }
     },
 
-    drained: () => Promise.all(underWay.values()),
+    /** A rewind that is still waiting for something to stop is left for the next start. */
+    close() {
+      closing.abort(new ParlorError("disconnected", "Parlor is closing."));
+      return Promise.all(underWay.values());
+    },
   };
 }

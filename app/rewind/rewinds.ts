@@ -67,7 +67,7 @@ export function openRewinds(core: Core, { home, env, policy, unnoticed }: Rewind
     },
 
     async close() {
-      await rewinder.drained();
+      await rewinder.close();
       await journal.close();
       await collector.drained();
     },

@@ -14,6 +14,8 @@ const BATCH_FILES = 2000;
 const BATCH_BYTES = 8 * 1024 ** 2;
 /** Reading a few files once more is cheaper than a commit that only renews their stamps. */
 const MIN_RENEWED_STAMPS = 200;
+/** What is there already leaves the rest of a folder's room for what commands make. */
+const ROOM_SHARE_AT_REST = 0.8;
 export const DAY_MS = 86_400_000;
 
 export interface Command extends Suspect {
@@ -45,7 +47,7 @@ export interface Ledger {
   claims: Set<Set<string>>;
   isHidden(path: string): boolean;
   /** The most that one folder's index may hold. */
-  roomBytes(): number;
+  roomBytes(heldBytes: number): number;
   closing: AbortSignal;
 }
 
@@ -59,7 +61,8 @@ export async function capture(ledger: Ledger, root: Root, commands: Command[]): 
   const isUseNoted = () => core.clock.now() - (index.usedAt(root.path) ?? -Infinity) < DAY_MS;
   if (!findings || (findings.length === 0 && (root.bytes === 0 || isUseNoted()))) return false;
 
-  const tooMany = outOfRoom(findings, ledger.roomBytes() - root.bytes);
+  const roomBytes = ledger.roomBytes(root.bytes) * (commands.length > 0 ? 1 : ROOM_SHARE_AT_REST);
+  const tooMany = outOfRoom(findings, roomBytes - root.bytes);
   const vacated = new Set(findings.flatMap(({ was }) => (was && contentOf(was.version) ? inodeIn(was.stamp) : [])));
   const pause = slices(ledger.closing);
   let differed = false;

@@ -1,8 +1,10 @@
+import { statfsSync } from "node:fs";
 import { dirname } from "node:path";
 import { messageOf } from "../../contract/errors.ts";
 import type { Core } from "../../engine/core.ts";
 import type { Home } from "../../home.ts";
 import { realOrSame } from "../../policy/paths.ts";
+import { unlessAborted } from "../../web/deadline.ts";
 import { isWithin, overlap, readable, toBytePath } from "./byte-path.ts";
 import { type Command, capture, type Ledger, type Root } from "./capture.ts";
 import { changesTable, type Suspect } from "./changes.ts";
@@ -17,8 +19,8 @@ import { hearEverything, watchTree } from "./watch.ts";
 const RECOUNT_AFTER_MS = 60 * 60_000;
 /** The user may save a file while a long capture runs. It is repeated, so that this is not put down to the command. */
 const MAX_CAPTURES_BEFORE = 3;
-/** The rest of the cap is for other folders, and for the changes themselves. */
-const SHARE_OF_CAP_PER_FOLDER = 1 / 4;
+/** Of the cap, or of a disk that has less free. The rest is for other folders, and for the changes themselves. */
+const SHARE_PER_FOLDER = 1 / 4;
 
 export type Journal = ReturnType<typeof openJournal>;
 
@@ -40,7 +42,10 @@ export function openJournal(core: Core, home: Home, isHidden: Ledger["isHidden"]
     contents: openContents(store, home.journal),
     changes: changesTable(store),
     claims: new Set(),
-    roomBytes: () => capBytes() * SHARE_OF_CAP_PER_FOLDER,
+    roomBytes(heldBytes) {
+      const { bavail, bsize } = statfsSync(home.private);
+      return Math.min(capBytes(), heldBytes + bavail * bsize) * SHARE_PER_FOLDER;
+    },
     closing: closing.signal,
   };
   let userHome: string | undefined;
@@ -154,7 +159,8 @@ export function openJournal(core: Core, home: Home, isHidden: Ledger["isHidden"]
         };
       });
       starting.add(command);
-      return started.finally(() => starting.delete(command));
+      // Stop does not wait for a first index.
+      return unlessAborted(signal, started).finally(() => starting.delete(command));
     },
 
     /** Keeps what Parlor itself does to these paths from being put down to a command that is running. */
