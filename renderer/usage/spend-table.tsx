@@ -28,7 +28,7 @@ export function SpendTable({ heading, rows }: { heading: string; rows: NamedSpen
         <tbody className="text-muted">
           {(whole ? rows : rows.slice(0, FIRST_ROWS)).map((row) => (
             <tr key={row.id} className="border-b last:border-b-0 *:py-1.5">
-              <th scope="row" title={row.name} className="truncate text-left font-normal text-ink">
+              <th scope="row" title={row.name} className="truncate text-left font-normal text-ink normal-nums">
                 {row.name}
               </th>
               <td className="wide:table-cell hidden">{row.requests.toLocaleString("en")}</td>
