@@ -17,7 +17,7 @@ const GLOBAL_IPV6 = ipaddr.parseCIDR("2000::/3");
 const NAT64 = ipaddr.parseCIDR("64:ff9b::/96");
 
 /** Takes an IP address. Only what is known to be ordinary counts as public. */
-export function reachOf(address: string): Reach {
+function reachOf(address: string): Reach {
   const ip = ipaddr.process(address);
   // On a network without IPv4, every IPv4 host has such an address, and the last four bytes are the host.
   if (ip.kind() === "ipv6" && ip.match(NAT64)) return reachOf(ip.toByteArray().slice(-4).join("."));

@@ -97,7 +97,7 @@ test("a model's escapes reach a pipe unchanged, and never a terminal", async ({ 
   model.script({ text }, { text });
   expect((await host.run("send", "Go.")).stdout).toBe(`${text}\n`);
   host.env.NODE_OPTIONS = "--import data:text/javascript,process.stdout.isTTY=true";
-  expect((await host.run("send", "Go.")).stdout).toBe("a�]0;title��2J�b\tc\r\nd\n");
+  expect((await host.run("send", "Go.")).stdout).toBe("a␛]0;title␇�2J␍b\tc\r\nd\n");
 });
 
 test("a long answer reaches a slow reader whole, and a reader that leaves is no error", async ({ host, model }) => {
