@@ -1,5 +1,6 @@
 import type { Responder, SeenMessage } from "../scripted-model/index.ts";
 import { approve } from "./stops/approve.ts";
+import { budgets } from "./stops/budgets.ts";
 import { fixATest } from "./stops/fix-a-test.ts";
 import { retry } from "./stops/retry.ts";
 import { rewind } from "./stops/rewind.ts";
@@ -8,7 +9,7 @@ import { terminal } from "./stops/terminal.ts";
 import { welcome } from "./stops/welcome.ts";
 
 /** A feature joins the tour with a file in stops/ and a place in this list. */
-export const STOPS = [welcome, fixATest, steer, approve, terminal, retry, rewind];
+export const STOPS = [welcome, fixATest, steer, approve, terminal, budgets, retry, rewind];
 
 /** About as fast as a real model writes. */
 const PACE = { chunkChars: 6, chunkMs: 16 };
