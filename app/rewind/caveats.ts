@@ -6,7 +6,7 @@ import { blockOf, type Span } from "./turns.ts";
 const MAX_NAMED = 3;
 /** A Git command that changes a repository, with any options before it. Scripts that run one are not seen. */
 const GIT_WRITE =
-  /\bgit\s+(?:-[Cc]\s+\S+\s+|-\S+\s+)*(?:add|am|checkout|cherry-pick|clone|commit|init|merge|mv|pull|push|rebase|reset|revert|rm|stash|switch|tag)(?![\w-])/;
+  /\bgit\s+(?:-[Cc]\s+\S+\s+|-\S+\s+)*(?:add|am|checkout|cherry-pick|clone|commit|init|merge|mv|pull|push|rebase|reset|revert|rm|stash|switch|tag)(?![\w-])[^;&|\n]*/g;
 
 /** Sentences on what these calls did that no rewind can reach. */
 export function lastingEffects(core: Core, calls: Iterable<string>): string[] {
@@ -18,7 +18,7 @@ export function lastingEffects(core: Core, calls: Iterable<string>): string[] {
     if (name.startsWith("mcp__")) note("Calls to MCP servers", name.slice("mcp__".length).replace("__", ": "));
     if (name === "web_fetch") note("Web requests", URL.parse(String(url))?.host ?? "an address");
     if (name !== "bash" || typeof command !== "string") continue;
-    if (GIT_WRITE.test(command)) note("Commits and other changes in Git", shortCommand(command));
+    for (const [git] of command.matchAll(GIT_WRITE)) note("Commits and other changes in Git", shortCommand(git));
     if (unsandboxed) note("Whatever was done outside the sandbox", shortCommand(command));
     else if (network) note("Whatever was sent over the network", shortCommand(command));
   }

@@ -46,7 +46,7 @@ export function pathsFor({ folder }: Pick<AgentRow, "folder">): (path: string) =
 }
 
 export function shortCommand(command: string): string {
-  const line = command.trim().replace(/\s+/g, " ");
+  const line = command.trim().replace(/\s+/g, " ").replaceAll("`", "'");
   return `\`${line.length > MAX_COMMAND_CHARS ? `${line.slice(0, MAX_COMMAND_CHARS).toWellFormed()}…` : line}\``;
 }
 

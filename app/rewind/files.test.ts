@@ -167,7 +167,9 @@ test("repositories, nested ones too, keep their own rules and are never touched"
   await rig.turn("cd inner; echo two > a.txt; git add .; git -c user.name=A -c user.email=a@b commit -qm Two");
   const repository = treeOf(join(rig.folder, "inner/.git"));
   const { caveats } = await rig.call("rewind.apply", {});
-  expect(caveats).toEqual([expect.stringMatching(/^Commits and other changes in Git: `cd inner/)]);
+  expect(caveats).toEqual([
+    expect.stringMatching(/^Commits and other changes in Git: `git add \.`, `git -c .* commit -qm Two`/),
+  ]);
   expect(rig.read("inner/a.txt")).toBe("one\n");
   expect(treeOf(join(rig.folder, "inner/.git"))).toEqual(repository);
 });

@@ -37,7 +37,7 @@ export function recording(journal: Journal, folders: TrackedFolders): Feature {
       if (call.tool !== "bash") return undefined;
       const { agent } = call;
       return journal.commandStarting(
-        { call: call.id, agent: agent.id, background: false },
+        { call: call.id, agent: agent.id, background: intent !== null },
         folders.of(agent),
         call.signal,
       );

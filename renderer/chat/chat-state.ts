@@ -27,7 +27,8 @@ export function reopened(agent: string, fresh: Chat, shown: ChatState | null): C
   const anew = { ...fresh, agent, epoch: shown ? shown.epoch + 1 : 0, streamed: [], later: null, place: null };
   if (!shown || shown.later !== null) return anew;
   const joint = shown.entries.findIndex((entry) => entry.id === fresh.entries[0]?.id);
-  if (joint < 0) return anew;
+  // After a fork, the joint may be a new entry that arrived behind dropped ones.
+  if (joint < 0 || (shown.entries[joint - 1]?.id ?? 0) > (fresh.earlier ?? 0)) return anew;
   return { ...shown, ...fresh, entries: [...shown.entries.slice(0, joint), ...fresh.entries], earlier: shown.earlier };
 }
 

@@ -5,6 +5,7 @@ import { inert } from "../../app/contract/visible.ts";
 import { Diff } from "../code/diff.tsx";
 import { call } from "../host/connection.ts";
 import { useLoaded } from "../ui/use-loaded.ts";
+import { Sentence } from "./sentence.tsx";
 
 interface FileRowProps {
   file: FileChange;
@@ -43,7 +44,11 @@ export function FileRow({ file, verb, note, startsOpen, before, after }: FileRow
             )}
             <span className="ml-auto shrink-0 text-faint text-xs">{verb}</span>
           </button>
-          {note && <p className="wrap-anywhere -mt-1.5 pb-2 text-muted text-xs">{inert(note)}</p>}
+          {note && (
+            <p className="wrap-anywhere -mt-1.5 pb-2 text-muted text-xs">
+              <Sentence text={note} />
+            </p>
+          )}
         </div>
         {after && <span className="-mr-1.5 flex h-9 shrink-0 items-center">{after}</span>}
       </div>

@@ -6,7 +6,7 @@ const UNITS = ["KB", "MB", "GB"];
 
 function size(bytes: number): string {
   const power = Math.min(UNITS.length, Math.max(1, Math.floor(Math.log2(bytes) / 10)));
-  return `${(bytes / 1024 ** power).toLocaleString("en", { maximumSignificantDigits: 3 })} ${UNITS[power - 1]}`;
+  return `${(Math.ceil((10 * bytes) / 1024 ** power) / 10).toLocaleString("en")} ${UNITS[power - 1]}`;
 }
 
 export function JournalSection() {

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import type { FileChange, RewindPreview } from "../../app/contract/rewind.ts";
-import { inert } from "../../app/contract/visible.ts";
 import { counted } from "../ui/wording.ts";
 import { FileList, Gaps } from "./file-list.tsx";
 import { FileRow } from "./file-row.tsx";
+import { Sentence } from "./sentence.tsx";
 
 const VERBS = { created: "Remove", deleted: "Bring back", changed: "Restore", mode: "Restore mode" };
 
@@ -92,7 +92,9 @@ function Sentences({ title, sentences }: { title: string; sentences: string[] })
     <Section title={title}>
       <ul aria-label={title} className="wrap-anywhere flex flex-col gap-1 text-sm">
         {sentences.map((sentence) => (
-          <li key={sentence}>{inert(sentence)}</li>
+          <li key={sentence}>
+            <Sentence text={sentence} />
+          </li>
         ))}
       </ul>
     </Section>
