@@ -41,8 +41,10 @@ export default defineConfig({
         rolldownOptions: {
           input: {
             parlor: join(ROOT, "main/parlor.ts"),
+            agent: join(ROOT, "main/agent.ts"),
             desktop: join(ROOT, "main/desktop/main.ts"),
             "pty-host": join(ROOT, "app/terminals/pty-host.ts"),
+            "schema-worker": join(ROOT, "app/one-shots/schema-worker.ts"),
             "markdown-worker": join(ROOT, "app/web/markdown-worker.ts"),
           },
           // One flat folder, so that `import.meta.dirname` means the same in every chunk.

@@ -1,18 +1,2 @@
 #!/usr/bin/env node
-// Runs on Node 20. The commands that host the engine move themselves to Node 24.
-const { existsSync } = require("node:fs");
-const { enableCompileCache } = require("node:module");
-const { join, resolve } = require("node:path");
-const { pathToFileURL } = require("node:url");
-
-const dist = resolve(process.env.PARLOR_DIST || join(__dirname, "../dist"));
-const program = join(dist, "node/parlor.mjs");
-
-if (existsSync(program)) {
-  // Beside the code rather than in a shared temporary folder: only who can change the one can change the other.
-  enableCompileCache?.(join(dist, "node/.compile-cache"));
-  import(pathToFileURL(program).href);
-} else {
-  console.error("Parlor is not built yet. Run `npm run build` in its folder.");
-  process.exitCode = 1;
-}
+require("./load.cjs")("parlor");

@@ -24,6 +24,7 @@ export async function startHost(cwd: string, abilities: HostAbilities): Promise<
   return {
     ...parlor,
     async close() {
+      parlor.prepareToClose();
       // In this order, because once the lock is released the socket may be the next host's.
       const closed = stopListening().finally(() => parlor.close());
       await Promise.race([closed, new Promise((resolve) => setTimeout(resolve, CLOSE_WITHIN_MS).unref())]);

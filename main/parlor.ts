@@ -1,6 +1,7 @@
 // The `parlor` command: the thin clients of app/cli, and the two commands that host.
 import { InvalidArgumentError } from "commander";
-import { addClientCommands, createProgram, runProgram } from "../app/cli/program.ts";
+import { addClientCommands } from "../app/cli/program.ts";
+import { createProgram, runProgram } from "../app/cli/run-program.ts";
 import manifest from "../package.json" with { type: "json" };
 import { addBackupCommands } from "./backup-commands.ts";
 import type { ServeOptions } from "./serve/serve.ts";

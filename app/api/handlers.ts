@@ -7,6 +7,7 @@ import type { Engine } from "../engine/engine.ts";
 import type { Home } from "../home.ts";
 import type { Licks } from "../licks/licks.ts";
 import type { AgentMemory } from "../memory/memory.ts";
+import type { OneShots } from "../one-shots/one-shots.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Holder } from "../policy/tokens.ts";
 import type { Trust } from "../policy/trust.ts";
@@ -20,6 +21,7 @@ export interface Services {
   core: Core;
   engine: Engine;
   scoops: Scoops;
+  oneShots: OneShots;
   budgets: Budgeting;
   memory: AgentMemory;
   home: Home;

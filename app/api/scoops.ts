@@ -1,9 +1,11 @@
-import { checkNameText, findAgent, findCone } from "../cones/cones.ts";
+import { findAgent, findCone } from "../cones/cones.ts";
 import { ParlorError } from "../contract/errors.ts";
+import type { RoleList } from "../contract/scoops.ts";
 import { describeAgent, getAgent } from "../engine/agents.ts";
 import { openHandle } from "../engine/handles.ts";
 import { submit } from "../engine/inbox.ts";
-import { announce, demandLive, dropScoop } from "../scoops/life.ts";
+import type { Roles } from "../roles/roles.ts";
+import { demandLive, dropScoop, renameScoop } from "../scoops/life.ts";
 import type { HandlersOf, Services } from "./handlers.ts";
 import { invocationOf } from "./invocation.ts";
 
@@ -35,17 +37,9 @@ export function scoopHandlers({ core, scoops: { counter, orders, roles } }: Serv
       return { scoops: ids.slice(0, DROPPED_PER_PAGE).map(describe), more: ids.length > DROPPED_PER_PAGE };
     },
 
-    async "scoops.roles"({ to }) {
-      const { roles: all, problems } = await roles.list(findAgent(core, to).folder);
-      return { roles: all.map(({ name, description, source }) => ({ name, description, source })), problems };
-    },
+    "scoops.roles": ({ to }) => describeRoles(roles, findAgent(core, to).folder),
 
-    "scoops.rename": ({ to, name }) =>
-      transaction(() => {
-        const { id } = scoopAt(to);
-        core.agents.update(id, { name: checkNameText(name, "scoop") });
-        return describe(announce(counter, id).id);
-      }),
+    "scoops.rename": ({ to, name }) => transaction(() => describe(renameScoop(counter, scoopAt(to).id, name).id)),
 
     async "scoops.drop"({ to }, caller) {
       const by = invocationOf(core, caller);
@@ -56,4 +50,9 @@ export function scoopHandlers({ core, scoops: { counter, orders, roles } }: Serv
       return describe(scoop.id);
     },
   };
+}
+
+export async function describeRoles(roles: Roles, folder: string): Promise<RoleList> {
+  const { roles: all, problems } = await roles.list(folder);
+  return { roles: all.map(({ name, description, source }) => ({ name, description, source })), problems };
 }

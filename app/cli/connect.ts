@@ -13,6 +13,8 @@ export interface HostConnection extends Pick<Client, "call"> {
   close(): void;
 }
 
+export const isAgentsCommand = (env: Environment) => env.PARLOR_SOCKET !== undefined || env.PARLOR_TOKEN !== undefined;
+
 /** Connects to the host of the home that `env` names, or says at once that there is none. */
 export async function connectToHost(env: Environment = process.env): Promise<HostConnection> {
   const home = locateHome(env);
@@ -21,7 +23,7 @@ export async function connectToHost(env: Environment = process.env): Promise<Hos
       "disconnected",
       `Parlor is not running for ${home.root}. Start it with \`parlor\` or \`parlor serve\`.`,
     );
-  const asAgent = env.PARLOR_SOCKET !== undefined || env.PARLOR_TOKEN !== undefined;
+  const asAgent = isAgentsCommand(env);
   const record = asAgent ? agentRecord(env) : readHostRecord(home);
   if (!record) throw notRunning();
 

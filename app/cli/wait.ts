@@ -16,12 +16,7 @@ export async function printAnswer(host: HostConnection, submit: () => Promise<Re
     process.once("SIGINT", () => reject(new Stopped("Detached. The work goes on; `parlor stop` ends it."))),
   );
   const result = await Promise.race([submit().then((receipt) => follow(host, receipt)), detached]);
-  // A reply that was cut for length is still an answer. Text from before any other failure is not.
-  if (
-    result.outcome === "done" ||
-    (result.outcome === "failed" && result.failure?.remedy === "continue" && !result.failure.reason)
-  )
-    await print(result.answer);
+  if (isAnswer(result)) await print(result.answer);
   const error = errorOf(result);
   if (error) throw error;
 }
@@ -31,12 +26,10 @@ async function follow(host: HostConnection, { input, agent }: Receipt): Promise<
   const named = new Set<string>();
   const agents = new Map<string, Agent>();
   function name(pending: Pending) {
-    const { id, question } = pending;
+    const { id } = pending;
     if (named.has(id) || !concerns(pending, agent, [...agents.values()])) return;
     named.add(id);
-    void say(
-      `Waiting for you (${id}): ${revealedLine(question.summary)}\nSee \`parlor pending\`, then \`parlor approve ${id}\` or \`parlor deny ${id}\`.`,
-    );
+    void nameQuestion(pending);
   }
   host.onEvent((event) => {
     if (event.type === "agent") agents.set(event.agent.id, event.agent);
@@ -50,7 +43,18 @@ async function follow(host: HostConnection, { input, agent }: Receipt): Promise<
   return result;
 }
 
-function errorOf({ outcome, failure }: RunResult): Error | null {
+export function nameQuestion({ id, question }: Pending): Promise<void> {
+  return say(
+    `Waiting for you (${id}): ${revealedLine(question.summary)}\nSee \`parlor pending\`, then \`parlor approve ${id}\` or \`parlor deny ${id}\`.`,
+  );
+}
+
+/** A reply that was cut for length is still an answer. Text from before any other failure is not. */
+export function isAnswer({ outcome, failure }: RunResult): boolean {
+  return outcome === "done" || (outcome === "failed" && failure?.remedy === "continue" && !failure.reason);
+}
+
+export function errorOf({ outcome, failure }: RunResult): Error | null {
   const { reason, message, detail, raise } = failure ?? {};
   const offer =
     raise && `\`parlor retry --raise\` raises it to ${amountInWords(raise.measure, raise.to)} and continues.`;

@@ -4,6 +4,7 @@ import { budgetCalls } from "./budget-calls.ts";
 import { type Call, call, path, rowId, to, word } from "./call.ts";
 import { MODES, THINKING_LEVELS, WIRE_APIS } from "./choices.ts";
 import type { Compacted, ContextBreakdown } from "./context.ts";
+import { delegateCalls } from "./delegate-calls.ts";
 import type { EndBody, Failure } from "./entries.ts";
 import type { Chat, EntryPage, HostState } from "./events.ts";
 import type { ExportPart } from "./export.ts";
@@ -104,6 +105,7 @@ export const calls = {
   ...memoryCalls,
   ...lickCalls,
   ...scoopCalls,
+  ...delegateCalls,
   ...terminalCalls,
   ...rewindCalls,
   "blobs.read": call({ blob: z.string().regex(/^[0-9a-f]{64}$/) }).returns<{ base64: string }>(),
@@ -121,7 +123,12 @@ export const calls = {
 };
 
 /** The only calls that an agent's command may make. Each must be harmless, or check `caller.who` itself. */
-export const AGENT_CALLS: ReadonlySet<CallName> = new Set(["models.list", "usage.models", "usage.cost"]);
+export const AGENT_CALLS: ReadonlySet<CallName> = new Set([
+  "models.list",
+  "usage.models",
+  "usage.cost",
+  ...(Object.keys(delegateCalls) as CallName[]),
+]);
 
 export type CallName = keyof typeof calls;
 export type CallInput<Name extends CallName> = z.input<(typeof calls)[Name]["input"]>;

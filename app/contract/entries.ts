@@ -21,6 +21,7 @@ export interface UserBody {
   /** How it reached a busy agent; absent when the agent was idle. */
   delivery?: Delivery;
   from?: Sender;
+  images?: ImageRef[];
 }
 
 export interface AssistantBody<Block = ReplyBlock> {

@@ -3,7 +3,7 @@ import * as z from "zod";
 import type { AgentRow } from "../store/agents.ts";
 import type { ContextBody, NoteBody } from "../store/entries.ts";
 import type { Conversation } from "./conversation.ts";
-import { type Core, toolsOf } from "./core.ts";
+import { type Core, omittedFor, toolsOf } from "./core.ts";
 import type { Tool } from "./tool.ts";
 
 const specs = new WeakMap<Tool, ContextBody["tools"][number]>();
@@ -11,9 +11,10 @@ const specs = new WeakMap<Tool, ContextBody["tools"][number]>();
 /** The system prompt and tools as they would be for a conversation that began now. */
 export async function currentContext(core: Core, agent: AgentRow): Promise<ContextBody> {
   const parts = await Promise.all(core.features.map((feature) => feature.sections?.(agent) ?? {}));
+  const omitted = omittedFor(core, agent);
   const sections = parts
     .flatMap((part) => Object.entries(part))
-    .flatMap(([name, text]) => (text ? [[name, text.toWellFormed()]] : []));
+    .flatMap(([name, text]) => (text && !omitted.includes(name) ? [[name, text.toWellFormed()]] : []));
   return { kind: "context", sections: Object.fromEntries(sections), tools: toolsOf(core, agent).map(specOf) };
 }
 

@@ -1,11 +1,11 @@
 import { setImmediate as nextTick } from "node:timers/promises";
-import { callId, type ResultBody } from "../contract/entries.ts";
+import { callId, type ResultBody, type UserBody } from "../contract/entries.ts";
 import type { Message, Prompt, Target } from "../providers/types.ts";
 import type { AgentRow } from "../store/agents.ts";
 import type { ContextBody, Link, StoredEntry, StoredReply } from "../store/entries.ts";
 import { activeBranch } from "./active-branch.ts";
 import type { Core } from "./core.ts";
-import { asResults } from "./round-results.ts";
+import { asResults, loadImage } from "./round-results.ts";
 import { saysSomething } from "./transcript.ts";
 
 /** Rebuilding a long conversation lets the host breathe after this many entries. */
@@ -47,6 +47,16 @@ export async function openConversation(core: Core, agent: AgentRow, target: Targ
     lastRole = message.role;
   }
 
+  async function addMessage({ id, text, images = [] }: StoredEntry<UserBody>) {
+    const sent = id > imagesFrom ? images : [];
+    const loaded = (await Promise.all(sent.map((image) => loadImage(core, image)))).flat();
+    say({
+      role: "user",
+      text: loaded.length < images.length ? `${text}\n[An image is left out.]` : text,
+      images: loaded,
+    });
+  }
+
   function addReply(reply: StoredEntry<StoredReply>) {
     const { id, model, blocks, incomplete } = reply;
     if (incomplete === "interrupted" || incomplete === "refused" || !saysSomething(blocks)) return;
@@ -65,7 +75,8 @@ export async function openConversation(core: Core, agent: AgentRow, target: Targ
   }
 
   async function add(entry: StoredEntry) {
-    if (entry.kind === "user" || entry.kind === "lick") say({ role: "user", text: entry.text });
+    if (entry.kind === "user") await addMessage(entry);
+    if (entry.kind === "lick") say({ role: "user", text: entry.text });
     if (entry.kind === "assistant") addReply(entry);
     if (entry.kind === "result") await addResult(entry);
     if (entry.kind === "note") {

@@ -57,6 +57,8 @@ export interface Feature {
   background?: { stop(agent: string): void; isRunning(agent: string): boolean };
   /** Sections of the system prompt, by name. One that changes later reaches the model as a message. */
   sections?(agent: AgentRow): Sections | Promise<Sections>;
+  /** What this agent is not to be told, from any feature: sections by name, and `memories`. */
+  omits?(agent: AgentRow): string[] | undefined;
   /** Sections are read once in a run, and again whenever this or the agent's row changes. It must be cheap. */
   revision?(agent: AgentRow): unknown;
   /** True while a queued input must neither start a run nor join one. Whoever lets it go calls `startNextRun`. */
@@ -76,6 +78,8 @@ export interface Feature {
 
   // These are part of the transaction that brings them about.
   onPlaced?(input: InputRow, entry: number): void;
+  /** A call's command has run out of time, and has not yet been signalled. */
+  onTimingOut?(call: Call): void;
   onWithdrawn?(input: InputRow): void;
   /** The user pressed Stop, whether or not a run was open. */
   onStop?(agent: string): void;
@@ -89,11 +93,16 @@ export interface Feature {
   onResumed?(run: RunRow): void;
   /** The agent's head has moved to another branch. */
   onForked?(agent: string): void;
+  onAsked?(wait: Wait): void;
   /** May throw, to refuse an answer that does not fit its question. */
   onSettled?(wait: Wait, answer: Answer): void;
 }
 
 export type Sections = Record<string, string | undefined>;
+
+export function omittedFor(core: Core, agent: AgentRow): string[] {
+  return core.features.flatMap((feature) => feature.omits?.(agent) ?? []);
+}
 
 export function toolsOf(core: Core, agent: AgentRow): Tool[] {
   const tools = core.features.flatMap((feature) => feature.tools?.(agent) ?? []);

@@ -44,7 +44,7 @@ export function asResults(
 }
 
 /** A blob that has gone missing must not break the conversation for good. */
-async function loadImage(core: Core, { blob, mediaType }: ImageRef): Promise<Image[]> {
+export async function loadImage(core: Core, { blob, mediaType }: ImageRef): Promise<Image[]> {
   try {
     return [{ mediaType, base64: (await core.blobs.read(blob)).toString("base64") }];
   } catch (error) {

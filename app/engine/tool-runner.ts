@@ -112,6 +112,16 @@ function openCall(step: Step, { row, block }: Job, settled: AbortController): Ca
     ask: (question) => askForCall(step, id, maskQuestion(core.secrets, question)),
     print: core.secrets.masking((text) => live.print(id, text)).write,
     masking: core.secrets.masking,
+    timingOut() {
+      try {
+        core.store.transaction(() => {
+          for (const feature of core.features) feature.onTimingOut?.(call);
+        });
+      } catch (error) {
+        // A full disk must not keep a command running.
+        core.log(`${run.agent}: a timeout could not be stored.`, error);
+      }
+    },
     async begin(intent, alongside) {
       const joining: unknown[] = [alongside];
       for (const feature of core.features) joining.push(await feature.beforeEffect?.(call, intent));

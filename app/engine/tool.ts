@@ -38,6 +38,8 @@ export interface Call<Intent = unknown> {
   begin(intent: Intent, alongside?: () => void): Promise<void>;
   /** Parks the call until a person answers, across restarts. Ask before `begin`. Throws if stopped. */
   ask(question: Question): Promise<Answer>;
+  /** Call it before a command that ran out of time is signalled, so that the work it was waiting for can go on. */
+  timingOut(): void;
   /** Adds to the live output on the call's row. */
   print(text: string): void;
   /** For output that a tool keeps in a file. Known keys are masked in results and live output without it. */
@@ -49,6 +51,8 @@ export interface ToolResult extends Pick<ResultBody, "text" | "images" | "detail
   status?: ResultBody["status"];
   /** Runs in the transaction that stores the result, so an effect in the store happens exactly once. */
   commit?(): void;
+  /** The call's effect goes on in the background until this resolves. */
+  outlasts?: Promise<void>;
   /** As `commit`, for an effect that decides the text. A `ParlorError` undoes it, and becomes an error result. */
   decide?(): string;
 }

@@ -15,6 +15,7 @@ export function describeWait({ answer, ...pending }: Wait): Pending {
 export function openWait(core: Core, asking: Omit<Pending, "id" | "askedAt">): Wait {
   const wait = core.waits.insert({ ...asking, askedAt: core.clock.now() });
   core.events.toHost({ type: "asked", pending: describeWait(wait) });
+  for (const feature of core.features) feature.onAsked?.(wait);
   return wait;
 }
 
@@ -43,7 +44,11 @@ export function denyParked(core: Core, agent: string, why: Omit<Answer, "allowed
  * Parks a call on a question. After a restart the call runs again from its start, asks the same,
  * and finds the row that it left, answered or not.
  */
-export async function askForCall({ core, run, signal, save }: Step, call: string, question: Question): Promise<Answer> {
+export async function askForCall(
+  { core, run, signal, save }: Pick<Step, "core" | "run" | "signal" | "save">,
+  call: string,
+  question: Question,
+): Promise<Answer> {
   const { id, expiresAt } = await save(() => {
     signal.throwIfAborted();
     const asked = core.waits.ofCall(call).find((wait) => JSON.stringify(wait.question) === JSON.stringify(question));

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { replyOf } from "../contract/entries.ts";
 import { MAX_NOTE_CHARS, type MemorySource, type NoteDraft } from "../contract/memory.ts";
 import { getAgent } from "../engine/agents.ts";
-import type { Core, Feature } from "../engine/core.ts";
+import { type Core, type Feature, omittedFor } from "../engine/core.ts";
 import { defineTool, type ToolResult } from "../engine/tool.ts";
 import { append } from "../engine/transcript.ts";
 import { openWait } from "../engine/waits.ts";
@@ -76,7 +76,7 @@ export function openRemembering(core: Core) {
     async beforeRound({ run: { agent }, save }, model) {
       if (upToDate.has(agent)) return;
       upToDate.add(agent);
-      if (!memories.everKept()) return;
+      if (!memories.everKept() || omittedFor(core, getAgent(core, agent)).includes("memories")) return;
       const row = getAgent(core, agent);
       const delivery = dueDelivery(core, row, model, memories.visibleTo(row.cone ?? agent));
       if (delivery) await save(() => append(core, agent, delivery));

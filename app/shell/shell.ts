@@ -30,6 +30,8 @@ export interface Command extends Script {
   /** Without it, the command has all the user's rights. */
   confinement?: Confinement;
   timeoutMs: number;
+  /** Called before any signal is sent. */
+  onTimeout?(): void;
   signal: AbortSignal;
   /** Must commit `record`. The command is handed to its shell only afterwards, and not at all if this throws. */
   begin(record: () => void): Promise<void>;
@@ -144,6 +146,7 @@ async function supervise(
   const exit = launcher.run(command, onOutput).then((code) => code ?? ("lost" as const));
   const ending = (await unlessAborted(Promise.race([exit, timeout.promise]), signal)) ?? "stopped";
   clearTimeout(timer);
+  if (ending === "timeout") command.onTimeout?.();
   if (typeof ending === "number") return { ending, stragglers: await endStragglers(group, since) };
   await endCommand(group);
   return { ending, stragglers: [] };

@@ -33,7 +33,7 @@ export function CallDetail({ call, result, output }: CallDetailProps) {
         <>
           <Input call={call} succeeded={result?.status === "ok"} />
           {result?.images?.map((image) => (
-            <ResultImage key={image.blob} image={image} name={fieldOf(call.input, "path") ?? call.name} />
+            <StoredImage key={image.blob} image={image} name={fieldOf(call.input, "path") ?? call.name} />
           ))}
           <Output text={(result?.text ?? output ?? "").trimEnd()} live={!result} />
         </>
@@ -82,7 +82,7 @@ function Output({ text, live }: { text: string; live: boolean }) {
   );
 }
 
-function ResultImage({ image, name }: { image: ImageRef; name: string }) {
+export function StoredImage({ image, name }: { image: ImageRef; name: string }) {
   const [loaded, setLoaded] = useState<{ base64?: string; problem?: string }>({});
   useEffect(() => {
     callHost("blobs.read", { blob: image.blob }).then(setLoaded, (error) => setLoaded({ problem: messageOf(error) }));

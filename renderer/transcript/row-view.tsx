@@ -9,6 +9,7 @@ import { Markdown } from "../markdown/markdown.tsx";
 import { QuestionCard } from "../questions/question-card.tsx";
 import { SettledLine } from "../questions/settled-line.tsx";
 import { FilesChanged, RewindNotice, TurnActions } from "../rewind/turn-rows.tsx";
+import { StoredImage } from "../steps/call-detail.tsx";
 import { CallStep } from "../steps/call-step.tsx";
 import { type Disclosure, StepLine } from "../steps/step-line.tsx";
 import { ThinkingStep } from "../steps/thinking-step.tsx";
@@ -149,6 +150,9 @@ function UserMessage({ entry, actions }: { entry: Entry<UserBody>; actions: Reac
         className="max-w-[85%] rounded-xl rounded-br-sm bg-bubble px-3.5 py-2"
       >
         <LongText text={entry.text} firstChars={MESSAGE_FIRST_CHARS} />
+        {entry.images?.map((image) => (
+          <StoredImage key={image.blob} image={image} name="An image sent with this message" />
+        ))}
       </div>
       <div className="absolute right-0 bottom-0">{actions}</div>
     </article>

@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
 import { ParlorError } from "../../contract/errors.ts";
 import type { Action, Pending, Question } from "../../contract/pending.ts";
-import { commandRights, describeScope, UNFENCED_WARNING } from "../../contract/permission-wording.ts";
+import { commandRights, describeScope, SCOOPS_NETWORK, UNFENCED_WARNING } from "../../contract/permission-wording.ts";
 import { revealed, revealedLine } from "../../contract/visible.ts";
 import { callHost } from "../connect.ts";
 import { jsonOption, type Listing } from "../options.ts";
@@ -65,7 +65,7 @@ async function list({ json }: Listing): Promise<void> {
   if (json)
     return printJson(pending.map((one) => ({ ...one, kind: one.question.kind, summary: one.question.summary })));
   if (pending.length === 0) return say("Nothing is waiting for you.");
-  await print(pending.map(describe).join("\n\n"));
+  await print(pending.map(describePending).join("\n\n"));
 }
 
 async function approve(id: string, options: ApproveOptions): Promise<void> {
@@ -85,7 +85,7 @@ function parseScope(typed: string): number {
   return Number(typed);
 }
 
-function describe({ id, agent, question, expiresAt }: Pending): string {
+export function describePending({ id, agent, question, expiresAt }: Pending): string {
   const expiry = expiresAt === null ? [] : [`Denied unless answered by ${new Date(expiresAt).toLocaleString()}.`];
   const lines = [...detailsOf(question), ...expiry].map((line) => `  ${line}`);
   return [`${id}  ${agent}  ${revealedLine(question.summary)}`, ...lines].join("\n");
@@ -116,6 +116,8 @@ function actionLines(action: Action): string[] {
         ...(action.patch ? quoted(action.patch) : []),
         ...(action.cut ? ["The change is longer than can be shown."] : []),
       ];
+    case "scoops":
+      return [SCOOPS_NETWORK];
     case "fetch":
       return quoted(action.url);
   }

@@ -8,6 +8,7 @@ import memory from "./007-memory.ts";
 import budgets from "./008-budgets.ts";
 import rewind from "./009-rewind.ts";
 import scoops from "./010-scoops.ts";
+import oneShots from "./011-one-shots.ts";
 
 /** The database's format version is the number of these that have run. A released one never changes. */
 export const MIGRATIONS: readonly string[] = [
@@ -21,4 +22,5 @@ export const MIGRATIONS: readonly string[] = [
   budgets,
   rewind,
   scoops,
+  oneShots,
 ];

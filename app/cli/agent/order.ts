@@ -1,0 +1,94 @@
+import { createReadStream } from "node:fs";
+import type { Command } from "commander";
+import type { CallInput } from "../../contract/calls.ts";
+import { MAX_IMAGES, MAX_IMAGES_BYTES } from "../../contract/delegate.ts";
+import { messageOf, ParlorError } from "../../contract/errors.ts";
+import { locateHome, resolveTyped } from "../../home.ts";
+import { readMessage } from "../stdin-text.ts";
+import { EFFORTS, type OrderOptions, parseList } from "./options.ts";
+
+// Files are opened here, with the caller's own rights, and never by the host.
+
+const STDIN = "-";
+
+export function readsStdin(words: string[], { prompt, file }: OrderOptions): boolean {
+  return [prompt, file, words.at(-1)].includes(STDIN);
+}
+
+export async function readOrder(words: string[], options: OrderOptions, command: Command) {
+  const { cwd, commands, text } = readWords(words, options, command);
+  const here = process.cwd();
+  const absolute = (path: string) => resolveTyped(path, here, locateHome(process.env));
+  const { readOnly, writable = [], systemPromptFile, maxUsd: usd, maxTurns: turns, maxTokens: tokens } = options;
+  const effort = options.effort ?? options.thinking;
+
+  const parts = [options.prompt, text].filter((part) => part !== undefined && part !== STDIN);
+  if (options.file !== undefined && options.file !== STDIN) parts.push(await readText(options.file));
+  if (readsStdin(words, options)) parts.push(await readMessage(process.stdin));
+  if (parts.length === 0) command.error("error: give it a job with --prompt, --file or -");
+
+  return {
+    prompt: parts.join("\n\n"),
+    images: await readImages(options.image ?? []),
+    name: options.name,
+    role: options.agent,
+    model: options.model,
+    thinking: effort === "max" ? EFFORTS.max : effort,
+    tools: toolsOf(options.tools),
+    folder: absolute(cwd ?? here),
+    visiblePaths: readOnly?.map(absolute),
+    alsoVisible: readOnly ? undefined : [here],
+    alsoWritable: [...writable, ...(cwd === undefined ? [] : [cwd])].map(absolute),
+    allowedCommands: commands === undefined ? undefined : parseList(commands),
+    network: options.network,
+    noEscalate: !options.escalate,
+    minimal: options.minimal,
+    systemPrompt: systemPromptFile === undefined ? options.systemPrompt : await readText(systemPromptFile),
+    budget: { usd, turns, tokens },
+  } satisfies CallInput<"delegate.spawn">;
+}
+
+/** One bare word may be a mistyped command, which must not start a job. After `spawn` it cannot be. */
+function readWords(words: string[], options: OrderOptions, command: Command) {
+  const [cwd, commands, text] = words;
+  if (words.length === 3) return { cwd, commands, text };
+  if (words.length === 0 || (words.length === 1 && (cwd === STDIN || options.async))) return { text: cwd };
+  return command.error(`error: '${cwd}' is no command; a job is --prompt TEXT, or <cwd> <allowed-commands> <prompt>`);
+}
+
+function toolsOf(names: string[] | undefined): string[] | "full" | undefined {
+  const word = names?.join().toLowerCase();
+  if (word === "auto") return undefined;
+  return word === "full" ? word : names?.map((name) => name.toLowerCase()).filter((name) => name !== "output");
+}
+
+export async function readSchema({ schema, schemaB64 }: OrderOptions): Promise<string | undefined> {
+  if (schema !== undefined) return readText(schema);
+  return schemaB64 === undefined ? undefined : new TextDecoder().decode(Buffer.from(schemaB64, "base64"));
+}
+
+function readText(file: string): Promise<string> {
+  return readMessage(createReadStream(file)).catch(unreadable(file));
+}
+
+async function readImages(files: string[]): Promise<{ name: string; base64: string }[]> {
+  const tooMuch = `A prompt takes at most ${MAX_IMAGES} images, of ${MAX_IMAGES_BYTES / 1024 ** 2} MB together.`;
+  if (files.length > MAX_IMAGES) throw new ParlorError("refused", tooMuch);
+  const images = [];
+  let room = MAX_IMAGES_BYTES;
+  for (const name of files) {
+    const bytes = Buffer.concat(await createReadStream(name, { end: room }).toArray().catch(unreadable(name)));
+    room -= bytes.length;
+    if (room < 0) throw new ParlorError("refused", tooMuch);
+    images.push({ name, base64: bytes.toString("base64") });
+  }
+  return images;
+}
+
+function unreadable(file: string): (error: unknown) => never {
+  return (error) => {
+    throw error instanceof ParlorError
+      ? error
+      : new ParlorError("invalid", `${file} cannot be read (${messageOf(error)}).`);
+  };
+}

@@ -1,0 +1,71 @@
+import { resolve } from "node:path";
+import type { CheckedInput } from "../contract/calls.ts";
+import type { ImageRef } from "../contract/entries.ts";
+import { ParlorError } from "../contract/errors.ts";
+import { getAgent } from "../engine/agents.ts";
+import type { Invocation } from "../engine/handles.ts";
+import type { Call } from "../engine/tool.ts";
+import { askForCall } from "../engine/waits.ts";
+import { resolveIn } from "../policy/fence.ts";
+import { request } from "../scoops/life.ts";
+import type { Asker } from "../scoops/authority.ts";
+import type { Wishes } from "../scoops/orders.ts";
+import type { ScoopRow } from "../scoops/scoop-rows.ts";
+import type { AgentRow } from "../store/agents.ts";
+import type { RunRow } from "../store/runs.ts";
+import { isImage, prepareImage } from "../tools/image.ts";
+import type { Desk } from "./desk.ts";
+
+export type Commission = CheckedInput<"delegate.spawn">;
+
+/** Does all that can wait or fail slowly, and returns the step that starts the scoop on its prompt. */
+export async function takeCommission(
+  desk: Desk,
+  by: Invocation,
+  creator: AgentRow,
+  { prompt, images: files, ...wishes }: Commission & Partial<Wishes>,
+): Promise<() => ScoopRow> {
+  if (prompt.trim() === "") throw new ParlorError("invalid", "The prompt is empty.");
+  const images: ImageRef[] = [];
+  for (const file of files) images.push(await storeImage(desk, file));
+  const distinct = [...new Map(images.map((image) => [image.blob, image])).values()];
+  const asker = askerOf(desk, by);
+  const paths = asker && (await pathsAsSeenBy(desk, asker, wishes));
+  const start = await desk.orders.take(creator, { ...wishes, ...paths, name: wishes.name ?? "" }, asker);
+  return () => {
+    const scoop = start(by);
+    request(desk, by, scoop, prompt, { waits: wishes.oneShot, images: images.length > 0 ? distinct : undefined });
+    return scoop;
+  };
+}
+
+async function storeImage({ core }: Desk, { name, base64 }: Commission["images"][number]): Promise<ImageRef> {
+  const original = Buffer.from(base64, "base64");
+  if (!isImage(original)) throw new ParlorError("invalid", `${name} is not a PNG, JPEG, GIF or WebP image.`);
+  const { bytes, mediaType } = await prepareImage(original, name);
+  return { blob: await core.blobs.put(bytes), mediaType };
+}
+
+/** Inside a sandbox, /tmp is another folder than the host's. */
+async function pathsAsSeenBy({ policy }: Desk, asker: Asker, typed: Omit<Commission, "prompt" | "images">) {
+  const fence = await policy.within(asker, "read", async (pass) => pass.fence);
+  if (!fence) return undefined;
+  const real = (path: string) => resolveIn(fence, resolve(typed.folder, path));
+  return {
+    folder: real(typed.folder),
+    visiblePaths: typed.visiblePaths?.map(real),
+    alsoVisible: typed.alsoVisible?.map(real),
+    alsoWritable: typed.alsoWritable?.map(real),
+  };
+}
+
+/** A question that an agent's command raises parks the call that runs it. */
+function askerOf({ core, save }: Desk, { agent, cause: id, ended: signal }: Invocation): Asker | undefined {
+  if (agent === null || id === undefined) return undefined;
+  const run = core.runs.latest(agent) as RunRow;
+  const ask: Call["ask"] = async (question) => {
+    if (core.calls.isOpen(agent, id)) return askForCall({ core, run, signal, save }, id, question);
+    throw new ParlorError("refused", "This needs the user's yes, which a command in the background cannot ask for.");
+  };
+  return { id, agent: getAgent(core, agent), run, signal, ask };
+}

@@ -1,0 +1,44 @@
+import { once } from "node:events";
+import { extname, join } from "node:path";
+import { Worker } from "node:worker_threads";
+import { messageOf, ParlorError } from "../contract/errors.ts";
+import { unpacked } from "../unpacked.ts";
+import { deadline } from "../web/deadline.ts";
+import type { Desk } from "./desk.ts";
+import type { Verdict } from "./validate.ts";
+
+const WORKER = unpacked(join(import.meta.dirname, `schema-worker${extname(import.meta.filename)}`));
+/** Any honest schema takes milliseconds. This leaves room for a whole fan-out on a busy machine. */
+export const VALIDATE_WITHIN_MS = 20_000;
+const WORKER_HEAP_MB = 256;
+
+/** Throws if the schema takes too much time or memory, which no other answer would mend. */
+export async function judge({ core, closing }: Desk, schema: string, reply?: string): Promise<Verdict> {
+  try {
+    closing.throwIfAborted();
+    const tooSlow = new Error(`it takes more than ${VALIDATE_WITHIN_MS / 1000} s to check`);
+    using limit = deadline(core.clock, VALIDATE_WITHIN_MS, closing, tooSlow);
+    const resourceLimits = { maxOldGenerationSizeMb: WORKER_HEAP_MB };
+    await using worker = new Worker(WORKER, { workerData: { schema, reply }, resourceLimits });
+    const [verdict] = await once(worker, "message", { signal: limit.signal });
+    return verdict;
+  } catch (error) {
+    closing.throwIfAborted();
+    throw unusable(messageOf((error as Error).cause ?? error));
+  }
+}
+
+export async function checkSchema(desk: Desk, schema: string): Promise<void> {
+  const verdict = await judge(desk, schema);
+  if ("problem" in verdict) throw unusable(verdict.problem);
+}
+
+const unusable = (cause: string) => new ParlorError("invalid", `The schema cannot be used: ${cause}.`);
+
+export function askForJson(schema: string): string {
+  return `A program reads your last message. Make it one JSON value and nothing else, valid against this JSON Schema:\n${schema}`;
+}
+
+export function askForRepair(problem: string): string {
+  return `That is not valid against the schema: ${problem}\nReply again, with only the corrected JSON.`;
+}

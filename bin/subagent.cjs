@@ -1,0 +1,2 @@
+#!/usr/bin/env node
+require("./load.cjs")("agent").then(({ run }) => run("subagent"));
