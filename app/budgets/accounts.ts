@@ -5,7 +5,7 @@ import type { Usage } from "../providers/types.ts";
 import { openLedger, type Standing } from "./ledger.ts";
 import { localDay } from "./local-day.ts";
 import { chargedAtHighest } from "./over-budget.ts";
-import { costAt, HIGHEST_RATES, type Prices } from "./prices.ts";
+import { costAt, type Prices } from "./prices.ts";
 import { type Payer, type Scope, scopesOf } from "./scopes.ts";
 import { createStopwatch } from "./stopwatch.ts";
 
@@ -51,8 +51,8 @@ export function openAccounts(core: Core, prices: Prices) {
       const usd = costAt(rates, usage);
       const agent = core.agents.get(bill.agent);
       const payer = agent ?? { id: bill.agent, name: bill.agent };
-      if (agent && rates === HIGHEST_RATES && !core.usage.hasUnpriced(day, model))
-        append(core, agent.id, { kind: "notice", text: chargedAtHighest(model) });
+      const text = chargedAtHighest(model, { rates, known });
+      if (agent && text && !core.usage.hasUnpriced(day, model)) append(core, agent.id, { kind: "notice", text });
 
       prices.remember(model);
       core.usage.insert(

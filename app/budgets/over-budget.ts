@@ -7,14 +7,16 @@ import { agendaAt } from "../memory/agenda.ts";
 import type { StoredReply } from "../store/entries.ts";
 import type { RunRow } from "../store/runs.ts";
 import type { Shortfall } from "./admission.ts";
-import { HIGHEST_RATES } from "./prices.ts";
+import { FREE, HIGHEST_RATES, type Price } from "./prices.ts";
 
 /** The whole list is on the screen anyway. */
 const TODOS_NAMED = 5;
 
-export function chargedAtHighest(model: string): string {
-  const { input, output } = HIGHEST_RATES;
-  return `The price of ${model} is unknown, so budgets charge it at the catalog's highest: $${input} for a million input tokens and $${output} for a million output. Give it its real price in Settings, under Budgets.`;
+/** Nothing, unless the price is an assumption. */
+export function chargedAtHighest(model: string, { rates, known }: Price): string | undefined {
+  const { input, output } = rates;
+  if (known || rates === FREE) return undefined;
+  return `The price of ${model} is unknown, so budgets charge it at the catalog's highest${rates === HIGHEST_RATES ? "" : " for its line"}: $${input} for a million input tokens and $${output} for a million output. Give it its real price in Settings, under Budgets.`;
 }
 
 export function shortfallInWords({ scope, measure, limit, spent }: Shortfall): string {
@@ -22,8 +24,8 @@ export function shortfallInWords({ scope, measure, limit, spent }: Shortfall): s
   return `${scope.name} (${amounts}${spent[measure] < limit ? ", and the rest is too little for the next request" : ""})`;
 }
 
-/** `unpricedModel` was charged at the highest price. */
-export function overBudget(core: Core, run: RunRow, shortfall: Shortfall, unpricedModel?: string): Ending {
+/** `priceNote` says that the price charged was an assumption. */
+export function overBudget(core: Core, run: RunRow, shortfall: Shortfall, priceNote?: string): Ending {
   const { scope, measure } = shortfall;
   const queued = describeQueue(core, run.agent).length;
   const failure: Failure = {
@@ -31,7 +33,7 @@ export function overBudget(core: Core, run: RunRow, shortfall: Shortfall, unpric
     message: `Stopped at ${shortfallInWords(shortfall)}.`,
     detail: [
       `Still to do: ${whatRemains(core, run)}${queued > 0 ? `, then the queued messages (${queued})` : ""}.`,
-      ...(unpricedModel && measure === "usd" ? [chargedAtHighest(unpricedModel)] : []),
+      ...(priceNote && measure === "usd" ? [priceNote] : []),
     ].join("\n"),
     remedy: "raise",
     raise: raiseFor(shortfall),

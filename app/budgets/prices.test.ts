@@ -71,14 +71,28 @@ test("an unpriced remote model costs an unknown sum, and budgets charge it the h
   onTestFinished(() => {
     where.remote = false;
   });
-  const rig = await startRig({ settings: { budgets: { day: { usd: 3 } } } });
+  const model = "anthropic/claude-sundae-1";
+  const rig = await startRig({ settings: { model, budgets: { day: { usd: 3 } } } });
   rig.model.script({ text: "A", usage: { input: 16_000, output: 1_000 } });
   await rig.ask("One");
   expect(await rig.call("usage.cost", {})).toMatchObject({ totalUsd: null, agents: [{ usd: null, unpriced: 1 }] });
   expect((await rig.entries()).find(({ kind }) => kind === "notice").text).toContain("catalog's highest");
   const { failure } = await rig.ask("Two");
   expect(failure.message).toContain("$3.00 of $3.00");
-  expect(failure.detail).toContain(`The price of ${MODEL} is unknown`);
+  expect(failure.detail).toContain(`The price of ${model} is unknown`);
+});
+
+test("a new version of a listed model is charged the highest price of its line", async ({ onTestFinished }) => {
+  where.remote = true;
+  onTestFinished(() => {
+    where.remote = false;
+  });
+  const rig = await startRig({ settings: { model: "anthropic/claude-opus-9-9" } });
+  await rig.ask("One");
+  expect((await rig.call("usage.cost", {})).totalUsd).toBeNull();
+  expect((await rig.entries()).find(({ kind }) => kind === "notice").text).toContain(
+    "for its line: $15 for a million input",
+  );
 });
 
 test("an unpriced model on loopback is free, unless it is a commercial one behind a proxy, whose cost is unknown", async () => {

@@ -76,7 +76,9 @@ export function createPrices(core: Core, providers: () => Provider[]) {
       if (listed?.price) return { rates: ratesIn(listed.price, inputTokens), known: true };
       // A commercial provider on loopback is a proxy: budgets let it pass, but nobody can say that it is free.
       if (listed && isLocal(model)) return { rates: FREE, known: !listed.commercial };
-      return { rates: HIGHEST_RATES, known: false };
+      // The dearest of all would spend a day's default budget on a few dozen rounds of each newly released model.
+      const relatives = listed?.relatives?.map((price) => ratesIn(price, inputTokens)) ?? [];
+      return { rates: relatives.length > 0 ? relatives.reduce(dearer) : HIGHEST_RATES, known: false };
     },
 
     /** Within a transaction. */
@@ -89,6 +91,11 @@ export function createPrices(core: Core, providers: () => Provider[]) {
       core.facts.set("prices", stored);
     },
   };
+}
+
+function dearer(a: Rates, b: Rates): Rates {
+  const most = (kind: keyof Rates) => Math.max(a[kind], b[kind]);
+  return { input: most("input"), output: most("output"), cacheRead: most("cacheRead"), cacheWrite: most("cacheWrite") };
 }
 
 /** Without a price of their own, cached tokens cost what others do. */

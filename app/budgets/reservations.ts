@@ -5,8 +5,8 @@ import type { ModelRequest } from "../engine/send.ts";
 import { createWatchers } from "../engine/watchers.ts";
 import type { Accounts } from "./accounts.ts";
 import { type Ask, judge, type Reservation, type Shortfall } from "./admission.ts";
-import { overBudget } from "./over-budget.ts";
-import { FREE, HIGHEST_RATES } from "./prices.ts";
+import { chargedAtHighest, overBudget } from "./over-budget.ts";
+import { FREE } from "./prices.ts";
 import { isTimed, scopesOf } from "./scopes.ts";
 
 /** A server refuses a cap above its model's ceiling, so where that is unknown only a cap below this is sent. */
@@ -53,7 +53,7 @@ export function createReservations(core: Core, accounts: Accounts) {
       if (accounts.prices.isLocal(model)) verdict = judge({ ...ask, rates: FREE }, standings, out);
     }
     const ending = (shortfall: Shortfall) =>
-      overBudget(core, run, shortfall, ask.rates === HIGHEST_RATES ? model : undefined);
+      overBudget(core, run, shortfall, chargedAtHighest(model, accounts.prices.of(model, inputTokens)));
     if (verdict.type === "refuse") throw new RunHalted(ending(verdict.shortfall));
     if (verdict.type === "wait") return undefined;
 
