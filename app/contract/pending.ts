@@ -38,7 +38,9 @@ export type Action =
   | { type: "command"; command: string; folder: string; network: boolean; unfenced: boolean }
   /** `path` is the real one, with links resolved; `patch` is as in a `change` detail. */
   | { type: "file"; access: "read" | "write"; path: string; patch?: string; cut?: true }
-  | { type: "fetch"; url: string };
+  | { type: "fetch"; url: string }
+  /** Every scoop that this reply starts with `network` gets it, for as long as it lives. */
+  | { type: "scoops" };
 
 export type Scope =
   | { type: "command"; command: string; network: boolean; unfenced: boolean }

@@ -33,3 +33,6 @@ export function commandRights({
 }: Pick<Action & { type: "command" }, "network" | "unfenced">): string {
   return unfenced ? " outside the sandbox" : network ? " with the network" : "";
 }
+
+export const SCOOPS_NETWORK =
+  "Each scoop that this step starts with the network keeps it until it is dropped, for any command and any page.";

@@ -1,4 +1,5 @@
 import type { Agent } from "../contract/agents.ts";
+import type { Mode } from "../contract/choices.ts";
 import { ParlorError } from "../contract/errors.ts";
 import type { AgentRow } from "../store/agents.ts";
 import { isOpen } from "../store/runs.ts";
@@ -19,6 +20,9 @@ export function describeAgent(core: Core, row: AgentRow): Agent {
   return Object.assign({ ...agent, archived: archived === 1, status }, ...more);
 }
 
+/** A scoop always has a fence. Where its cone has none, the cone can allow whatever the scoop asks for. */
+export const scoopMode = (coneMode: Mode): Mode => (coneMode === "full" ? "auto" : coneMode);
+
 /** Changes an agent's row, if there is anything to change, and tells clients how it stands. */
 export function updateAgent(core: Core, id: string, change: Partial<Omit<AgentRow, "id">> = {}): Agent {
   core.agents.update(id, change);
@@ -27,7 +31,8 @@ export function updateAgent(core: Core, id: string, change: Partial<Omit<AgentRo
   if (change.model) announceContext(core, row);
   core.events.toHost({ type: "agent", agent });
   // A cone's mode governs its scoops, so that none is a way round it.
-  if (change.mode) for (const scoop of core.agents.scoopIds(id)) updateAgent(core, scoop, { mode: row.mode });
+  if (change.mode)
+    for (const scoop of core.agents.scoopIds(id)) updateAgent(core, scoop, { mode: scoopMode(row.mode) });
   return agent;
 }
 

@@ -4,7 +4,7 @@ import type { Mode } from "../contract/choices.ts";
 import type { Scope } from "../contract/pending.ts";
 import type { Home } from "../home.ts";
 import type { AgentRow } from "../store/agents.ts";
-import { isInside, realOrSame } from "./paths.ts";
+import { isInside, realIfPresent, realOrSame } from "./paths.ts";
 
 /** Of Parlor's own folder, all that an agent sees. */
 const READ_IN_HOME = ["agents", "bin", "skills", "scoops", "sessions"];
@@ -21,25 +21,40 @@ export interface Authority {
   /** The agent's own long results. Readable in every mode. */
   outputs: string;
   network: boolean;
+  /** The folders that are searched for what must be guarded. They hold all that is writable. */
+  surveyed: string[];
+  /** Guarded besides what those searches find. */
+  readOnly: string[];
+  /** Absent: any. */
+  commands?: string[];
+  /** For an agent that does not read widely: all that it sees besides the system's tools. */
+  sees?: string[];
+}
+
+export function grantedFolders(granted: Scope[], access: "read" | "write"): string[] {
+  return (
+    granted
+      .flatMap((scope) => (scope.type === "folder" && scope.access === access ? scope.path : []))
+      // A link put in a granted folder's place does not inherit the grant.
+      .filter((path) => realOrSame(path) === path)
+  );
 }
 
 export function authorityOf(agent: AgentRow, granted: Scope[], home: Home): Authority {
   const folder = realOrSame(agent.folder);
+  const root = realOrSame(home.root);
   const own = [folder, ...sharedFolders(home)];
-  const grantedTo = (access: "read" | "write") =>
-    granted
-      .flatMap((scope) => (scope.type === "folder" && scope.access === access ? scope.path : []))
-      // A link put in a granted folder's place does not inherit the grant.
-      .filter((path) => realOrSame(path) === path);
-  const all = [...own, ...grantedTo("write")];
+  const all = [...own, ...grantedFolders(granted, "write")];
   const writable = all.filter((path) => own.includes(path) || !all.some((outer) => isInside(outer, dirname(path))));
-  const visible = [home.user, ...READ_IN_HOME.map((name) => join(home.root, name))].map(realOrSame);
+  const visible = [home.user, ...READ_IN_HOME.map((name) => join(root, name))].map(realIfPresent);
   const planning = agent.mode === "plan";
   return {
     mode: agent.mode,
     folder,
-    readable: ["/", ...visible, ...grantedTo("read"), ...(planning ? writable : [])],
+    readable: ["/", ...visible, ...grantedFolders(granted, "read"), ...(planning ? writable : [])],
     writable: planning ? [] : writable,
+    surveyed: planning ? [] : writable,
+    readOnly: [],
     temp: join(realOrSame(home.temp), hash("sha256", folder).slice(0, 12)),
     outputs: join(realOrSame(home.outputs), agent.id),
     network: !planning && granted.some(({ type }) => type === "network"),

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import type { Home } from "../home.ts";
 import type { Authority } from "./authority.ts";
-import { followLinks, isInside, realIfPresent, realOrSame } from "./paths.ts";
+import { followLinks, isInside, realOrSame } from "./paths.ts";
 
 /**
  * From the most open to the most closed. `guarded`: read-only inside something writable, because it runs later.
@@ -35,7 +35,8 @@ export interface Fence {
 /** What is the same for every agent of a host. */
 export interface Surroundings {
   home: Home;
-  stores: string[];
+  /** Real paths. */
+  stores(): string[];
   /** The folders that Parlor's own commands run from. */
   program: string[];
   agentSocket: string;
@@ -59,7 +60,7 @@ export function fenceOf(authority: Authority, around: Surroundings, guarded: str
   const limits = inOrder([
     ...rulesOf("write", [...writable, temp]),
     ...rulesOf("none", [realOrSame(around.home.root)]),
-    ...rulesOf("secret", around.stores.map(realIfPresent)),
+    ...rulesOf("secret", around.stores()),
     ...(linux ? LINUX_RULES : []),
   ]);
   const needed = [outputs, dirname(agentSocket), ...around.program, ...(linux ? [realOrSame("/etc/resolv.conf")] : [])];
@@ -81,7 +82,7 @@ export function fenceOf(authority: Authority, around: Surroundings, guarded: str
   const unguarded = inOrder(rules);
   const guards = rulesOf(
     "guarded",
-    guarded.filter((path) => accessAt(unguarded, path) === "write"),
+    [...guarded, ...authority.readOnly].filter((path) => accessAt(unguarded, path) === "write"),
   );
   return {
     authority,
@@ -113,7 +114,8 @@ export function inOrder(rules: Rule[]): Rule[] {
 export function accessAt(rules: Rule[], path: string): Access {
   let access: Access = "none";
   for (const rule of rules) {
-    if (access !== "secret" && isInside(rule.path, path)) access = rule.access;
+    if (access === "secret") break;
+    if (isInside(rule.path, path)) access = rule.access;
   }
   return access;
 }

@@ -55,7 +55,7 @@ function includes(scope: Scope, action: Action): boolean {
         action.unfenced === scope.unfenced
       );
     case "network":
-      return action.type === "command" && !action.unfenced;
+      return action.type === "scoops" || (action.type === "command" && !action.unfenced);
     case "origin":
       return action.type === "fetch" && URL.parse(action.url)?.origin === scope.origin;
     case "folder":

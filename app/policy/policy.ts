@@ -1,17 +1,19 @@
 import type { BigIntStats } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { ParlorError } from "../contract/errors.ts";
 import type { Action, Approval } from "../contract/pending.ts";
 import type { Core, Feature } from "../engine/core.ts";
 import type { Environment, Home } from "../home.ts";
 import { type Enclosure, openSandbox } from "../shell/sandbox.ts";
 import type { Confinement } from "../shell/shell.ts";
 import type { AgentRow } from "../store/agents.ts";
+import { programFolders } from "../terminals/shims.ts";
 import { type Approve, approver, keepGrants } from "./approvals.ts";
-import { authorityOf } from "./authority.ts";
+import { type Authority, authorityOf } from "./authority.ts";
 import { credentialStores, hardLinksTo } from "./credential-stores.ts";
 import { type CommandAction, decideCommand, decideFile } from "./decide.ts";
 import { accessAt, alsoReading, type Fence, fenceOf, isHidden, storesIn } from "./fence.ts";
-import { openGrants } from "./grants.ts";
+import { covers, openGrants } from "./grants.ts";
+import { type Narrowing, narrow, type Reach, toolPaths } from "./narrow.ts";
 import { realOrSame } from "./paths.ts";
 import { describeFence } from "./prompt.ts";
 import { openSurvey, type Survey } from "./survey.ts";
@@ -66,13 +68,60 @@ export type Policy = ReturnType<typeof openPolicy>;
 export function openPolicy(options: PolicyOptions) {
   const { home, env, events, agentSocket, notify } = options;
   const grants = openGrants(options);
-  const approve = approver(options, grants);
+  const askOrFindGrant = approver(options, grants);
   const sandbox = openSandbox(home, env, (state) => events.toHost({ type: "sandbox", sandbox: state }));
   // An AppImage is mounted below /tmp, which the fence hides.
-  const program = [dirname(process.execPath), env.PARLOR_DIST ?? []].flat().map((path) => realOrSame(resolve(path)));
+  const program = programFolders(env).map(realOrSame);
   const around = { home, agentSocket, program, stores: credentialStores(home, env) };
   const surveys = new Map<string, Survey>();
-  const authority = (agent: AgentRow) => authorityOf(agent, grants.scopesOf(agent.id), home);
+  let narrowingOf = (_: AgentRow): Narrowing | undefined => undefined;
+  let tools: string[] | undefined;
+
+  function authority(agent: AgentRow): Authority {
+    const granted = grants.scopesOf(agent.id);
+    const usual = authorityOf(agent, granted, home);
+    const narrowing = narrowingOf(agent);
+    if (!narrowing) return usual;
+    const { creator } = narrowing;
+    tools ??= toolPaths(home, env);
+    return narrow(
+      usual,
+      narrowing,
+      creator && creator.mode !== "full" ? authority(creator) : undefined,
+      granted,
+      tools,
+    );
+  }
+
+  /** Asks nobody and touches nothing. With `fence`, what is guarded there counts too. */
+  function mayItself(agent: AgentRow, approval: Approval, fence?: Fence): boolean {
+    const { action } = approval;
+    if (agent.mode === "full" || grants.scopesOf(agent.id).some((scope) => covers(scope, approval))) return true;
+    const own = fence ?? fenceOf(authority(agent), around, [], process.platform === "linux");
+    try {
+      if (action.type === "file") return !decideFile(own, action, home);
+      return action.type === "command" && !decideCommand(own, action);
+    } catch (error) {
+      if (error instanceof ParlorError) return false;
+      throw error;
+    }
+  }
+
+  /** A yes from a cone holds only if its own fence, as the disk is now, would have let it through. */
+  const approve: Approve = (call, approval) => {
+    const ask: typeof call.ask = async (question) => {
+      const answer = await call.ask(question);
+      const cone = answer.allowed && answer.by === "agent" ? narrowingOf(call.agent)?.cone : undefined;
+      if (!cone || mayItself(cone, approval, (await passFor(cone, "change", new Set())).fence)) return answer;
+      return { ...answer, allowed: false, text: "It is beyond its own authority too." };
+    };
+    // With the network it could fetch any page from its shell.
+    const isCovered =
+      approval.action.type === "fetch" && approval.scopes.length > 0 && narrowingOf(call.agent)?.reach.network;
+    return isCovered
+      ? Promise.resolve()
+      : askOrFindGrant({ id: call.id, agent: call.agent, signal: call.signal, ask }, approval);
+  };
 
   function surveyOf(root: string): Survey {
     const survey = surveys.get(root) ?? openSurvey(root, home, notify);
@@ -100,7 +149,7 @@ export function openPolicy(options: PolicyOptions) {
   async function passFor(agent: AgentRow, purpose: "read" | "change", approved: Set<string>): Promise<Pass> {
     const { works, problem } = agent.mode === "full" ? { works: false, problem: undefined } : await sandbox.probe();
     const own = agent.mode === "full" ? undefined : authority(agent);
-    const surveyed = own && purpose === "change" ? own.writable.map(surveyOf) : [];
+    const surveyed = own && purpose === "change" ? own.surveyed.map(surveyOf) : [];
     const guarded = (await Promise.all(surveyed.map((survey) => survey.guarded()))).flat();
     const fence = own && fenceOf(own, around, guarded, works && process.platform === "linux");
     const require = (approval: Approval | undefined) => {
@@ -136,6 +185,23 @@ export function openPolicy(options: PolicyOptions) {
     approve,
     authority,
     sandbox,
+    mayItself,
+
+    /** Sets which agents have less than a cone has. */
+    narrowBy(narrowing: typeof narrowingOf): void {
+      narrowingOf = narrowing;
+    },
+
+    /** The first path in a reach that this agent could not itself use. Its mode is left aside: that governs both. */
+    async lacks(agent: AgentRow, { visible, writable }: Reach) {
+      if (agent.mode === "full") return undefined;
+      const { fence } = await passFor({ ...agent, mode: "auto" }, writable.length > 0 ? "change" : "read", new Set());
+      const wanted = [
+        ...visible.map((path) => ({ type: "file", access: "read", path }) as const),
+        ...writable.map((path) => ({ type: "file", access: "write", path }) as const),
+      ];
+      return wanted.find((action) => fence && decideFile(fence, action, home));
+    },
 
     feature: {
       ...keepGrants(grants),

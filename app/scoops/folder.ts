@@ -22,7 +22,9 @@ export function reportPath(home: Home, { id, scoop }: Pick<RequestRow, "id" | "s
   return join(mirroredPaths(home, scoop).reports, `${id}.md`);
 }
 
-export function mirrorScoop({ core, home }: Counter, { id, name, brief, cone, state }: ScoopRow): void {
+export function mirrorScoop({ core, home }: Counter, { id, name, brief, cone, state, depth }: ScoopRow): void {
+  // A one-shot's folder goes when it ends.
+  if (depth > 0 && state !== "live") return;
   const { metadata, reports } = mirroredPaths(home, id);
   const facts = { handle: handleOf(id), id, name, role: brief.role?.name ?? null, cone, state };
   core.store.afterCommit(() => {

@@ -1,9 +1,12 @@
+import { checkNameText } from "../cones/cones.ts";
 import type { Delivery } from "../contract/agents.ts";
+import type { ImageRef } from "../contract/entries.ts";
 import { ParlorError } from "../contract/errors.ts";
 import type { ScoopState } from "../contract/scoops.ts";
-import { getAgent, updateAgent } from "../engine/agents.ts";
+import { getAgent, scoopMode, updateAgent } from "../engine/agents.ts";
 import { admit, type Invocation, openHandle } from "../engine/handles.ts";
 import { beginStopping } from "../engine/runs.ts";
+import { isInside, realOrSame } from "../policy/paths.ts";
 import type { AgentRow } from "../store/agents.ts";
 import type { Counter } from "./counter.ts";
 import { mirrorScoop, ownFolder } from "./folder.ts";
@@ -17,6 +20,8 @@ export interface Order extends Pick<AgentRow, "name" | "folder" | "model" | "thi
   /** The agent that starts it. For the user's own scoops, a cone. */
   parent: string;
   oneShot?: boolean;
+  /** A one-shot that has ended, and goes on under this order. */
+  resumes?: string;
   brief: Brief;
   /** It may write its own folder, whose path is known only once it has a handle. */
   writesOwnFolder: boolean;
@@ -36,7 +41,7 @@ export function limitReached({ core, scoops }: Counter, cone: AgentRow, by: Invo
 
 export function startScoop(counter: Counter, by: Invocation, order: Order): ScoopRow {
   const { core, scoops, home } = counter;
-  const { parent, oneShot, writesOwnFolder, brief, ...agent } = order;
+  const { parent, oneShot, resumes, writesOwnFolder, brief, ...agent } = order;
   const above = scoops.get(parent);
   const cone = getAgent(core, above?.cone ?? parent);
   const depth = oneShot ? (above?.depth ?? 0) + 1 : 0;
@@ -44,27 +49,30 @@ export function startScoop(counter: Counter, by: Invocation, order: Order): Scoo
   const refusal = refusalOf(getAgent(core, parent), depth) ?? limitReached(counter, cone, by);
   if (refusal) throw new ParlorError("refused", refusal);
 
-  const id = ID_PREFIX + scoops.claimHandle(order.name);
-  const own = ownFolder(home, id);
+  const id = resumes ?? ID_PREFIX + scoops.claimHandle(order.name);
+  const own = realOrSame(ownFolder(home, id));
   const { visible, writable } = brief.reach;
   const reach = {
     ...brief.reach,
     visible: [...visible, own],
     writable: writesOwnFolder ? [...writable, own] : writable,
   };
-  const { mode, modeAfterPlan } = cone;
-  core.agents.insert({ ...agent, id, mode, modeAfterPlan, createdAt: core.clock.now() });
-  core.agents.update(id, { cone: cone.id });
-  scoops.insert({
-    id,
-    parent,
-    depth,
-    brief: { ...brief, reach },
-    turn: by.agent === null ? null : cone.run,
-    startedBy: by.cause ?? null,
-  });
+  // A shell cannot start in a folder of which it sees nothing.
+  const touchesFolder = [...visible, ...writable].some((path) => overlaps(path, realOrSame(agent.folder)));
+  const placed = { ...agent, folder: touchesFolder ? agent.folder : own, mode: scoopMode(cone.mode) };
+  const scoop = { id, brief: { ...brief, reach }, turn: by.agent === null ? null : cone.run };
+  if (resumes) {
+    core.agents.update(id, { ...placed, archived: 0 });
+    scoops.revive(scoop);
+  } else {
+    core.agents.insert({ ...placed, id, modeAfterPlan: "auto", createdAt: core.clock.now() });
+    core.agents.update(id, { cone: cone.id });
+    scoops.insert({ ...scoop, parent, depth, startedBy: by.cause ?? null });
+  }
   return announce(counter, id);
 }
+
+const overlaps = (a: string, b: string) => isInside(a, b) || isInside(b, a);
 
 function refusalOf(parent: AgentRow, depth: number): string | undefined {
   if (parent.archived) return `${parent.name} is no longer at work, so it starts no scoops.`;
@@ -82,20 +90,27 @@ export function announce(counter: Counter, id: string): ScoopRow {
   return scoop;
 }
 
+/** Its handle stays. */
+export function renameScoop(counter: Counter, id: string, name: string): ScoopRow {
+  counter.core.agents.update(id, { name: checkNameText(name, "scoop") });
+  return announce(counter, id);
+}
+
 interface RequestOptions {
   delivery?: Delivery;
   requestId?: string;
   /** The sender waits for the answer itself, so no lick tells it. */
   waits?: boolean;
+  images?: ImageRef[];
 }
 
 /** Gives a scoop work. Its report goes to the agent that asks; the user's own shell wakes nobody. */
 export function request(counter: Counter, by: Invocation, scoop: ScoopRow, text: string, options: RequestOptions = {}) {
   const { core, requests } = counter;
-  const { waits, ...how } = options;
+  const { waits, images, ...how } = options;
   demandLive(scoop);
   const from = { agent: by.agent, name: by.agent === null ? "Terminal" : getAgent(core, by.agent).name };
-  const submission = openHandle(core, by, scoop.id).submit({ kind: "user", text, from }, how);
+  const submission = openHandle(core, by, scoop.id).submit({ kind: "user", text, from, images }, how);
   requests.insert({ id: submission.input, scoop: scoop.id, asker: waits ? null : by.agent });
   return submission;
 }

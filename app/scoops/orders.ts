@@ -1,25 +1,34 @@
-import { join } from "node:path";
+import { existsSync, mkdirSync } from "node:fs";
+import { extname, join } from "node:path";
 import { setAgentBudget } from "../budgets/scopes.ts";
 import { checkFolder, checkNameText } from "../cones/cones.ts";
 import type { ThinkingLevel } from "../contract/choices.ts";
 import { ParlorError } from "../contract/errors.ts";
 import type { Budget } from "../contract/usage.ts";
+import { toolsOf } from "../engine/core.ts";
 import type { Invocation } from "../engine/handles.ts";
-import type { Call } from "../engine/tool.ts";
 import { resolveTyped } from "../home.ts";
-import { realOrSame } from "../policy/paths.ts";
+import type { Reach } from "../policy/narrow.ts";
+import { isInside, realOrSame } from "../policy/paths.ts";
+import type { Policy } from "../policy/policy.ts";
 import type { Providers } from "../providers/providers.ts";
 import { resolveModel } from "../roles/models.ts";
 import type { Role } from "../roles/role.ts";
 import type { Roles } from "../roles/roles.ts";
+import { offersTool } from "../roles/tools.ts";
 import type { AgentRow } from "../store/agents.ts";
+import { type Asker, demandWithin } from "./authority.ts";
 import type { Counter } from "./counter.ts";
 import { type Order, startScoop } from "./life.ts";
-import type { Reach, ScoopRow } from "./scoop-rows.ts";
+import type { ScoopRow } from "./scoop-rows.ts";
+
+/** These concern the user's own conversation. */
+export const CONES_ONLY = /^(lick_|goal$|remember$|propose_plan$)/;
 
 export interface Suppliers {
   roles: Roles;
   providers: Providers;
+  policy: Policy;
 }
 
 /** A scoop as someone asks for it. Whatever is left out comes from its role, or else its creator. */
@@ -32,23 +41,34 @@ export interface Wishes {
   folder?: string;
   visiblePaths?: string[];
   writablePaths?: string[];
+  /** Besides the lists above, or their defaults. */
+  alsoVisible?: string[];
+  alsoWritable?: string[];
   allowedCommands?: string[];
+  /** `full` is all that its creator could give it, whatever its role lists. */
+  tools?: string[] | "full";
   network?: boolean;
   budget?: Budget;
   oneShot?: boolean;
+  /** The one-shot that is continued, under these wishes. */
+  resumes?: string;
   noEscalate?: boolean;
+  systemPrompt?: string;
+  minimal?: boolean;
 }
 
 export type Orders = ReturnType<typeof openOrders>;
 
 /** The one way to start a scoop, for tools, the rail and the `agent` command alike. */
-export function openOrders(counter: Counter, { roles, providers }: Suppliers) {
+export function openOrders(counter: Counter, { roles, providers, policy }: Suppliers) {
   const { home } = counter;
 
   function reachOf(wishes: Wishes, role: Role | undefined, folder: string, creator: AgentRow): Reach {
-    const resolve = (paths: string[]) => paths.map((path) => realOrSame(resolveTyped(path, folder, home)));
+    const resolve = (paths: string[], more: string[] = []) => [
+      ...new Set([...paths, ...more].map((path) => realOrSame(resolveTyped(path, folder, home)))),
+    ];
     const shared = join(home.root, "shared");
-    if (role?.writes === "nothing" && wishes.writablePaths?.length) {
+    if (role?.writes === "nothing" && (wishes.writablePaths?.length || wishes.alsoWritable?.length)) {
       throw new ParlorError(
         "invalid",
         `The role ${role.name} only reads. Choose another, or give it no writable paths.`,
@@ -57,13 +77,36 @@ export function openOrders(counter: Counter, { roles, providers }: Suppliers) {
     const usualWritable = { nothing: [], "own-folder": [shared], "cone-folder": [shared, folder] }[
       role?.writes ?? "own-folder"
     ];
-    const commands = wishes.allowedCommands ?? role?.allowedCommands;
+    const above = counter.scoops.get(creator.id)?.brief.reach;
+    const commands = wishes.allowedCommands ?? role?.allowedCommands ?? above?.commands;
+    // What was not asked for by name is simply left out where the creator lacks it.
+    const inherited = (paths: string[], bounds = ["/"]) =>
+      resolve(paths).filter((path) => bounds.some((bound) => isInside(bound, path)));
     return {
-      visible: resolve(wishes.visiblePaths ?? [creator.folder, folder, shared]),
-      writable: resolve(wishes.writablePaths ?? usualWritable),
+      visible: wishes.visiblePaths
+        ? resolve(wishes.visiblePaths)
+        : [
+            ...(above?.visible ?? resolve([creator.folder, shared])),
+            ...inherited([folder], above && [...above.visible, ...above.writable]),
+          ],
+      writable: wishes.writablePaths ? resolve(wishes.writablePaths) : inherited(usualWritable, above?.writable),
       commands: commands?.includes("*") ? undefined : commands,
       network: wishes.network ?? false,
     };
+  }
+
+  /** Never one that its creator lacks. */
+  function toolsFor({ tools }: Wishes, role: Role | undefined, creator: AgentRow): string[] | undefined {
+    const asScoop = { ...creator, cone: creator.cone ?? creator.id };
+    const known = () => toolsOf(counter.core, asScoop).flatMap(({ name }) => (CONES_ONLY.test(name) ? [] : name));
+    if (Array.isArray(tools)) {
+      const unknown = tools.find((name) => !known().includes(name));
+      if (unknown === undefined) return tools;
+      throw new ParlorError("invalid", `There is no tool "${unknown}" to give. The tools are: ${known().join(", ")}.`);
+    }
+    const wanted = { tools: tools === "full" ? undefined : role?.tools };
+    const isLimited = counter.scoops.get(creator.id)?.brief.tools !== undefined;
+    return isLimited ? known().filter((name) => offersTool(wanted, name)) : wanted.tools;
   }
 
   return {
@@ -71,7 +114,7 @@ export function openOrders(counter: Counter, { roles, providers }: Suppliers) {
      * Does all that can wait or fail slowly, and returns the step that starts the scoop inside a transaction.
      * `asker` is the call that a request for approval would park; without one, it is the user who asks.
      */
-    async take(creator: AgentRow, wishes: Wishes, asker?: Call): Promise<(by: Invocation) => ScoopRow> {
+    async take(creator: AgentRow, wishes: Wishes, asker?: Asker): Promise<(by: Invocation) => ScoopRow> {
       const folder = wishes.folder === undefined ? creator.folder : await checkFolder(home, wishes.folder);
       const role = wishes.role?.trim() ? await roles.find(wishes.role, creator.folder) : undefined;
       const order: Order = {
@@ -81,21 +124,30 @@ export function openOrders(counter: Counter, { roles, providers }: Suppliers) {
         thinking: wishes.thinking ?? role?.thinking ?? creator.thinking,
         parent: creator.id,
         oneShot: wishes.oneShot,
+        resumes: wishes.resumes,
         writesOwnFolder: wishes.writablePaths === undefined && role?.writes !== "nothing",
         brief: {
           role: role ? { name: role.name, prompt: role.prompt, systemPromptMode: role.systemPromptMode } : null,
-          tools: role?.tools,
+          tools: toolsFor(wishes, role, creator),
           reach: reachOf(wishes, role, folder, creator),
           noEscalate: wishes.noEscalate,
+          systemPrompt: wishes.systemPrompt,
+          minimal: wishes.minimal,
         },
       };
-      void asker;
+      if (asker) await demandWithin(counter, policy, order.brief.reach, asker);
       return (by) => {
         const scoop = startScoop(counter, by, order);
         // Even without a budget of its own, it spends its creator's.
         setAgentBudget(counter.core, scoop.id, wishes.budget ?? {}, creator.id);
+        counter.core.store.afterCommit(() => makeFolders(order.brief.reach.writable));
         return scoop;
       };
     },
   };
+}
+
+/** A sandbox can only be given what exists. A missing path with an extension is taken for a file, which tools can make. */
+function makeFolders(paths: string[]): void {
+  for (const path of paths) if (!extname(path) && !existsSync(path)) mkdirSync(path, { recursive: true });
 }

@@ -23,5 +23,9 @@ export function scoopSections({ core, home }: Counter, { id, name, cone, depth, 
       : "Going beyond your limits asks your cone, and you wait for the answer.",
   ];
   const section = role?.systemPromptMode === "replace" ? "conduct" : "role";
-  return { [section]: role?.prompt, scoop: identity.filter(Boolean).join("\n") };
+  return {
+    [section]: role?.prompt,
+    ...(brief.systemPrompt && { conduct: brief.systemPrompt }),
+    scoop: identity.filter(Boolean).join("\n"),
+  };
 }

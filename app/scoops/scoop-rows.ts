@@ -1,16 +1,8 @@
 import type { ScoopState } from "../contract/scoops.ts";
+import type { Reach } from "../policy/narrow.ts";
 import type { Role } from "../roles/role.ts";
 import type { Store } from "../store/store.ts";
 import { updater } from "../store/updater.ts";
-
-/** What a scoop may touch. Its cone's own authority bounds this too, whatever that becomes. */
-export interface Reach {
-  visible: string[];
-  writable: string[];
-  /** Absent: any. */
-  commands?: string[];
-  network: boolean;
-}
 
 /** Fixed when a scoop starts, so that editing a role does not change scoops at work. */
 export interface Brief {
@@ -20,6 +12,10 @@ export interface Brief {
   reach: Reach;
   /** What lies beyond its reach is denied, and nobody is asked. */
   noEscalate?: boolean;
+  /** Takes the place of the standing instructions. */
+  systemPrompt?: string;
+  /** No skills, memories or project notes. */
+  minimal?: boolean;
 }
 
 export interface ScoopRow {
@@ -90,6 +86,14 @@ export function scoopRows({ sql }: Store) {
     insert(scoop: Pick<ScoopRow, "id" | "parent" | "depth" | "turn" | "startedBy" | "brief">) {
       sql(`INSERT INTO scoops (id, parent, depth, turn, startedBy, brief)
            VALUES (@id, @parent, @depth, @turn, @startedBy, @brief)`).run({
+        ...scoop,
+        brief: JSON.stringify(scoop.brief),
+      });
+    },
+
+    /** Brings back a one-shot that has ended. */
+    revive(scoop: Pick<ScoopRow, "id" | "turn" | "brief">) {
+      sql("UPDATE scoops SET state = 'live', droppedBy = NULL, turn = @turn, brief = @brief WHERE id = @id").run({
         ...scoop,
         brief: JSON.stringify(scoop.brief),
       });

@@ -2,22 +2,21 @@ import type { Feature } from "../engine/core.ts";
 import { beginStopping } from "../engine/runs.ts";
 import { describeRoles } from "../roles/prompt.ts";
 import { offersTool } from "../roles/tools.ts";
+import { narrowingOf } from "./authority.ts";
 import type { Counter } from "./counter.ts";
 import { fileReport, mirrorScoop, ownFolder } from "./folder.ts";
 import { dropScoop } from "./life.ts";
-import { openOrders, type Suppliers } from "./orders.ts";
+import { CONES_ONLY, openOrders, type Suppliers } from "./orders.ts";
 import { DELEGATING, scoopSections } from "./prompt.ts";
 import { reportRun, reportWithdrawn } from "./reports.ts";
 import { requestRows } from "./request-rows.ts";
 import { handleOf, scoopRows } from "./scoop-rows.ts";
+import { sudoRequests } from "./sudo.ts";
 import { scoopTools } from "./tools.ts";
 import { waitRows } from "./wait-rows.ts";
 import { endWaitIfDue, watchDeadlines } from "./waits.ts";
 
 export type Scoops = ReturnType<typeof openScoops>;
-
-/** These concern the user's own conversation. */
-const CONES_ONLY = /^(lick_|goal$|remember$|propose_plan$)/;
 
 /** Scoops, their requests, reports and waits. Open it before the engine resumes. */
 export function openScoops(parts: Pick<Counter, "core" | "home" | "outbox">, suppliers: Suppliers) {
@@ -46,9 +45,12 @@ export function openScoops(parts: Pick<Counter, "core" | "home" | "outbox">, sup
 
     withholds({ id }) {
       const brief = scoops.get(id)?.brief;
-      // A summary or a cut result tells any agent to recall.
-      return brief && ((tool) => CONES_ONLY.test(tool) || (tool !== "recall" && !offersTool(brief, tool)));
+      // A summary or a cut result tells any agent that has tools to recall.
+      const tools = brief?.tools?.length ? [...brief.tools, "recall"] : brief?.tools;
+      return brief && ((tool) => CONES_ONLY.test(tool) || !offersTool({ tools }, tool));
     },
+
+    omits: ({ id }) => (scoops.get(id)?.brief.minimal ? ["skills", "memories", "project-notes"] : undefined),
 
     async sections({ id, folder }) {
       const scoop = scoops.get(id);
@@ -96,7 +98,8 @@ export function openScoops(parts: Pick<Counter, "core" | "home" | "outbox">, sup
     },
   };
 
-  core.features.push(feature);
+  core.features.push(feature, sudoRequests(counter, suppliers.policy));
+  suppliers.policy.narrowBy((agent) => narrowingOf(counter, agent));
   outbox.routeBy((agent) => {
     const scoop = scoops.get(agent);
     return scoop && scoop.state !== "live" ? scoop.cone : agent;

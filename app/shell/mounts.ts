@@ -1,11 +1,23 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from "node:fs";
 import { dirname, join } from "node:path";
-import { type Access, accessAt, type Fence, inOrder, isHidden, KERNEL_FOLDERS, type Rule } from "../policy/fence.ts";
+import {
+  type Access,
+  accessAt,
+  type Fence,
+  inOrder,
+  isHidden,
+  KERNEL_FOLDERS,
+  type Rule,
+  rulesOf,
+} from "../policy/fence.ts";
 import { isInside, realIfPresent } from "../policy/paths.ts";
+import { type Look, whileUnchanged } from "../policy/while-unchanged.ts";
 import { attempt } from "./process-table.ts";
 
 /** Each entry is a mount, at about a quarter of a millisecond a sandbox. A fuller home folder is masked instead. */
 const MAX_HOME_ENTRIES = 300;
+/** One for each agent that runs commands. Making one anew takes a few milliseconds. */
+const MAX_PLANS_KEPT = 128;
 
 export interface Mounts {
   /** For bubblewrap. A number stands for the descriptor of that entry of `held`. */
@@ -16,16 +28,31 @@ export interface Mounts {
   identity: string;
 }
 
-/** Turns a fence into mounts. Nothing is mounted on a path that is absent, since that would create it. */
-export function mountsFor(fence: Fence, userHome: string): Mounts {
+/** Turns fences into mounts, which are worked out anew only when the fence or the disk under it has changed. */
+export function mountPlanner(userHome: string): (fence: Fence) => Mounts {
+  const plans = new Map<string, ReturnType<typeof whileUnchanged<Mounts>>>();
+  return (fence) => {
+    const { outputs } = fence.authority;
+    const keep = plans.get(outputs) ?? whileUnchanged<Mounts>();
+    if (plans.size >= MAX_PLANS_KEPT) plans.clear();
+    plans.set(outputs, keep);
+    const sockets = socketsIn(fence);
+    const key = [...fence.rules, ...sockets].map(({ path, access }) => access + path).join("\0");
+    return keep(key, (look) => mountsFor(fence, [...withHomeRebuilt(fence.rules, userHome, look), ...sockets], look));
+  };
+}
+
+/** Nothing is mounted on a path that is absent, since that would create it. */
+function mountsFor(fence: Fence, wanted: Rule[], look: Look): Mounts {
   const args: Mounts["args"] = [];
   const held: string[] = [];
   const inodes: number[] = [];
   const placed: Rule[] = [];
-  const sealed: string[] = [];
-  const rules = inOrder([...withHomeRebuilt(fence.rules, userHome), ...socketsIn(fence)]);
+  // A root that is not shown is bubblewrap's own, where a write would seem to succeed.
+  const sealed = accessAt(fence.rules, "/") === "none" ? ["/"] : [];
+  const rules = inOrder([...wanted, ...shutFolders(wanted)]);
   const present = [...new Map(rules.map((rule) => [rule.path, rule])).values()].flatMap((rule) => {
-    const stats = attempt(() => lstatSync(rule.path, { throwIfNoEntry: false }));
+    const stats = look.at(rule.path);
     return stats ? { ...rule, stats } : [];
   });
 
@@ -81,6 +108,24 @@ export function mountsFor(fence: Fence, userHome: string): Mounts {
   return { args, held, identity: JSON.stringify([args, held, inodes]) };
 }
 
+/** A protected path behind a folder without permissions looks absent, and a command could give them back. */
+function shutFolders(rules: Rule[]): Rule[] {
+  function isOutOfReach(path: string): boolean {
+    try {
+      lstatSync(path, { throwIfNoEntry: false });
+      return false;
+    } catch (error) {
+      return (error as NodeJS.ErrnoException).code === "EACCES";
+    }
+  }
+  const shutAbove = (path: string): string => (isOutOfReach(path) ? shutAbove(dirname(path)) : path);
+  const unreachable = rules.filter(({ path, access }) => access !== "read" && isOutOfReach(path));
+  return rulesOf(
+    "secret",
+    unreachable.map(({ path }) => shutAbove(path)),
+  );
+}
+
 function differs(access: Access, outer: Access): boolean {
   if (access === "secret") return outer !== "none";
   if (access === "read") return outer === "none";
@@ -91,7 +136,8 @@ function differs(access: Access, outer: Access): boolean {
  * A mask comes off when its file is replaced from outside, as shells do with their history, and a secret that is
  * yet to be made cannot be masked at all. So a home folder that is only read starts empty, and gets back the rest.
  */
-function withHomeRebuilt(rules: Rule[], home: string): Rule[] {
+function withHomeRebuilt(rules: Rule[], home: string, look: Look): Rule[] {
+  look.into(home);
   const names = accessAt(rules, home) === "read" && home !== "/" ? attempt(() => readdirSync(home)) : undefined;
   if (!names || names.length > MAX_HOME_ENTRIES) return rules;
   const entries = names.map((name): Rule => ({ path: join(home, name), access: "read" }));

@@ -1,6 +1,6 @@
 import type { ChildProcessWithoutNullStreams as Child } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, utimesSync } from "node:fs";
+import { existsSync, mkdirSync, statSync, utimesSync } from "node:fs";
 import { readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -15,8 +15,9 @@ import { seatbelt } from "./seatbelt.ts";
 
 /** Generous, because a machine that is merely busy must not lose its sandbox until the next start. */
 const PROBE_TIMEOUT_MS = 30_000;
+const DAY_MS = 24 * 3_600_000;
 /** Package caches are worth keeping between sittings, but not for a project that was put aside. */
-const TEMP_KEPT_MS = 30 * 24 * 3_600_000;
+const TEMP_KEPT_MS = 30 * DAY_MS;
 
 /** Starts programs inside one fence, each in a session of its own and with pipes for its three streams. */
 export interface Enclosure {
@@ -57,10 +58,13 @@ export function openSandbox(home: Home, env: Environment, onFailure: (state: San
     state: () => state,
     probe: () => (probed ??= probe()),
 
-    /** Makes the folders that every command counts on. */
+    /** Makes the folders that every command counts on. The temp folder's time says when it was last used. */
     prepare({ temp }: Authority): void {
-      for (const folder of [temp, ...sharedFolders(home)]) mkdirSync(folder, { recursive: true, mode: 0o700 });
-      utimesSync(temp, new Date(), new Date());
+      const usedAt = statSync(temp, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+      for (const folder of [temp, ...sharedFolders(home)]) {
+        if (!existsSync(folder)) mkdirSync(folder, { recursive: true, mode: 0o700 });
+      }
+      if (Date.now() - usedAt > DAY_MS) utimesSync(temp, new Date(), new Date());
     },
 
     /** Only once `probe` has said that it works. */
@@ -84,7 +88,17 @@ async function prove(confine: Confine, home: Home): Promise<void> {
   // These hold sockets that come and go, and one that went at the wrong moment would fail the probe.
   const hidden = ["/tmp", "/run", realOrSame(home.user), realOrSame(home.root)].filter((path) => path !== "/");
   const enclosure = confine({
-    authority: { mode: "auto", folder: temp, readable: ["/"], writable: [], temp, outputs: temp, network: false },
+    authority: {
+      mode: "auto",
+      folder: temp,
+      readable: ["/"],
+      writable: [],
+      temp,
+      outputs: temp,
+      network: false,
+      surveyed: [],
+      readOnly: [],
+    },
     rules: inOrder([
       ...rulesOf("read", ["/"]),
       ...rulesOf("secret", process.platform === "linux" ? KERNEL_FOLDERS : []),

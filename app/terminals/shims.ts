@@ -1,5 +1,5 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
-import { delimiter, join, resolve } from "node:path";
+import { delimiter, dirname, join, resolve } from "node:path";
 import type { Environment, Home } from "../home.ts";
 
 /** Each command's script in the package's `bin`, and the words that come first. */
@@ -14,6 +14,12 @@ const COMMANDS = {
 const PACKAGE = join(import.meta.dirname, "../..").replace(/\.asar$/, ".asar.unpacked");
 
 export const quoted = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
+
+/** What the commands run from. */
+export function programFolders(env: Environment): string[] {
+  const code = env.PARLOR_DIST ? [resolve(env.PARLOR_DIST)] : [join(PACKAGE, "bin"), join(PACKAGE, "dist")];
+  return [dirname(process.execPath), ...code];
+}
 
 /** Puts the commands first on PATH, which Windows may spell in any case. */
 export function withShims(env: Environment, home: Home): Environment {

@@ -1,15 +1,18 @@
 import * as z from "zod";
 import { type Call, defineTool, type Tool, type ToolResult } from "../engine/tool.ts";
 import type { Home } from "../home.ts";
+import { checkCommands } from "../policy/allowed-commands.ts";
 import type { Pass, Policy } from "../policy/policy.ts";
 import type { Tokens } from "../policy/tokens.ts";
-import type { Outcome, Shell } from "../shell/shell.ts";
+import type { Command, Outcome, Shell } from "../shell/shell.ts";
 import { fenceHints } from "./fence-hints.ts";
 import { collectOutput } from "./output-limit.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 120;
 /** A day. A model that asks for more has usually counted in milliseconds. */
 const MAX_TIMEOUT_SECONDS = 86_400;
+/** The longest that a timer can wait: 24 days. */
+const BACKGROUND_TIMEOUT_SECONDS = 2_147_483;
 const MAX_STRAGGLERS_NAMED = 5;
 /** The end of the output, where a program says why it failed. */
 const HINT_CHARS = 4096;
@@ -22,61 +25,89 @@ const input = z.object({
     .max(MAX_TIMEOUT_SECONDS, `timeout is in seconds, at most ${MAX_TIMEOUT_SECONDS}`)
     .optional()
     .describe(`Seconds; default ${DEFAULT_TIMEOUT_SECONDS}`),
+  background: z.boolean().optional().describe("For servers and long jobs: return at once, with no default timeout"),
   network: z.boolean().optional().describe("Ask the user to let it use the network"),
   unsandboxed: z.boolean().optional().describe("Ask the user to let it run outside the fence"),
 });
+
+/** How a command ended, with what its agent should know of that. */
+export interface Finished extends Pick<Outcome, "ending" | "forget"> {
+  notes: string[];
+}
+
+type Execute = (supervisor: Pick<Command, "signal" | "begin" | "onText">) => Promise<Finished>;
+
+/** Takes over a command that has passed the policy, and returns as soon as it has begun. */
+export type StartInBackground = (call: Call, command: string, execute: Execute) => Promise<ToolResult>;
 
 export interface BashOptions {
   shell: Shell;
   home: Home;
   policy: Policy;
   tokens: Pick<Tokens, "issue">;
+  startInBackground: StartInBackground;
 }
 
-export function bashTool({ shell, home, policy, tokens }: BashOptions): Tool {
-  async function attempt(asked: z.output<typeof input>, call: Call<null>, pass: Pass): Promise<ToolResult> {
-    const { command, timeout = DEFAULT_TIMEOUT_SECONDS, network = false, unsandboxed = false } = asked;
+export function bashTool({ shell, home, policy, tokens, startInBackground }: BashOptions): Tool {
+  function prepare(asked: z.output<typeof input>, call: Call, pass: Pass): Execute {
+    const { command, network = false, unsandboxed = false } = asked;
+    const timeout = asked.timeout ?? (asked.background ? BACKGROUND_TIMEOUT_SECONDS : DEFAULT_TIMEOUT_SECONDS);
     const { agent } = call;
     const confinement = pass.requireCommand({ command, folder: agent.folder, network, unfenced: unsandboxed });
+
+    return async ({ signal, begin, onText }) => {
+      let end = "";
+      async function run(): Promise<Outcome> {
+        const token = tokens.issue({ agent: agent.id, call: call.id });
+        const running = shell.run({
+          command,
+          confinement,
+          folder: confinement?.fence.authority.folder ?? agent.folder,
+          variables: {
+            PARLOR_AGENT: agent.id,
+            PARLOR_MODEL: agent.model ?? "",
+            PARLOR_THINKING: agent.thinking,
+            ...token.variables,
+            ...(pass.fence && { TMPDIR: pass.fence.authority.temp }),
+          },
+          timeoutMs: timeout * 1000,
+          onTimeout: call.timingOut,
+          signal,
+          begin,
+          onText(text) {
+            onText(text);
+            end = (end + text).slice(-HINT_CHARS);
+          },
+        });
+        return running.finally(token.revoke);
+      }
+
+      const undone: string[] = [];
+      const outcome = await (confinement ? pass.watching(run, (sentence) => undone.push(sentence)) : run());
+      const { ending, forget } = outcome;
+      const hints =
+        confinement && ending !== "stopped" ? fenceHints(confinement.fence, command, end, ending !== 0) : [];
+      return { ending, forget, notes: [...notesOn(outcome, timeout), ...undone, ...hints] };
+    };
+  }
+
+  async function runToEnd(call: Call, execute: Execute): Promise<ToolResult> {
     const output = collectOutput(call, home);
-    let end = "";
-
-    async function execute(): Promise<Outcome> {
-      const token = tokens.issue({ agent: agent.id, call: call.id });
-      const running = shell.run({
-        command,
-        confinement,
-        folder: confinement?.fence.authority.folder ?? agent.folder,
-        variables: {
-          PARLOR_AGENT: agent.id,
-          PARLOR_MODEL: agent.model ?? "",
-          PARLOR_THINKING: agent.thinking,
-          ...token.variables,
-          ...(pass.fence && { TMPDIR: pass.fence.authority.temp }),
-        },
-        timeoutMs: timeout * 1000,
-        signal: call.signal,
-        begin: (record) => call.begin(null, record),
-        onText(text) {
-          output.add(text);
-          call.print(text);
-          end = (end + text).slice(-HINT_CHARS);
-        },
-      });
-      return running.finally(token.revoke);
-    }
-
     const startedAt = performance.now();
-    const undone: string[] = [];
-    const outcome = await (confinement ? pass.watching(execute, (sentence) => undone.push(sentence)) : execute());
-    const { ending } = outcome;
+    const { ending, notes, forget } = await execute({
+      signal: call.signal,
+      begin: (record) => call.begin(null, record),
+      onText(text) {
+        output.add(text);
+        call.print(text);
+      },
+    });
     const durationMs = Math.round(performance.now() - startedAt);
-    const hints = confinement && ending !== "stopped" ? fenceHints(confinement.fence, command, end, ending !== 0) : [];
     return {
-      text: (await output.finish([...notesOn(outcome, timeout), ...undone, ...hints])) || "[No output.]",
+      text: (await output.finish(notes)) || "[No output.]",
       status: ending === 0 ? "ok" : ending === "stopped" ? "stopped" : "error",
       detail: { type: "command", exitCode: typeof ending === "number" ? ending : null, durationMs },
-      commit: outcome.forget,
+      commit: forget,
     };
   }
 
@@ -88,7 +119,13 @@ export function bashTool({ shell, home, policy, tokens }: BashOptions): Tool {
       "file with the whole. Processes started with & are ended when the command exits.",
     input,
     effect: "change",
-    run: (asked, call) => policy.within(call, "change", (pass) => attempt(asked, call, pass)),
+    run: (asked, call: Call) =>
+      policy.within(call, "change", async (pass) => {
+        const allowed = pass.fence?.authority.commands;
+        if (allowed) await checkCommands(asked.command, allowed);
+        const execute = prepare(asked, call, pass);
+        return asked.background ? startInBackground(call, asked.command, execute) : runToEnd(call, execute);
+      }),
   });
 }
 
@@ -102,7 +139,7 @@ function notesOn({ ending, stragglers }: Outcome, timeoutSeconds: number): strin
   if (stragglers.length > 0) {
     const names = [...new Set(stragglers)].slice(0, MAX_STRAGGLERS_NAMED).join(", ");
     notes.push(
-      `Background processes were ended with the call: ${names}. Start a server and use it in one command, or wait for them.`,
+      `Background processes were ended with the call: ${names}. To keep one running, start it without & and with background set.`,
     );
   }
   return notes;

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { Action } from "../../app/contract/pending.ts";
+import { SCOOPS_NETWORK } from "../../app/contract/permission-wording.ts";
 import { revealed, revealedLine } from "../../app/contract/visible.ts";
 import { Diff } from "../code/diff.tsx";
 import { withTilde } from "../folders/paths.ts";
@@ -40,6 +41,8 @@ function Parts({ action }: { action: Action }): ReactNode {
           {action.cut && <Remark>The change goes on: it is too long to show whole.</Remark>}
         </>
       );
+    case "scoops":
+      return <Remark>{SCOOPS_NETWORK}</Remark>;
     case "fetch": {
       const { origin } = new URL(action.url);
       return (

@@ -46,6 +46,8 @@ function headingOf(action: Action) {
       return action.access === "read"
         ? { icon: FileText, title: "Read this?" }
         : { icon: FilePen, title: "Make this change?" };
+    case "scoops":
+      return { icon: Globe, title: "Give these scoops the network?" };
     case "fetch":
       return { icon: Globe, title: "Fetch this page?" };
   }

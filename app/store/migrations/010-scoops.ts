@@ -35,6 +35,9 @@ CREATE TABLE scoop_requests (
 CREATE INDEX requests_by_scoop ON scoop_requests (scoop);
 CREATE INDEX unfiled_reports ON scoop_requests (id) WHERE filed = 0 AND status IS NOT NULL;
 
+-- Which lick told a cone of its scoop's open approval.
+CREATE TABLE sudo_requests (wait TEXT PRIMARY KEY, lick TEXT NOT NULL) STRICT, WITHOUT ROWID;
+
 CREATE TABLE scoop_waits (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   agent TEXT NOT NULL REFERENCES agents ON DELETE CASCADE,
