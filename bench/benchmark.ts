@@ -14,3 +14,13 @@ export type Benchmark = (api: WireApi) => AsyncIterable<Sample>;
 export function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
 }
+
+export async function medianMs(work: () => Promise<unknown>, repeats = 9): Promise<number> {
+  const timesMs: number[] = [];
+  for (let repeat = 0; repeat < repeats; repeat++) {
+    const startedAt = performance.now();
+    await work();
+    timesMs.push(performance.now() - startedAt);
+  }
+  return median(timesMs);
+}

@@ -115,8 +115,9 @@ function markdownRenderer(agentName: string, alreadySpeaking: boolean): (entry: 
   };
 }
 
-function agenda({ goal, notice }: AgendaBody): string {
-  return notice ? [`_${notice}_`, goal ? quoted(`Goal: ${goal}`) : []].flat().join("\n\n") : "";
+function agenda({ goal, todos }: AgendaBody): string {
+  const items = todos.map(({ text, status }) => `- [${status === "completed" ? "x" : " "}] ${text}`);
+  return quoted([`Goal: ${goal ?? "none"}`, ...items].join("\n"));
 }
 
 function quoted(text: string): string {

@@ -12,8 +12,10 @@ export function memoryHandlers({ core, memory }: Services): HandlersOf<"agenda" 
   return {
     "agenda.setGoal"({ to, goal: typed }) {
       const goal = asGoal(typed);
+      const { id, run } = findAgent(core, to);
       const notice = goal ? "You set the goal." : "You cleared the goal.";
-      transaction(() => changeAgenda(core, findAgent(core, to).id, { goal }, notice));
+      // Before the first turn there is no conversation to remark on.
+      transaction(() => changeAgenda(core, id, { goal }, run === null ? undefined : notice));
     },
     "agenda.clearTodos"({ to }) {
       transaction(() => changeAgenda(core, findAgent(core, to).id, { todos: [] }, "You cleared the to-do list."));
@@ -21,7 +23,8 @@ export function memoryHandlers({ core, memory }: Services): HandlersOf<"agenda" 
 
     "memories.list": memories.all,
     "memories.save"({ id, cone, ...typed }) {
-      const note = tidied({ ...typed, cone: cone === null ? null : findAgent(core, cone).id });
+      const owner = cone === null ? undefined : findAgent(core, cone);
+      const note = tidied({ ...typed, cone: owner ? (owner.cone ?? owner.id) : null });
       return transaction(() => (id ? memories.edit(id, note) : memories.add(note, { at: core.clock.now() })));
     },
     "memories.delete": ({ id }) => transaction(() => memories.delete(id)),

@@ -16,7 +16,7 @@ import { gzipSync } from "node:zlib";
 import Database from "better-sqlite3";
 import { pack } from "tar-stream";
 import { expect, test } from "vitest";
-import { bash, startRig } from "../../e2e/support/in-process.ts";
+import { bash, forever, startRig } from "../../e2e/support/in-process.ts";
 import { exchange } from "../../e2e/support/recalling.ts";
 import { locateHome } from "../home.ts";
 import { openBlobs } from "../store/blobs.ts";
@@ -101,6 +101,21 @@ test("a restored home neither ends the original's command nor repeats its work",
   await rig.outcome(input);
   expect((await rig.entries()).find(({ kind }) => kind === "result").detail.exitCode).toBe(0);
   expect(readFileSync(join(rig.folder, "log"), "utf8")).toBe("ran\n");
+});
+
+test("a scoop that was working does not wake its restored cone", async () => {
+  const rig = await startWithBackup();
+  rig.model.script({ calls: [{ name: "scoop_scoop", input: { name: "Helper", prompt: "Work" } }] });
+  const byRole = ({ tools }) => (tools.includes("scoop_scoop") ? { text: "Started." } : { hold: forever() });
+  rig.model.script(byRole, byRole);
+  await rig.ask("Go");
+  await rig.backUp();
+  expect((await rig.restore()).stopped).toEqual(["Cone"]);
+
+  const second = await openRestored(rig.file);
+  await second.call("agent.stop", { to: "scoop:helper" });
+  expect((await second.call("cones.list", {})).cones[0].status).toBe("idle");
+  expect(second.model.requests).toEqual([]);
 });
 
 test.each([false, true])("keys are included only when asked for (%s), and access tokens never", async (withKeys) => {

@@ -8,13 +8,16 @@ export interface HomeFile {
 }
 
 /** In private/: the live database, for which a snapshot stands in, and what belongs to this machine's host alone. */
-const NOT_KEPT = /^(parlor\.db|parlor\.log|host\.|serve\.json$|electron$|keys\.json|\.parlor-)/;
+const NOT_KEPT = /^(parlor\.db|parlor\.log|host\.|serve\.json$|electron$|terminal$|keys\.json|\.parlor-)/;
 
-/** What a backup holds beside the database, folders before their contents. Sockets and pipes are no part of it. */
+/** What a backup holds beside the database, folders before their contents. Sockets and caches are no part of it. */
 export async function* homeFiles(home: Home, withKeys: boolean, folder = home.root): AsyncGenerator<HomeFile> {
   for (const item of (await unlessGone(readdir(folder, { withFileTypes: true }))) ?? []) {
     const path = join(folder, item.name);
-    const isKept = dirname(path) === home.private ? !NOT_KEPT.test(basename(path)) : path !== home.agentSocket;
+    const isKept =
+      dirname(path) === home.private
+        ? !NOT_KEPT.test(basename(path))
+        : ![home.agentSocket, home.bin, home.temp].includes(path);
     if (!isKept && !(withKeys && path === home.keys)) continue;
     // A link at the top is the user's own, to their dotfiles say. Below, an agent may have aimed one at any secret.
     const found = folder === home.root ? await unlessGone(stat(path)) : item;

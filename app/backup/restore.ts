@@ -21,13 +21,17 @@ const LITTER = /^(\.DS_Store$|lost\+found$|\.restoring-)/;
  */
 const LET_GO = `
   DELETE FROM process_groups;
+  DELETE FROM journal_commands;
+  DELETE FROM rewinds WHERE state NOT IN ('done', 'undone');
   DELETE FROM compactions WHERE summary IS NULL;
   UPDATE runs SET state = 'stopping', resumes = 0 WHERE state = 'running';
   UPDATE agents SET held = 1
-  WHERE run IN (SELECT id FROM runs WHERE state = 'stopping') OR id IN (SELECT agent FROM inputs WHERE state = 'queued' AND wakes);`;
+  WHERE run IN (SELECT id FROM runs WHERE state = 'stopping') OR id IN (SELECT agent FROM inputs WHERE state = 'queued' AND wakes);
+  -- A stopped scoop's report, or the end of a wait, would wake the cone.
+  UPDATE agents SET held = 1 WHERE id IN (SELECT cone FROM agents WHERE held UNION SELECT agent FROM scoop_waits);`;
 
 export interface Restored extends Manifest {
-  /** The agents that were working, and now wait for a message. */
+  /** The cones that were working, and now wait for a message. */
   stopped: string[];
 }
 
@@ -81,7 +85,10 @@ function prepareDatabase(database: string, file: string): string[] {
     if (db.pragma("quick_check(1)", { simple: true }) !== "ok") throw new Error("its database fails its check");
     migrate(db);
     db.exec(LET_GO);
-    return db.prepare<[], string>("SELECT name FROM agents WHERE held AND NOT archived ORDER BY rowid").pluck().all();
+    return db
+      .prepare<[], string>("SELECT name FROM agents WHERE held AND NOT archived AND cone IS NULL ORDER BY rowid")
+      .pluck()
+      .all();
   } finally {
     db.close();
   }

@@ -60,7 +60,7 @@ test("both go back with the turn that changed them", async () => {
   });
   await rig.ask("Change course");
   expect(await agendaOf(rig)).toEqual({ goal: "Wrong aim", todos: [] });
-  await rig.call("agent.dropLastTurn", {});
+  await rig.call("rewind.apply", {});
   expect(await agendaOf(rig)).toEqual({ goal: null, todos: ITEMS });
   await exchange(rig, "Again");
   expect(mentions(rig, "Wrong aim")).toBe(0);

@@ -42,7 +42,7 @@ test("another cone's entries and a dropped turn's are out of reach", async () =>
   await exchange(rig, "mine: walrus");
   await exchange(rig, "theirs: walrus", "Noted.", "Other");
   await exchange(rig, "dropped: walrus");
-  await rig.call("agent.dropLastTurn", {});
+  await rig.call("rewind.apply", {});
   for (const input of [{ query: "walrus" }, { address: "#1-999" }])
     expect((await recall(rig, input)).text.match(/\w+: walrus/g)).toEqual(["mine: walrus"]);
 });

@@ -113,13 +113,22 @@ test("a fetched page feeds later runs too, and outlasts a compaction, but not a 
   const rig = await startRig({ resolveHost, settings: { mode: "full" } });
   const fetch = () => resultOf(rig, "web_fetch", webFetch(`http://site.test:${site.port}/`).input);
   await fetch();
-  await rig.call("agent.dropLastTurn", {});
+  await rig.call("rewind.apply", {});
   expect((await remember(rig, "Unfed")).text).toBe("Remembered.");
   await fetch();
   await compact(rig);
   await compact(rig);
   expect((await remember(rig, "Fed")).text).toContain("waits");
   expect(await kept(rig)).toEqual(["Unfed"]);
+});
+
+test("a scoop reads its cone's notes, and what it was fed counts for the cone", async () => {
+  const rig = await startRig({ settings: { mode: "full" } });
+  await remember(rig, "Tubs hold four litres");
+  const { id } = await rig.call("scoops.spawn", { name: "Helper", network: true });
+  await resultOf(rig, "bash", { command: "echo a page", network: true }, id);
+  expect(mentions(rig, "four litres")).toBe(1);
+  expect((await remember(rig, "As the scoop said")).text).toContain("waits");
 });
 
 test("what cannot be a note is refused with the reason", async () => {

@@ -91,11 +91,28 @@ test("archived cones are searched; dropped turns, recalls and deleted cones are 
   await rig.call("cones.archive", { to: "Old", archived: true });
   expect(await hitsOf(rig, "walrus")).toMatchObject([{ name: "Cone" }, { name: "Old", archived: true }]);
 
-  await rig.call("agent.dropLastTurn", {});
+  await rig.call("rewind.apply", {});
   expect(await found(rig, "walrus")).toEqual(["walrus one"]);
   await rig.call("cones.delete", { to: "Old" });
   expect(await found(rig, "walrus")).toEqual([]);
   expect(indexed(rig)).toBe(2);
+});
+
+test("scoops are searched, and entries that a branch shares are found once, for as long as any cone holds them", async () => {
+  const rig = await startRig();
+  const { id } = await rig.call("scoops.spawn", { name: "Helper" });
+  await exchange(rig, "narwhal", "-", id);
+  expect(await hitsOf(rig, "narwhal")).toMatchObject([{ agent: id, name: "Helper" }]);
+
+  await exchange(rig, "walrus");
+  await exchange(rig, "later");
+  const { cone } = await rig.call("rewind.branch", { entry: (await rig.entries()).at(-1).id });
+  expect(await hitsOf(rig, "walrus")).toMatchObject([{ agent: "cone" }]);
+  await rig.call("rewind.apply", { to: "cone", turns: 2 });
+  expect(await hitsOf(rig, "walrus")).toMatchObject([{ agent: cone.id }]);
+  await rig.call("cones.delete", { to: "cone" });
+  expect(await hitsOf(rig, "walrus")).toMatchObject([{ agent: cone.id }]);
+  expect((await resultOf(rig, "recall", { query: "walrus" }, cone.id)).text).toMatch(/user\]\nwalrus$/);
 });
 
 test("a round indexes nothing; the index catches up when the host is quiet, also after a crash", async () => {
@@ -116,6 +133,6 @@ test("pages after an entry join up to the end of its branch", async () => {
   const page = await rig.call("chat.after", { to: "cone", entry: first.id });
   const last = await rig.call("chat.after", { to: "cone", entry: page.later });
   expect([[...page.entries, ...last.entries], last.later]).toEqual([rest, null]);
-  await rig.call("agent.dropLastTurn", {});
+  await rig.call("rewind.apply", {});
   await expect(rig.call("chat.after", { to: "cone", entry: first.id })).rejects.toThrow("no longer part");
 });

@@ -38,8 +38,7 @@ export function holders(core: Core): (entry: number) => AgentRow | undefined {
     const owner = holding(core.entries.ownerOf(entry), entry);
     if (owner) return owner;
     borrowers ??= core.store
-      .sql<{ id: string }>(`
-        SELECT id FROM agents WHERE coalesce((SELECT depth FROM entries WHERE agent = agents.id ORDER BY id LIMIT 1), 2) > 1`)
+      .sql<{ id: string }>("SELECT agent AS id FROM branches")
       .all()
       .map(({ id }) => id);
     return borrowers

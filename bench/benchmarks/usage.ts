@@ -5,14 +5,13 @@ import type { WireApi } from "../../app/contract/choices.ts";
 import { type Home, locateHome } from "../../app/home.ts";
 import { openStore } from "../../app/store/store.ts";
 import { usageTable } from "../../app/store/usage.ts";
-import { median, type Sample } from "../benchmark.ts";
+import { medianMs, type Sample } from "../benchmark.ts";
 import { serveParlor } from "../contenders.ts";
 import { startTimedModel } from "../timed-model.ts";
 import { createWorkspace } from "../workspace.ts";
 
 const REQUESTS = 1_000_000;
 const DAYS = 365;
-const REPEATS = 9;
 
 /** A year of twenty cones, five models and ten lick sources, all busy every day. */
 function spendAYear(home: Home): void {
@@ -49,13 +48,7 @@ export async function* usage(api: WireApi): AsyncIterable<Sample> {
     "`cost --all`, of the same": () => host.call("usage.cost", { all: true }),
   };
   for (const [work, query] of Object.entries(queries)) {
-    const timesMs: number[] = [];
-    for (let repeat = 0; repeat < REPEATS; repeat++) {
-      const startedAt = performance.now();
-      await query();
-      timesMs.push(performance.now() - startedAt);
-    }
-    yield { contender: "Parlor", work, unit: "ms", value: median(timesMs) };
+    yield { contender: "Parlor", work, unit: "ms", value: await medianMs(query) };
   }
   host.close();
 }

@@ -2,6 +2,7 @@ import type { Responder, SeenMessage } from "../scripted-model/index.ts";
 import { approve } from "./stops/approve.ts";
 import { budgets } from "./stops/budgets.ts";
 import { fixATest } from "./stops/fix-a-test.ts";
+import { longWork } from "./stops/long-work.ts";
 import { retry } from "./stops/retry.ts";
 import { rewind } from "./stops/rewind.ts";
 import { steer } from "./stops/steer.ts";

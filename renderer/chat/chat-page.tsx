@@ -26,7 +26,9 @@ export function ChatPage({ agent }: { agent: Agent }) {
 function Conversation({ agent }: { agent: Agent }) {
   const problem = useChat((store) => store.problem);
   const epoch = useChat(({ chat }) => chat?.epoch);
-  const empty = useChat(({ chat }) => chat?.entries.length === 0 && chat.earlier === null && !chat.activity);
+  const empty = useChat(
+    ({ chat }) => chat?.entries.every(({ kind }) => kind === "agenda") && chat.earlier === null && !chat.activity,
+  );
 
   if (problem)
     return (

@@ -52,7 +52,7 @@ export function Breakdown({ agent, context, compacting }: BreakdownProps) {
         ))}
       </dl>
       <div className="mt-3 flex items-center justify-between gap-3 border-t pt-3">
-        <p className="text-faint text-xs">{breakdown && policyOf(breakdown, context)}</p>
+        <p className="whitespace-pre-line text-faint text-xs">{breakdown && policyOf(breakdown, context)}</p>
         <Button size="small" disabled={compacting} onClick={() => compact(agent)}>
           Compact now
         </Button>
@@ -63,7 +63,7 @@ export function Breakdown({ agent, context, compacting }: BreakdownProps) {
 
 function policyOf({ window, compacts }: ContextBreakdown, { limit }: ContextUse): string {
   const when = compacts && limit ? `Compacts at ${tokenCount(limit)}.` : "Never compacts by itself.";
-  return `${when} ${window ? `The model holds ${tokenCount(window)}.` : "The model's window is not known."}`;
+  return `${when}\n${window ? `The model holds ${tokenCount(window)}.` : "Its window is not known."}`;
 }
 
 async function compact(to: string): Promise<void> {

@@ -10,7 +10,7 @@ const NEARLY_FULL = 0.85;
 export function ContextMeter({ agent }: { agent: string }) {
   const context = useChat(({ chat }) => chat?.context);
   const compacting = useChat(({ chat }) => chat?.compacting ?? false);
-  if (!context?.tokens) return null;
+  if (!context?.tokens) return <span className="ml-auto" />;
 
   const { tokens, limit } = context;
   const share = limit ? Math.min(1, tokens / limit) : 0;

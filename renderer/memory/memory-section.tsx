@@ -122,7 +122,7 @@ function Note({ memory, onEdit, onDeleted }: { memory: Memory; onEdit(): void; o
 function Source({ memory: { source, editedAt, text } }: { memory: Memory }) {
   const { writer, fedBy, at } = source;
   const agent = useHost((host) => host.agents.find(({ id }) => id === writer?.agent));
-  const author = writer ? (agent?.name ?? `${writer.name} (deleted)`) : "you";
+  const author = writer ? (agent?.name ?? writer.name) : "you";
   return (
     <p className="text-faint text-xs">
       Written by {author}, {dayOf(at)}

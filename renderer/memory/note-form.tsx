@@ -14,30 +14,27 @@ export function NoteForm({ memory, onDone }: { memory?: Memory; onDone(): void }
   const [tags, setTags] = useState(memory?.tags.join(" ") ?? "");
   const [cone, setCone] = useState(memory?.cone ?? "");
   const coneId = useId();
-  const { outcome, run } = useAction();
+  const { outcome, run, forget } = useAction();
   const save = () => call("memories.save", { id: memory?.id, text, tags: tags.split(/[\s,]+/), cone: cone || null });
 
   return (
     <Form className="gap-3! p-3.5" onSubmit={() => run(() => save().then(onDone))}>
-      <TextArea autoFocus label="Note" value={text} onChange={setText} />
+      <TextArea autoFocus label="Note" value={text} onInput={forget} onChange={setText} />
       <div className="grid wide:grid-cols-2 gap-3">
-        <Field
-          label="Tags"
-          hint={`With “${ALWAYS_TAG}”, it is given whatever the topic.`}
-          value={tags}
-          onChange={setTags}
-        />
+        <Field label="Tags" hint={`“${ALWAYS_TAG}” gives it on any topic.`} value={tags} onChange={setTags} />
         <div className="flex flex-col gap-1.5">
           <label htmlFor={coneId} className="font-medium text-sm">
             For
           </label>
           <select id={coneId} className={CONTROL} value={cone} onChange={(event) => setCone(event.target.value)}>
             <option value="">All cones</option>
-            {agents.map(({ id, name }) => (
-              <option key={id} value={id}>
-                {name}
-              </option>
-            ))}
+            {agents
+              .filter(({ scoop }) => !scoop)
+              .map(({ id, name }) => (
+                <option key={id} value={id}>
+                  {name}
+                </option>
+              ))}
           </select>
         </div>
       </div>
