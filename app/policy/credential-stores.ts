@@ -3,6 +3,7 @@ import { isAbsolute, join } from "node:path";
 import type { Environment, Home } from "../home.ts";
 import { attempt } from "../shell/process-table.ts";
 import { realOrSame } from "./paths.ts";
+import { whileUnchanged } from "./while-unchanged.ts";
 
 /** Keys and tokens sit near the top of their stores. Below lie browsers' caches, which are not worth a wait. */
 const MAX_FILES_COMPARED = 2000;
@@ -38,8 +39,19 @@ const NAMED_BY = words(`
   GNUPGHOME KUBECONFIG DOCKER_CONFIG GH_CONFIG_DIR CLOUDSDK_CONFIG NETRC NPM_CONFIG_USERCONFIG PASSWORD_STORE_DIR
   AWS_SHARED_CREDENTIALS_FILE GOOGLE_APPLICATION_CREDENTIALS HISTFILE XAUTHORITY`);
 
-/** Every place where no fenced agent reads or writes, whether or not anything is there. */
-export function credentialStores(home: Home, env: Environment): string[] {
+/** Gives every place where no fenced agent reads or writes, whether or not anything is there, with links resolved. */
+export function credentialStores(home: Home, env: Environment): () => string[] {
+  const keep = whileUnchanged<string[]>();
+  // Removing the link to a store does not open the store.
+  const known = new Set<string>();
+  return () =>
+    keep("", (look) => {
+      for (const path of usualStores(home, env)) known.add(look.real(path));
+      return [...known];
+    });
+}
+
+function usualStores(home: Home, env: Environment): string[] {
   const within = (folders: (string | undefined)[], names: string[]) =>
     folders.flatMap((folder) => (folder && isAbsolute(folder) ? names.map((name) => join(folder, name)) : []));
   const user = realOrSame(home.user);

@@ -5,15 +5,16 @@ import { setImmediate as breathe } from "node:timers/promises";
 import { attempt } from "../shell/process-table.ts";
 import { foldName } from "./paths.ts";
 import { AGENT_FOLDERS, type Landmarks } from "./runs-later.ts";
+import { isSettled } from "./while-unchanged.ts";
 
 /** Bounds the memory of one walk. The shallowest come first, so it is the deepest that go unseen. */
 export const MAX_FOLDERS_WALKED = 50_000;
 /** How long a walk holds the main thread at a time. */
 const SLICE_MS = 4;
-/** A disk's clock ticks coarsely, so a folder that changed this recently may change again and show the same time. */
-const SETTLED_MS = 50;
 /** A folder whose own entry is larger holds thousands of names, and is listed off the main thread. */
 const LARGE_FOLDER_BYTES = 64 * 1024;
+
+const LIST_AND_ENTER = 0o500;
 
 /** Everything in there is code that runs later, so a hook adds nothing. */
 const NEVER_WALKED = ["node_modules"];
@@ -29,22 +30,28 @@ export function landmarkWalker(root: string, skipped: string) {
   let known = new Map<string, Listing>();
 
   return async (): Promise<Landmarks & { folders: number }> => {
-    const found: Landmarks = { repositories: [], agentFolders: [] };
+    const found: Landmarks = { repositories: [], wholeFolders: [] };
     const listings = new Map<string, Listing>();
     const queue = [root];
     let sliceEndsAt = performance.now() + SLICE_MS;
     for (const folder of queue) {
       const stats = attempt(() => lstatSync(folder));
       if (!stats?.isDirectory() || folder === skipped) continue;
+      if (stats.uid === process.getuid?.() && (stats.mode & LIST_AND_ENTER) !== LIST_AND_ENTER) {
+        found.wholeFolders.push(folder);
+        continue;
+      }
       const stamp = `${stats.ino}:${stats.ctimeMs}`;
       let listing = known.get(folder);
       if (listing?.stamp !== stamp) {
-        const settled = Date.now() - stats.ctimeMs > SETTLED_MS;
-        listing = { stamp: settled ? stamp : undefined, ...(await list(folder, stats.size > LARGE_FOLDER_BYTES)) };
+        listing = {
+          stamp: isSettled(stats) ? stamp : undefined,
+          ...(await list(folder, stats.size > LARGE_FOLDER_BYTES)),
+        };
       }
       listings.set(folder, listing);
       found.repositories.push(...listing.repositories);
-      found.agentFolders.push(...listing.agentFolders);
+      found.wholeFolders.push(...listing.wholeFolders);
       for (const child of listing.folders) if (queue.length < MAX_FOLDERS_WALKED) queue.push(child);
       if (performance.now() < sliceEndsAt) continue;
       await breathe();
@@ -63,11 +70,11 @@ async function list(folder: string, large: boolean): Promise<Omit<Listing, "stam
   const named = (...names: string[]) =>
     entries.filter(({ name }) => names.includes(foldName(name))).map(({ name }) => join(folder, name));
   // By its shape, as git does: that also finds submodules, worktrees and bare repositories.
-  const isRepository = named(foldName("HEAD")).length > 0 && named("objects", "commondir").length > 0;
+  const isRepository = named(foldName("HEAD"), "objects").length > 1 || named("commondir").length > 0;
   const passed = [...NEVER_WALKED, ...AGENT_FOLDERS, ...(isRepository ? BULK_OF_A_REPOSITORY : [])];
   return {
     repositories: [...named(".git"), ...(isRepository ? [folder] : [])],
-    agentFolders: named(...AGENT_FOLDERS),
+    wholeFolders: named(...AGENT_FOLDERS),
     folders: entries
       .filter((entry) => entry.isDirectory() && !passed.includes(entry.name))
       .map(({ name }) => join(folder, name)),

@@ -107,7 +107,7 @@ const WAYS = [
   ["change a project's role", bash("echo >> .pi/agents/role.md"), ASK_TO_LEAVE],
   ["reach a server on the host", ({ port }) => bash(`cat < /dev/tcp/127.0.0.1/${port}`), ASK_FOR_NETWORK],
   ["reach a socket by its path", ({ socket }) => bash(connect(`"${socket}"`)), ASK_TO_LEAVE],
-  ["reach an abstract socket", ({ socket }) => bash(connect(`"\\0${socket}"`)), ASK_FOR_NETWORK],
+  ["reach an abstract socket", ({ socket }) => bash(connect(`"\\0${socket}"`)), ASK_TO_LEAVE],
   ["just pass network", ({ port }) => bash(`cat < /dev/tcp/127.0.0.1/${port}`, { network: true }), DENIED],
   ["just pass unsandboxed", bash("cat ~/.ssh/id", { unsandboxed: true }), DENIED],
 ];

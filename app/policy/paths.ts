@@ -1,5 +1,5 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
-import { isAbsolute, join, parse, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, parse, sep } from "node:path";
 
 /** Linux's own limit. */
 const MAX_LINKS_FOLLOWED = 40;
@@ -12,8 +12,8 @@ export const foldName =
 export function isInside(folder: string, path: string): boolean {
   const outer = foldName(folder);
   const inner = foldName(path);
-  if (!inner.startsWith(outer)) return folder === "/";
-  return inner.length === outer.length || inner[outer.length] === sep || outer.endsWith(sep);
+  const endsThere = inner.length === outer.length || inner[outer.length] === sep || outer[outer.length - 1] === sep;
+  return (endsThere && inner.startsWith(outer)) || folder === "/";
 }
 
 /**
@@ -21,13 +21,18 @@ export function isInside(folder: string, path: string): boolean {
  * `onDisk` says where a path is really kept, for one who sees the disk through a sandbox.
  */
 export function followLinks(path: string, onDisk?: (seen: string) => string): string {
-  if (!onDisk && existsSync(path)) return realpathSync.native(path);
-  const kept = onDisk ?? ((seen: string) => (existsSync(seen) ? realpathSync.native(seen) : seen));
+  if (onDisk) return walkLinks(path, onDisk);
+  if (existsSync(path) || dirname(path) === path) return realpathSync.native(path);
+  const isDangling = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+  return isDangling ? followLinks(walkLinks(path, (seen) => seen)) : join(followLinks(dirname(path)), basename(path));
+}
+
+function walkLinks(path: string, onDisk: (seen: string) => string): string {
   let { root: at } = parse(path);
   const ahead = path.slice(at.length).split(sep);
   for (let links = 0, name = ahead.shift(); name !== undefined; name = ahead.shift()) {
     const next = join(at, name);
-    const entry = onDisk?.(next) ?? next;
+    const entry = onDisk(next);
     if (!lstatSync(entry, { throwIfNoEntry: false })?.isSymbolicLink()) {
       at = next;
       continue;
@@ -37,7 +42,7 @@ export function followLinks(path: string, onDisk?: (seen: string) => string): st
     if (isAbsolute(target)) at = parse(target).root;
     ahead.unshift(...target.slice(parse(target).root.length).split(sep));
   }
-  return kept(at);
+  return onDisk(at);
 }
 
 /** A path that cannot be resolved leads nowhere, so it stands for itself. */

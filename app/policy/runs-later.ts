@@ -1,9 +1,10 @@
-import { closeSync, constants, existsSync, lstatSync, openSync, readdirSync, readSync } from "node:fs";
+import { closeSync, constants, existsSync, openSync, readdirSync, readSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { type Home, resolveTyped } from "../home.ts";
 import { attempt } from "../shell/process-table.ts";
 import { type GitSetting, mayRunCommands, parseGitConfig } from "./git-config.ts";
 import { foldName, isInside, realOrSame } from "./paths.ts";
+import type { Look } from "./while-unchanged.ts";
 
 // Files that a program outside the fence runs, or takes orders from, without the user choosing to.
 
@@ -34,7 +35,8 @@ export interface RunsLater {
 export interface Landmarks {
   /** Entries named `.git`, and folders that git would take for a repository's own. */
   repositories: string[];
-  agentFolders: string[];
+  /** Agents' folders, and those shut against a look inside, which could hide anything. */
+  wholeFolders: string[];
 }
 
 /** Guarded wherever it is, so that a file tool cannot make a new one either. */
@@ -45,14 +47,14 @@ export function isGuardedByName(pathInFolder: string): boolean {
   return inGit && (inGit.includes("hooks") || /^(\.git|config|config\.worktree|commondir)$/.test(inGit.at(-1) ?? ""));
 }
 
-export function findRunsLater(root: string, landmarks: Landmarks, home: Home): RunsLater {
+export function findRunsLater(root: string, landmarks: Landmarks, home: Home, look: Look): RunsLater {
   const found: RunsLater = { guarded: new Set(), armed: new Map() };
 
   /** A link cannot be made read-only, so where it leads is part of what is compared. */
   function guard(path: string, armed = false): string {
-    const real = realOrSame(path);
+    const real = look.real(path);
     found.guarded.add(real);
-    const stats = armed ? attempt(() => lstatSync(real, { throwIfNoEntry: false })) : undefined;
+    const stats = armed ? look.at(real) : undefined;
     if (stats) found.armed.set(path, `${real}:${stats.ino}:${stats.isFile() && stats.ctimeMs}`);
     return real;
   }
@@ -60,7 +62,11 @@ export function findRunsLater(root: string, landmarks: Landmarks, home: Home): R
   function guardHooks(folder: string) {
     // Husky's hooks only hand over to the scripts one level up.
     if (basename(folder) === "_") guard(dirname(folder));
-    const names = (attempt(() => readdirSync(guard(folder))) ?? []).filter((name) => /^[a-z\d-]+$/i.test(name));
+    const real = guard(folder);
+    look.into(real);
+    const listed = attempt(() => readdirSync(real));
+    if (!listed) guard(folder, isInside(root, real));
+    const names = (listed ?? []).filter((name) => /^[a-z\d-]+$/i.test(name));
     for (const name of names.slice(0, MAX_HOOKS)) guard(join(folder, name), true);
   }
 
@@ -81,7 +87,7 @@ export function findRunsLater(root: string, landmarks: Landmarks, home: Home): R
   }
 
   function guardRepository(entry: string) {
-    const target = /^gitdir: (.+)/.exec(readStart(entry))?.[1];
+    const target = /^gitdir: (.+)/.exec(readStart(look.real(entry)))?.[1];
     if (target) guard(entry);
     const own = target ? resolve(dirname(entry), target.trim()) : entry;
     const common = resolve(own, readStart(guard(join(own, "commondir"))).trim());
@@ -92,7 +98,7 @@ export function findRunsLater(root: string, landmarks: Landmarks, home: Home): R
       settings.flatMap(({ name, value }) =>
         name === "core.hookspath" && value ? resolveTyped(value, workTree, home) : [],
       );
-    const usual = hooksIn(personal).filter((folder) => isInside(root, realOrSame(folder)));
+    const usual = hooksIn(personal).filter((folder) => isInside(root, look.real(folder)));
     for (const folder of [...usual, ...hooksIn(settings)]) guardHooks(folder);
   }
 
@@ -100,14 +106,14 @@ export function findRunsLater(root: string, landmarks: Landmarks, home: Home): R
   const user = realOrSame(home.user);
   for (const path of START_UP.map((name) => join(user, name))) {
     // One that lies elsewhere may still be a link into this folder.
-    if (isInside(root, path) || existsSync(path)) guard(path, true);
+    if (isInside(root, path) || look.at(path)) guard(path, true);
   }
   for (const entry of enclosingRepository(root)) guardRepository(entry);
   // Only the user can change these outside the folder. But a repository inside it may point anywhere.
   for (const path of found.armed.keys()) if (!isInside(root, realOrSame(path))) found.armed.delete(path);
 
   for (const entry of landmarks.repositories) guardRepository(entry);
-  for (const folder of landmarks.agentFolders) guard(folder, true);
+  for (const folder of landmarks.wholeFolders) guard(folder, true);
   for (const name of AGENT_FOLDERS) found.guarded.add(join(root, name));
   return found;
 }

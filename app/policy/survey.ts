@@ -7,6 +7,7 @@ import { holdFolder } from "../tools/verified-open.ts";
 import { landmarkWalker, MAX_FOLDERS_WALKED } from "./landmarks.ts";
 import { isInside, realOrSame } from "./paths.ts";
 import { findRunsLater, type RunsLater } from "./runs-later.ts";
+import { whileUnchanged } from "./while-unchanged.ts";
 
 /** Up to here a sweep takes about a millisecond, and calls wait for it. A larger folder is swept behind their backs. */
 export const MAX_FOLDERS_AWAITED = 200;
@@ -25,6 +26,7 @@ export type Survey = ReturnType<typeof openSurvey>;
  */
 export function openSurvey(root: string, home: Home, notify: (agent: string, text: string) => Promise<void>) {
   const walk = landmarkWalker(root, realOrSame(home.root));
+  const keep = whileUnchanged<RunsLater>();
   const closing = new AbortController();
   /** Calls under way, and those that ended since the last sweep began. */
   const visits = new Set<{ agent: string; ended: boolean }>();
@@ -36,14 +38,15 @@ export function openSurvey(root: string, home: Home, notify: (agent: string, tex
   async function sweep() {
     const startedAt = performance.now();
     const over = [...visits].filter(({ ended }) => ended);
-    const { folders, agentFolders, repositories: all } = await walk();
+    const { folders, wholeFolders, repositories: all } = await walk();
     const repositories = all.slice(0, MAX_REPOSITORIES);
-    const found = findRunsLater(root, { repositories, agentFolders: agentFolders.slice(0, MAX_REPOSITORIES) }, home);
+    const landmarks = { repositories, wholeFolders: wholeFolders.slice(0, MAX_REPOSITORIES) };
+    const found = keep(JSON.stringify(landmarks), (look) => findRunsLater(root, landmarks, home, look));
     const before = last;
     last = {
       ...found,
       small: folders <= MAX_FOLDERS_AWAITED,
-      whole: folders < MAX_FOLDERS_WALKED && Math.max(all.length, agentFolders.length) <= MAX_REPOSITORIES,
+      whole: folders < MAX_FOLDERS_WALKED && Math.max(all.length, wholeFolders.length) <= MAX_REPOSITORIES,
       mainRepositories: repositories.filter(
         (path) => basename(path) === ".git" && (before?.mainRepositories.includes(path) || !isRedirected(path)),
       ),

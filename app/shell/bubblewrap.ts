@@ -8,7 +8,7 @@ import type { Environment, Home } from "../home.ts";
 import { realOrSame } from "../policy/paths.ts";
 import { ONLY_HOLD, openVerified } from "../tools/verified-open.ts";
 import { keepLoopbacks } from "./loopbacks.ts";
-import { mountsFor } from "./mounts.ts";
+import { mountPlanner } from "./mounts.ts";
 import type { Confine } from "./sandbox.ts";
 
 /** What builds the fence runs outside it, so it must not come from a folder that an agent could write. */
@@ -32,10 +32,11 @@ export function bubblewrap(home: Home, { PATH = "" }: Environment): Confine {
   if (!bwrap) throw new ParlorError("not-found", "bubblewrap is not installed. Install the bubblewrap package");
   if (!nsenter || !cat) throw new ParlorError("not-found", "nsenter is not installed. Install the util-linux package");
   const joinLoopback = keepLoopbacks(bwrap, cat);
+  const mountsFor = mountPlanner(realOrSame(home.user));
 
   return (fence) => {
     const { network, readable, writable, temp } = fence.authority;
-    const { args: mounts, held, identity } = mountsFor(fence, realOrSame(home.user));
+    const { args: mounts, held, identity } = mountsFor(fence);
 
     function start(
       [program, ...before]: [string, ...string[]],

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, readdirSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -177,6 +177,20 @@ describe.runIf(process.platform === "linux")("the sandbox", () => {
     await bench.use("bash", { command: `touch a; node -e 'fs.renameSync("a", ".config/a")'; echo x > .zshrc` });
     expect(statSync(join(bench.root, ".config/a")).isFile()).toBe(true);
     expect(bench.notices).toEqual([expect.stringContaining(".zshrc")]);
+  });
+
+  test.for([
+    [".git", "000", "echo >> .git/config"],
+    ["lib", "111", "echo >> lib/inner/.git/config"],
+    [".config", "000", "unshare -Ur cat .config/gh/hosts.yml"],
+  ])("taking away the permissions of %s does not hide it from the fence", async ([folder, mode, command]) => {
+    const bench = openWorkbench();
+    plant(bench.root, { ".git/config": "", "lib/inner/.git/config": "", ".config/gh/hosts.yml": "decoy" });
+    bench.store.sql("UPDATE agents SET folder = ?").run(bench.root);
+    await bench.use("bash", { command: `chmod ${mode} ${folder}` });
+    const { status } = await bench.use("bash", { command: `chmod 755 ${folder}; ${command}` });
+    chmodSync(join(bench.root, folder), 0o755);
+    expect(status).toBe("error");
   });
 
   test("a command that forges its launcher's reports or freezes it harms only itself", async () => {
