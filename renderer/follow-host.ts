@@ -6,25 +6,30 @@ import { licksChanged } from "./licks/lick-changes.ts";
 import { noteMemoryChange } from "./memory/memory-store.ts";
 import { loadModels } from "./models/model-store.ts";
 import { notifyOf } from "./questions/notifications.ts";
+import { applyDoings, noteUnread, watchDoings } from "./scoops/scoop-store.ts";
+import { isStarting } from "./scoops/starting.ts";
 
 /** The one place where the host's state and events reach the window's stores. */
 export function followHost(): void {
   useHostStore.subscribe((host, before) => {
     if (!host) return;
-    showChat(agentOnScreen(host)?.id ?? null);
+    const agent = agentOnScreen(host);
+    showChat(agent && !isStarting(agent) ? agent.id : null);
+    noteUnread(host, before);
     if (host.providers !== before?.providers) void loadModels();
   });
 
   stayConnected({
     onEvent(event) {
       if ("chat" in event) return applyChatEvent(event);
-      applyHostEvent(event);
+      applyDoings(event);
+      if (event.type !== "doings") applyHostEvent(event);
       if (event.type === "memories") noteMemoryChange();
       if (event.type === "licks" || event.type === "problems") licksChanged();
       notifyOf(event);
     },
     async reload() {
-      const [host] = await Promise.all([loadHost(), loadChat()]);
+      const [host] = await Promise.all([loadHost(), loadChat(), watchDoings()]);
       licksChanged();
       for (const agent of host.agents) void resumeSending(agent);
     },

@@ -91,7 +91,7 @@ function markdownRenderer(agentName: string, alreadySpeaking: boolean): (entry: 
     switch (entry.kind) {
       case "user":
         speaking = false;
-        return `## You${entry.delivery ? ` (${entry.delivery})` : ""} · ${new Date(entry.at).toISOString()}\n\n${entry.text}`;
+        return `## ${entry.from?.name ?? "You"}${entry.delivery ? ` (${entry.delivery})` : ""} · ${new Date(entry.at).toISOString()}\n\n${entry.text}`;
       case "lick":
         speaking = false;
         return `## Lick (${entry.lick.channel}) · ${new Date(entry.at).toISOString()}\n\n${fenced(entry.text)}`;

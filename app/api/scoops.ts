@@ -11,7 +11,7 @@ import { invocationOf } from "./invocation.ts";
 
 const DROPPED_PER_PAGE = 50;
 
-export function scoopHandlers({ core, scoops: { counter, orders, roles } }: Services): HandlersOf<"scoops"> {
+export function scoopHandlers({ core, scoops: { counter, doings, orders, roles } }: Services): HandlersOf<"scoops"> {
   const { transaction } = core.store;
   const describe = (id: string) => describeAgent(core, getAgent(core, id));
 
@@ -38,6 +38,13 @@ export function scoopHandlers({ core, scoops: { counter, orders, roles } }: Serv
     },
 
     "scoops.roles": ({ to }) => describeRoles(roles, findAgent(core, to).folder),
+
+    "scoops.get": ({ to }) => describe(scoopAt(to).id),
+
+    "scoops.watch"(_, caller) {
+      caller.subscribe("doings", doings.watch);
+      return doings.now();
+    },
 
     "scoops.rename": ({ to, name }) => transaction(() => describe(renameScoop(counter, scoopAt(to).id, name).id)),
 

@@ -4,6 +4,7 @@ import type { Agenda } from "./memory.ts";
 import type { Pending } from "./pending.ts";
 import type { Grant, SandboxState } from "./policy.ts";
 import type { Provider } from "./providers.ts";
+import type { Doing } from "./scoops.ts";
 import type { Terminal } from "./terminals.ts";
 import type { FolderTrust } from "./trust.ts";
 import type { Cost } from "./usage.ts";
@@ -62,6 +63,10 @@ export type HostEvent =
   | { type: "agent"; agent: Agent }
   | { type: "agent-deleted"; id: string }
   | { type: "active-cone"; id: string }
+  /** The user clicked a notification about this scoop. */
+  | { type: "show-scoop"; id: string }
+  /** Only after `scoops.watch`, and only the scoops that have moved on. */
+  | { type: "doings"; doings: Record<string, Doing> }
   | { type: "asked"; pending: Pending }
   | { type: "settled"; id: string }
   | { type: "grants"; grants: Grant[] }
@@ -82,6 +87,8 @@ export type ChatEvent = { chat: string } & ChatChange;
 export type ChatChange =
   /** An assistant entry also empties the draft, and a result ends its call's running state. */
   | { type: "entry"; entry: Entry }
+  /** An entry's figures have changed: a scoop of that turn changed more files. */
+  | { type: "amended"; entry: Entry }
   /** The branch changed: open the chat again. */
   | { type: "forked" }
   | { type: "queue"; queue: QueuedInput[] }

@@ -3,7 +3,7 @@ import type { Agent } from "./agents.ts";
 import { call, path, to, word } from "./call.ts";
 import { THINKING_LEVELS } from "./choices.ts";
 import { MAX_MESSAGE_CHARS } from "./limits.ts";
-import type { RoleList } from "./scoops.ts";
+import type { Doing, RoleList } from "./scoops.ts";
 
 const MAX_LIST_ITEMS = 256;
 const paths = z.array(path).max(MAX_LIST_ITEMS).optional();
@@ -23,6 +23,10 @@ export const scoopCalls = {
   }).returns<Agent>(),
   /** A cone's dropped scoops, newest first, a page at a time. The live ones are in the host's state. */
   "scoops.dropped": call({ to, skip: z.int().nonnegative().default(0) }).returns<{ scoops: Agent[]; more: boolean }>(),
+  /** One scoop, live or dropped. */
+  "scoops.get": call({ to: word }).returns<Agent>(),
+  /** What each working scoop is doing. `doings` events follow. */
+  "scoops.watch": call({}).returns<Record<string, Doing>>(),
   "scoops.roles": call({ to }).returns<RoleList>(),
   /** Its handle stays. */
   "scoops.rename": call({ to: word, name: word }).returns<Agent>(),

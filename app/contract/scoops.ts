@@ -27,3 +27,9 @@ export interface RoleList {
   /** Role files that cannot be used, each with its cause. */
   problems: string[];
 }
+
+/** What a working scoop is at: its open call, or else its last one. Only the start of each text field comes along. */
+export interface Doing {
+  since: number;
+  call?: { name: string; input: Record<string, string>; done: boolean };
+}

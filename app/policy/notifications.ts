@@ -22,7 +22,10 @@ export function notifyOfQuestions(core: Core, { notify }: HostAbilities): void {
       inActiveCone: activeCone(core).id === cone,
       open: () =>
         void core.store
-          .commit(() => useCone(core, cone))
+          .commit(() => {
+            useCone(core, cone);
+            if (asking.cone) core.events.toHost({ type: "show-scoop", id: agent });
+          })
           .catch((error) => core.log("A notification's cone did not open.", error)),
     };
     withdrawals.set(id, notify(notice));

@@ -4,6 +4,7 @@ import { describeRoles } from "../roles/prompt.ts";
 import { offersTool } from "../roles/tools.ts";
 import { narrowingOf } from "./authority.ts";
 import type { Counter } from "./counter.ts";
+import { openDoings } from "./doings.ts";
 import { fileReport, mirrorScoop, ownFolder } from "./folder.ts";
 import { dropScoop } from "./life.ts";
 import { CONES_ONLY, openOrders, type Suppliers } from "./orders.ts";
@@ -33,6 +34,7 @@ export function openScoops(parts: Pick<Counter, "core" | "home" | "outbox">, sup
   };
   const { scoops, requests, waits } = counter;
   const orders = openOrders(counter, suppliers);
+  const doings = openDoings(core);
   const deadlines = watchDeadlines(counter);
   const tools = scoopTools(counter, orders, deadlines.rearm);
 
@@ -108,5 +110,15 @@ export function openScoops(parts: Pick<Counter, "core" | "home" | "outbox">, sup
   for (const report of requests.unfiled()) fileReport(counter, report);
   deadlines.rearm();
 
-  return { counter, orders, roles: suppliers.roles, onWait: deadlines.rearm, close: deadlines.close };
+  return {
+    counter,
+    orders,
+    roles: suppliers.roles,
+    onWait: deadlines.rearm,
+    doings,
+    close() {
+      deadlines.close();
+      doings.close();
+    },
+  };
 }

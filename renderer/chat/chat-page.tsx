@@ -1,6 +1,8 @@
 import type { Agent } from "../../app/contract/agents.ts";
 import { Composer } from "../composer/composer.tsx";
 import { AgendaBar } from "../memory/agenda-bar.tsx";
+import { DroppedNote, EmptyScoop } from "../scoops/scoop-notes.tsx";
+import { isStarting } from "../scoops/starting.ts";
 import { Button } from "../ui/button.tsx";
 import { deferred } from "../ui/deferred.tsx";
 import { Splash } from "../ui/splash.tsx";
@@ -17,7 +19,7 @@ export function ChatPage({ agent }: { agent: Agent }) {
       <div className="relative min-h-0 flex-1">
         <Conversation agent={agent} />
       </div>
-      <Composer agent={agent} />
+      {agent.scoop && agent.archived ? <DroppedNote agent={agent} /> : <Composer agent={agent} />}
       <Announcer agent={agent} />
     </>
   );
@@ -36,6 +38,7 @@ function Conversation({ agent }: { agent: Agent }) {
         <Button onClick={loadChat}>Try again</Button>
       </Splash>
     );
+  if (agent.scoop && (empty || isStarting(agent))) return <EmptyScoop agent={agent} />;
   if (epoch === undefined) return null;
   return empty ? <EmptyChat agent={agent} /> : <Transcript key={epoch} agent={agent} />;
 }

@@ -36,6 +36,8 @@ export function changed(chat: ChatState, change: Exclude<ChatChange, { type: "fo
   switch (change.type) {
     case "entry":
       return appended(chat, change.entry);
+    case "amended":
+      return { ...chat, entries: chat.entries.map((entry) => (entry.id === change.entry.id ? change.entry : entry)) };
     case "queue":
       return { ...chat, queue: change.queue };
     case "context":

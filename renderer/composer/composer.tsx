@@ -6,6 +6,7 @@ import { useHost } from "../host/host-store.ts";
 import { ModelPicker } from "../models/model-picker.tsx";
 import { ThinkingPicker } from "../models/thinking-picker.tsx";
 import { isHeldUp } from "../questions/pending.ts";
+import { isStarting } from "../scoops/starting.ts";
 import { IconButton } from "../ui/button.tsx";
 import { belongsToIme, keysLabel, withMod } from "../ui/keys.tsx";
 import { unsent } from "./draft.ts";
@@ -62,8 +63,8 @@ export function Composer({ agent }: { agent: Agent }) {
           {offline && draft.sending.length > 0 && "This will be sent as soon as Parlor is back."}
         </p>
         <div className="flex items-center gap-0.5 p-2 pt-1">
-          <ModelPicker agent={agent} />
-          <ThinkingPicker agent={agent} />
+          {!isStarting(agent) && <ModelPicker agent={agent} />}
+          {!isStarting(agent) && <ThinkingPicker agent={agent} />}
           <div className="ml-auto flex gap-1.5 pl-1">
             {working && sendable && (
               <IconButton

@@ -3,6 +3,7 @@ import type { Agent, Delivery } from "../../app/contract/agents.ts";
 import { messageOf } from "../../app/contract/errors.ts";
 import { MAX_MESSAGE_CHARS } from "../../app/contract/limits.ts";
 import { call, isDisconnected } from "../host/connection.ts";
+import { isStarting } from "../scoops/starting.ts";
 import { recall, remember } from "../ui/remembered.ts";
 import { showToast } from "../ui/toasts.tsx";
 import { counted } from "../ui/wording.ts";
@@ -40,6 +41,19 @@ export function typeDraft(agent: Agent, text: string): void {
 
 export function forgetDraft(agent: Agent): void {
   change(agent, () => EMPTY_DRAFT);
+}
+
+/** Gives one agent's draft to another, which sends what was waiting to be sent. */
+export function moveDraft(from: Agent, to: Agent): void {
+  change(to, () => draftOf(from));
+  forgetDraft(from);
+  void resumeSending(to);
+}
+
+export function takeDraft(agent: Agent): string {
+  const { text } = draftOf(agent);
+  forgetDraft(agent);
+  return text;
 }
 
 export function focusComposer(): void {
@@ -94,7 +108,7 @@ const inFlight = new Set<string>();
 /** Sends in order. A message cut off by a disconnect stays, and its request id keeps the resend from doubling it. */
 export async function resumeSending(agent: Agent): Promise<void> {
   const [message] = draftOf(agent).sending;
-  if (!message || inFlight.has(message.requestId)) return;
+  if (!message || isStarting(agent) || inFlight.has(message.requestId)) return;
   inFlight.add(message.requestId);
   try {
     await call("agent.send", { ...message, to: agent.id, text: message.text.replace(/^\n+/, "").trimEnd() });

@@ -1,18 +1,20 @@
 import type { Agent } from "../../app/contract/agents.ts";
 import type { CallInput } from "../../app/contract/calls.ts";
 import { call } from "../host/connection.ts";
+import { showScoop, useHostStore } from "../host/host-store.ts";
 import { closeDrawer } from "../shell/view-store.ts";
 import { attempt, showToast } from "../ui/toasts.tsx";
 
-/** In the order of the rail, the picker and Mod+1–9. */
+/** In the order of the rail and the picker. */
 export function openCones(agents: Agent[]): Agent[] {
-  return agents.filter((agent) => !agent.archived);
+  return agents.filter((agent) => !agent.archived && !agent.scoop);
 }
 
 /** An archived cone is reopened. */
-export async function selectCone(id: string): Promise<void> {
+export async function selectCone(id: string): Promise<boolean> {
   closeDrawer();
-  await attempt(call("cones.use", { to: id }));
+  if (useHostStore.getState()?.activeCone === id) showScoop(undefined);
+  return (await attempt(call("cones.use", { to: id }))) !== undefined;
 }
 
 export async function archiveCone(cone: Agent): Promise<void> {

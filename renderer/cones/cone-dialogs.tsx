@@ -4,7 +4,7 @@ import { MAX_NAME_CHARS } from "../../app/contract/limits.ts";
 import { forgetDraft } from "../composer/drafts.ts";
 import { FolderField } from "../folders/folder-field.tsx";
 import { call } from "../host/connection.ts";
-import { agentOnScreen, useHost } from "../host/host-store.ts";
+import { coneOnScreen, useHost } from "../host/host-store.ts";
 import { closeOverlay } from "../shell/view-store.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog, DialogActions } from "../ui/dialog.tsx";
@@ -13,7 +13,7 @@ import { Form, OutcomeLine, useAction } from "../ui/form.tsx";
 
 export function NewConeDialog() {
   const [name, setName] = useState("");
-  const [folder, setFolder] = useState(useHost((host) => agentOnScreen(host)?.folder ?? host.userHome));
+  const [folder, setFolder] = useState(useHost((host) => coneOnScreen(host)?.folder ?? host.userHome));
 
   async function create() {
     const cone = await call("cones.create", { name, folder });
@@ -43,14 +43,20 @@ export function RenameConeDialog({ cone }: { cone: Agent }) {
   const [name, setName] = useState(cone.name);
   return (
     <ConeDialog title="Rename cone" verb="Rename" action={() => call("cones.rename", { to: cone.id, name })}>
-      <Field
-        label="Name"
-        maxLength={MAX_NAME_CHARS}
-        value={name}
-        onChange={setName}
-        onFocus={(event) => event.target.select()}
-      />
+      <NameField name={name} onChange={setName} />
     </ConeDialog>
+  );
+}
+
+export function NameField({ name, onChange }: { name: string; onChange(name: string): void }) {
+  return (
+    <Field
+      label="Name"
+      maxLength={MAX_NAME_CHARS}
+      value={name}
+      onChange={onChange}
+      onFocus={(event) => event.target.select()}
+    />
   );
 }
 

@@ -1,21 +1,21 @@
-import { ChartColumn, ChevronRight, Ellipsis, Keyboard, Plus, Search, Settings, Zap } from "lucide-react";
+import { ChartColumn, ChevronRight, Keyboard, Plus, Search, Settings, Zap } from "lucide-react";
 import { useState } from "react";
 import type { Agent } from "../../app/contract/agents.ts";
 import { folderName } from "../folders/paths.ts";
-import { agentOnScreen, useHost } from "../host/host-store.ts";
+import { useHost } from "../host/host-store.ts";
+import { ScoopTree } from "../scoops/scoop-tree.tsx";
 import { openOverlay } from "../shell/view-store.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { ConeMark } from "../ui/cone-mark.tsx";
-import { Menu } from "../ui/menu.tsx";
 import { AgentSpend } from "../usage/agent-spend.tsx";
-import { openCones, selectCone } from "./cone-actions.ts";
+import { openCones } from "./cone-actions.ts";
 import { ConeMenuItems } from "./cone-menu-items.tsx";
 import { flavourOf } from "./flavour.ts";
-import { StatusIcon } from "./status-icon.tsx";
+import { RailRow } from "./rail-row.tsx";
 
 export function Rail() {
   const agents = useHost((host) => host.agents);
-  const archived = agents.filter((agent) => agent.archived);
+  const archived = agents.filter((agent) => agent.archived && !agent.scoop);
   const [archiveOpen, setArchiveOpen] = useState(false);
 
   return (
@@ -70,51 +70,26 @@ function AgentList({ label, agents }: { label: string; agents: Agent[] }) {
   return (
     <ul aria-label={label} className="flex flex-col gap-0.5">
       {agents.map((agent) => (
-        <AgentRow key={agent.id} agent={agent} />
+        <ConeRow key={agent.id} cone={agent} />
       ))}
     </ul>
   );
 }
 
-function AgentRow({ agent }: { agent: Agent }) {
-  const current = useHost((host) => agentOnScreen(host)?.id === agent.id);
+function ConeRow({ cone }: { cone: Agent }) {
   return (
-    <li
-      className={`group relative flex items-center rounded-lg transition-colors ${current ? "bg-selected" : "hover:bg-hover"}`}
-    >
-      <button
-        type="button"
-        aria-current={current ? "page" : undefined}
-        onClick={() => selectCone(agent.id)}
-        className="flex h-12 min-w-0 flex-1 items-center gap-1.5 rounded-lg pr-2 pl-1.5 text-left -outline-offset-2"
-      >
-        <ConeMark flavour={flavourOf(agent)} className={`size-7 ${agent.archived ? "opacity-60 grayscale" : ""}`} />
-        <span className="min-w-0 flex-1">
-          <span className="block truncate font-medium text-sm/4.5">{agent.name}</span>
-          <span className="flex text-faint text-xs/4">
-            <span className="truncate">{agent.archived ? "Click to reopen" : folderName(agent.folder)}</span>
-            <AgentSpend agent={agent.id} />
-          </span>
-        </span>
-        {/* It gives its place to the menu's button. */}
-        <span className="grid w-6 shrink-0 place-items-center pointer-coarse:mr-7 group-hover:opacity-0 group-has-[>[aria-haspopup]:is(:focus-visible,[data-popup-open])]:opacity-0">
-          <StatusIcon agent={agent} />
-        </span>
-      </button>
-      <Menu
-        trigger={
-          <Button
-            look="quiet"
-            size="small-icon"
-            aria-label={`Actions for ${agent.name}`}
-            className="absolute right-2 pointer-coarse:opacity-100 opacity-0 focus-visible:opacity-100 group-hover:opacity-100 data-popup-open:opacity-100"
-          >
-            <Ellipsis />
-          </Button>
+    <li>
+      <RailRow
+        agent={cone}
+        mark={
+          <ConeMark flavour={flavourOf(cone)} className={`size-7 ${cone.archived ? "opacity-60 grayscale" : ""}`} />
         }
+        menu={<ConeMenuItems cone={cone} />}
       >
-        <ConeMenuItems cone={agent} />
-      </Menu>
+        <span className="truncate">{cone.archived ? "Click to reopen" : folderName(cone.folder)}</span>
+        <AgentSpend agent={cone.id} />
+      </RailRow>
+      {!cone.archived && <ScoopTree cone={cone} />}
     </li>
   );
 }

@@ -7,10 +7,12 @@ import { Spinner } from "../ui/spinner.tsx";
 
 const STATUS_WORDS = { working: "Working", failed: "Needs you" };
 
-export function StatusIcon({ agent: { id, status } }: { agent: Agent }) {
+export function StatusIcon({ agent: { id, status, archived }, unread }: { agent: Agent; unread?: boolean }) {
   const questions = useHost((host) => pendingIn(host, id).length);
   if (questions > 0) return <WaitingBadge count={questions} />;
-  if (status === "idle") return null;
+  if (status === "idle" && unread)
+    return <span role="img" aria-label="Unread" className="size-2 rounded-full bg-accent" />;
+  if (status === "idle" || archived) return null;
   return (
     <span role="img" aria-label={STATUS_WORDS[status]} className="text-faint">
       {status === "working" ? <Spinner /> : <CircleAlert className="size-3.5 text-danger" />}

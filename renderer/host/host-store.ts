@@ -1,26 +1,53 @@
 import { create } from "zustand";
 import type { Agent } from "../../app/contract/agents.ts";
 import type { HostEvent, HostState } from "../../app/contract/events.ts";
+import { isStarting } from "../scoops/starting.ts";
 import { call } from "./connection.ts";
 
+export interface WindowState extends HostState {
+  /** The active cone's scoop that this window shows in its place. Only then is a dropped one among the `agents`. */
+  shownScoop?: string;
+}
+
 /** Null until the first connection. It outlives a lost one, so the window keeps its picture. */
-export const useHostStore = create<HostState | null>(() => null);
+export const useHostStore = create<WindowState | null>(() => null);
 
 /** For components inside the shell, which is drawn only once the host's state has arrived. */
-export function useHost<Value>(select: (host: HostState) => Value): Value {
+export function useHost<Value>(select: (host: WindowState) => Value): Value {
   return useHostStore((host) => {
     if (!host) throw new Error("The host's state was read before it arrived.");
     return select(host);
   });
 }
 
-export function agentOnScreen(host: HostState): Agent | undefined {
+export function coneOnScreen(host: HostState): Agent | undefined {
   return host.agents.find((agent) => agent.id === host.activeCone);
+}
+
+export function agentOnScreen(host: WindowState): Agent | undefined {
+  return (
+    host.agents.find(({ id, scoop }) => id === host.shownScoop && scoop?.cone === host.activeCone) ?? coneOnScreen(host)
+  );
+}
+
+/** Without a scoop, the cone is on screen again. */
+export function showScoop(scoop: Agent | undefined): void {
+  const host = useHostStore.getState();
+  if (host) useHostStore.setState(showing(host, scoop), true);
+}
+
+function showing(host: HostState, scoop: Agent | undefined): WindowState {
+  const present = host.agents.filter((agent) => !(agent.scoop && (agent.archived || isStarting(agent))));
+  const isMissing = scoop && !present.some(({ id }) => id === scoop.id);
+  return { ...host, agents: isMissing ? [...present, scoop] : present, shownScoop: scoop?.id };
 }
 
 export async function loadHost(): Promise<HostState> {
   const host = await call("host.open", {});
-  useHostStore.setState(host, true);
+  const before = useHostStore.getState();
+  const shown = before?.agents.find(({ id }) => id === before.shownScoop);
+  // If the host no longer lists it, it was dropped meanwhile.
+  useHostStore.setState(showing(host, shown && { ...shown, archived: !isStarting(shown), status: "idle" }), true);
   return host;
 }
 
@@ -29,9 +56,14 @@ export function applyHostEvent(event: HostEvent): void {
   if (host) useHostStore.setState({ ...host, ...changeBy(event, host) });
 }
 
-function changeBy(event: HostEvent, { agents, spend, pending, grants }: HostState): Partial<HostState> {
+function changeBy(
+  event: HostEvent,
+  { agents, spend, pending, grants, activeCone, shownScoop }: WindowState,
+): Partial<WindowState> {
   switch (event.type) {
     case "agent": {
+      const { id, scoop, archived } = event.agent;
+      if (scoop && archived && id !== shownScoop) return { agents: agents.filter((agent) => agent.id !== id) };
       const index = agents.findIndex((agent) => agent.id === event.agent.id);
       return { agents: index < 0 ? [...agents, event.agent] : agents.with(index, event.agent) };
     }
@@ -41,7 +73,7 @@ function changeBy(event: HostEvent, { agents, spend, pending, grants }: HostStat
         grants: grants.filter(({ agent }) => agent !== event.id),
       };
     case "active-cone":
-      return { activeCone: event.id };
+      return { activeCone: event.id, shownScoop: event.id === activeCone ? shownScoop : undefined };
     case "asked":
       return { pending: [...pending, event.pending] };
     case "settled":
@@ -58,6 +90,9 @@ function changeBy(event: HostEvent, { agents, spend, pending, grants }: HostStat
       return { terminals: event.terminals };
     case "providers":
       return { providers: event.providers };
+    case "show-scoop":
+      return { shownScoop: event.id };
+    case "doings":
     case "memories":
     case "licks":
       return {};

@@ -1,4 +1,5 @@
 import { Check, X } from "lucide-react";
+import { useMemo } from "react";
 import type { Lick, LickDecision } from "../../app/contract/licks.ts";
 import type { Answer, Pending } from "../../app/contract/pending.ts";
 import { revealed, revealedLine } from "../../app/contract/visible.ts";
@@ -6,6 +7,8 @@ import { ScrollBox } from "../code/scroll-box.tsx";
 import { useHost } from "../host/host-store.ts";
 import { settle } from "../questions/pending.ts";
 import { useArmed } from "../questions/use-armed.ts";
+import { readReports } from "../scoops/read-reports.ts";
+import { ReportCard } from "../scoops/report-card.tsx";
 import { type Disclosure, StepLine } from "../steps/step-line.tsx";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
@@ -37,6 +40,8 @@ export function LickCard({ lick, decided, agentName, ...disclosure }: LickCardPr
   const pending = useHost((host) =>
     host.pending.find(({ question }) => question.kind === "lick" && question.lick === id),
   );
+  const reports = useMemo(() => readReports(lick), [lick]);
+  if (reports.length > 0) return <ReportCard lick={lick} reports={reports} {...disclosure} />;
   const Icon = iconOf(channel);
   const lines = body.split("\n").length;
   // Nobody should be asked to decide on what is folded away.

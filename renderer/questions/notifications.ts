@@ -1,8 +1,8 @@
 import { useState } from "react";
 import type { HostEvent } from "../../app/contract/events.ts";
 import { noticeOf } from "../../app/contract/permission-wording.ts";
-import { selectCone } from "../cones/cone-actions.ts";
 import { useHostStore } from "../host/host-store.ts";
+import { openAgent } from "../scoops/scoop-actions.ts";
 
 const shown = new Map<string, Notification>();
 
@@ -34,7 +34,7 @@ export function notifyOf(event: HostEvent): void {
     const notification = new Notification(title, { body, tag: id });
     notification.onclick = () => {
       window.focus();
-      void selectCone(cone);
+      void openAgent(agent);
     };
     shown.set(id, notification);
   } catch {

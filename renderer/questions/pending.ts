@@ -5,9 +5,14 @@ import { focusComposer } from "../composer/drafts.ts";
 import { call } from "../host/connection.ts";
 import { attempt } from "../ui/toasts.tsx";
 
+/** One row for each matter that waits on the user. */
+export function matters({ pending }: HostState): Pending[] {
+  return pending;
+}
+
 /** The questions whose cards are in this agent's chat: its own, and for a cone those of its scoops. */
-export function pendingIn({ pending, agents }: HostState, agent: string): Pending[] {
-  return pending.filter((one) => concerns(one, agent, agents));
+export function pendingIn(host: HostState, agent: string): Pending[] {
+  return matters(host).filter((one) => concerns(one, agent, host.agents));
 }
 
 export function isHeldUp(host: HostState, agent: string): boolean {

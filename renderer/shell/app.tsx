@@ -5,6 +5,7 @@ import { useFirstRun } from "../first-run/use-first-run.ts";
 import { useConnection } from "../host/connection.ts";
 import { agentOnScreen, useHost, useHostStore } from "../host/host-store.ts";
 import { PermissionBanners } from "../permissions/permission-banners.tsx";
+import { AskingElsewhere } from "../scoops/scoop-notes.tsx";
 import { useTerminalShown } from "../terminal/shown.ts";
 import { Button } from "../ui/button.tsx";
 import { deferred } from "../ui/deferred.tsx";
@@ -48,7 +49,8 @@ function Shell() {
         {agent && firstRun.active === false && (
           <>
             <Header agent={agent} railShown={railShown} />
-            <PermissionBanners agent={agent} />
+            {!agent.scoop && <PermissionBanners agent={agent} />}
+            <AskingElsewhere agent={agent} />
             <Banners />
             <ChatPage key={agent.id} agent={agent} />
             {terminalShown && <TerminalPanel key={`terminal ${cone}`} cone={cone} />}

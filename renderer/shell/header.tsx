@@ -8,14 +8,15 @@ import { folderName } from "../folders/paths.ts";
 import { useHost } from "../host/host-store.ts";
 import { SetGoalButton } from "../memory/agenda-bar.tsx";
 import { ModePicker } from "../permissions/mode-picker.tsx";
-import { pendingIn } from "../questions/pending.ts";
+import { matters, pendingIn } from "../questions/pending.ts";
 import { WaitingBadge } from "../questions/waiting-badge.tsx";
+import { ScoopTitle } from "../scoops/scoop-title.tsx";
 import { toggleTerminal } from "../terminal/shown.ts";
 import { IconButton } from "../ui/button.tsx";
 import { toggleRail } from "./view-store.ts";
 
 export function Header({ agent, railShown }: { agent: Agent; railShown: boolean }) {
-  const elsewhere = useHost((host) => host.pending.length - pendingIn(host, agent.id).length);
+  const elsewhere = useHost((host) => matters(host).length - pendingIn(host, agent.id).length);
   return (
     <header className="flex h-header shrink-0 items-center gap-0.5 border-b pr-4 pl-2.5">
       <h1 className="sr-only">{agent.name}</h1>
@@ -28,6 +29,16 @@ export function Header({ agent, railShown }: { agent: Agent; railShown: boolean 
       {!railShown && elsewhere > 0 && (
         <WaitingBadge count={elsewhere} className="pointer-events-none -mt-4 -ml-3.5 scale-90" />
       )}
+      {agent.scoop ? <ScoopTitle agent={agent} /> : <ConeControls agent={agent} />}
+      <ContextMeter agent={agent.id} />
+      <IconButton icon={SquareTerminal} label="Terminal" keys="Mod+J" className="-mr-1.5" onClick={toggleTerminal} />
+    </header>
+  );
+}
+
+function ConeControls({ agent }: { agent: Agent }) {
+  return (
+    <>
       <ConePicker cone={agent} />
       <FolderButton
         look="quiet"
@@ -43,8 +54,6 @@ export function Header({ agent, railShown }: { agent: Agent; railShown: boolean 
       </FolderButton>
       <ModePicker agent={agent} />
       <SetGoalButton />
-      <ContextMeter agent={agent.id} />
-      <IconButton icon={SquareTerminal} label="Terminal" keys="Mod+J" className="-mr-1.5" onClick={toggleTerminal} />
-    </header>
+    </>
   );
 }

@@ -3,6 +3,8 @@ import { Rail } from "../cones/rail.tsx";
 import { GoalDialog } from "../memory/goal-dialog.tsx";
 import { FullAccessDialog } from "../permissions/full-access-dialog.tsx";
 import { RewindDialog } from "../rewind/rewind-dialog.tsx";
+import { NewScoopDialog } from "../scoops/new-scoop-dialog.tsx";
+import { DropScoopDialog, RenameScoopDialog } from "../scoops/scoop-dialogs.tsx";
 import { SearchDialog } from "../search/search-dialog.tsx";
 import { SettingsDialog } from "../settings/settings-dialog.tsx";
 import { deferred } from "../ui/deferred.tsx";
@@ -30,6 +32,12 @@ export function Overlays() {
       return <RewindDialog entry={overlay.entry} edit={overlay.edit} />;
     case "shortcuts":
       return <ShortcutsDialog />;
+    case "new-scoop":
+      return <NewScoopDialog key={overlay.refused?.cause} {...overlay} />;
+    case "rename-scoop":
+      return <RenameScoopDialog scoop={overlay.scoop} />;
+    case "drop-scoop":
+      return <DropScoopDialog scoop={overlay.scoop} />;
     case "new-cone":
       return <NewConeDialog />;
     case "rename-cone":

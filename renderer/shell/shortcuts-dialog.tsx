@@ -11,7 +11,7 @@ const GROUPS = {
     { label: "Stop", keys: "Esc" },
   ],
   Anywhere: [
-    { label: "Go to a cone", keys: "Mod+1–9" },
+    { label: "Go to a cone or scoop", keys: "Mod+1–9" },
     ...COMMANDS.map(({ label, key }) => ({ label, keys: `Mod+${key}` })),
   ],
 };

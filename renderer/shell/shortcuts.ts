@@ -1,6 +1,8 @@
 import { stopAgent } from "../composer/stop.ts";
-import { openCones, selectCone } from "../cones/cone-actions.ts";
+import { openCones } from "../cones/cone-actions.ts";
 import { agentOnScreen, useHostStore } from "../host/host-store.ts";
+import { openAgent } from "../scoops/scoop-actions.ts";
+import { withScoops } from "../scoops/tree.ts";
 import { toggleTerminal } from "../terminal/shown.ts";
 import { belongsToIme, withMod } from "../ui/keys.tsx";
 import { openOverlay, toggleRail } from "./view-store.ts";
@@ -42,6 +44,6 @@ function actionFor(event: KeyboardEvent): (() => unknown) | undefined {
   if (!withMod(event) || (event.shiftKey && /^[a-z]$/i.test(event.key))) return;
   const command = COMMANDS.find(({ key }) => key === event.key.toUpperCase());
   if (command) return command.run;
-  const cone = openCones(host.agents)[Number(/^Digit([1-9])$/.exec(event.code)?.[1]) - 1];
-  return cone && (() => selectCone(cone.id));
+  const agent = withScoops(host.agents, openCones(host.agents))[Number(/^Digit([1-9])$/.exec(event.code)?.[1]) - 1];
+  return agent && (() => openAgent(agent.id));
 }

@@ -1,5 +1,6 @@
 import { create } from "zustand";
 import type { Agent } from "../../app/contract/agents.ts";
+import type { NewScoop } from "../scoops/new-scoop-dialog.tsx";
 import { recall, remember } from "../ui/remembered.ts";
 
 export type Overlay =
@@ -12,6 +13,9 @@ export type Overlay =
   | { type: "goal" }
   | { type: "model-picker" }
   | { type: "rail" }
+  | ({ type: "new-scoop" } & NewScoop)
+  | { type: "rename-scoop"; scoop: Agent }
+  | { type: "drop-scoop"; scoop: Agent }
   | { type: "new-cone" }
   | { type: "full-access"; cone: Agent }
   | { type: "rename-cone"; cone: Agent }

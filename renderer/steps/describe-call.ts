@@ -1,4 +1,6 @@
 import {
+  Bell,
+  BellOff,
   BookMarked,
   FilePen,
   FilePlus,
@@ -6,11 +8,15 @@ import {
   FolderSearch,
   Globe,
   History,
+  Hourglass,
+  IceCreamBowl,
   ListChecks,
   type LucideIcon,
   Search,
+  Send,
   SquareTerminal,
   Target,
+  Trash2,
   Wrench,
 } from "lucide-react";
 import type { CallBlock, ResultBody } from "../../app/contract/entries.ts";
@@ -36,6 +42,7 @@ const TOOLS = new Map<string, Tool>([
   ["grep", { icon: Search, verbs: ["Search for", "Searching for", "Searched for"], target: "pattern" }],
   ["find", { icon: FolderSearch, verbs: ["Look for", "Looking for", "Looked for"], target: "glob" }],
   ["bash", { icon: SquareTerminal, verbs: ["Run", "Running", "Ran"], target: "command" }],
+  ["bash_jobs", { icon: SquareTerminal, verbs: ["Manage jobs", "Managing jobs", "Managed jobs"], target: "end" }],
   ["web_fetch", { icon: Globe, verbs: ["Fetch", "Fetching", "Fetched"], target: "url" }],
   ["recall", { icon: History, verbs: ["Recall", "Recalling", "Recalled"], target: "query" }],
   ["goal", { icon: Target, verbs: ["Set the goal", "Setting the goal", "Set the goal"], target: "text" }],
@@ -45,6 +52,13 @@ const TOOLS = new Map<string, Tool>([
   ],
   ["remember", { icon: BookMarked, verbs: ["Note", "Noting", "Noted"], target: "text" }],
   ["propose_plan", { icon: ListChecks, verbs: ["Propose a plan", "Writing a plan", "Proposed a plan"], target: null }],
+  ["scoop_scoop", { icon: IceCreamBowl, verbs: ["Start scoop", "Starting scoop", "Started scoop"], target: "name" }],
+  ["feed_scoop", { icon: Send, verbs: ["Give work to", "Giving work to", "Gave work to"], target: "scoop_name" }],
+  ["drop_scoop", { icon: Trash2, verbs: ["Drop scoop", "Dropping scoop", "Dropped scoop"], target: "scoop_name" }],
+  ["list_scoops", { icon: IceCreamBowl, verbs: ["List scoops", "Listing scoops", "Listed scoops"], target: null }],
+  ["scoop_mute", { icon: BellOff, verbs: ["Mute", "Muting", "Muted"], target: "scoop_names" }],
+  ["scoop_unmute", { icon: Bell, verbs: ["Unmute", "Unmuting", "Unmuted"], target: "scoop_names" }],
+  ["scoop_wait", { icon: Hourglass, verbs: ["Wait for", "Waiting for", "Began waiting for"], target: "scoop_names" }],
 ]);
 const ANY_TOOL: Tool = { icon: Wrench, verbs: ["Call", "Calling", "Called"] };
 
@@ -53,14 +67,15 @@ const TARGET_CHARS = 200;
 /** A quicker command is not worth a figure. */
 const NOTABLE_MS = 1000;
 
-/** A string field of an input that may have any shape. */
+/** A text field, or a list of them, of an input that may have any shape. */
 export function fieldOf(input: unknown, name: string): string | undefined {
   const value: unknown = Reflect.get(Object(input), name);
+  if (Array.isArray(value)) return value.filter((item) => typeof item === "string").join(", ");
   return typeof value === "string" ? value : undefined;
 }
 
 export function describeCall(
-  { name, input }: CallBlock,
+  { name, input }: Pick<CallBlock, "name" | "input">,
   state: CallState,
   result: ResultBody | undefined,
   folder: string,

@@ -137,9 +137,10 @@ function summaryOf({ workedMs, steps, filesChanged, cost }: EndBody): string {
 function UserMessage({ entry, actions }: { entry: Entry<UserBody>; actions: ReactNode }) {
   return (
     <article
-      aria-label="You"
+      aria-label={entry.from?.name ?? "You"}
       className={`group/turn relative flex flex-col items-end gap-1 pb-6 ${entry.delivery === "steer" ? "pt-2" : "pt-6"}`}
     >
+      {entry.from && <span className="max-w-full truncate pr-2 text-faint text-xs">From {entry.from.name}</span>}
       {entry.delivery && (
         <span className="pr-2">
           <DeliveryMark delivery={entry.delivery} />

@@ -1,5 +1,4 @@
 import { RotateCw } from "lucide-react";
-import { useEffect, useState } from "react";
 import type { Agent, RetryCountdown } from "../../app/contract/agents.ts";
 import { useChat } from "../chat/chat-store.ts";
 import { flavourOf } from "../cones/flavour.ts";
@@ -7,9 +6,8 @@ import { useConnection } from "../host/connection.ts";
 import { useHost } from "../host/host-store.ts";
 import { useNotificationPermission } from "../questions/notifications.ts";
 import { isHeldUp } from "../questions/pending.ts";
+import { useNow } from "../ui/use-now.ts";
 import { duration } from "../ui/wording.ts";
-
-const TICK_MS = 1000;
 
 /** The last row: what the agent is doing, or room above the composer. */
 export function Status({ agent }: { agent: Agent }) {
@@ -72,13 +70,4 @@ function Countdown({ retry }: { retry: RetryCountdown }) {
       </p>
     </>
   );
-}
-
-function useNow(): number {
-  const [now, setNow] = useState(Date.now);
-  useEffect(() => {
-    const timer = setInterval(() => setNow(Date.now()), TICK_MS);
-    return () => clearInterval(timer);
-  }, []);
-  return now;
 }

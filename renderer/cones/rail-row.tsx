@@ -1,0 +1,62 @@
+import { Ellipsis } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Agent } from "../../app/contract/agents.ts";
+import { agentOnScreen, useHost } from "../host/host-store.ts";
+import { openAgent } from "../scoops/scoop-actions.ts";
+import { Button } from "../ui/button.tsx";
+import { Menu } from "../ui/menu.tsx";
+import { StatusIcon } from "./status-icon.tsx";
+
+interface RailRowProps {
+  agent: Agent;
+  mark: ReactNode;
+  menu: ReactNode;
+  small?: boolean;
+  unread?: boolean;
+  /** The line under its name. */
+  children: ReactNode;
+}
+
+export function RailRow({ agent, mark, menu, small, unread, children }: RailRowProps) {
+  const current = useHost((host) => agentOnScreen(host)?.id === agent.id);
+  return (
+    <div
+      className={`group relative flex items-center rounded-lg transition-colors ${current ? "bg-selected" : "hover:bg-hover"}`}
+    >
+      <button
+        type="button"
+        aria-current={current ? "page" : undefined}
+        onClick={() => openAgent(agent.id)}
+        className={`flex min-w-0 flex-1 items-center gap-1.5 rounded-lg pr-2 pl-1.5 text-left -outline-offset-2 ${small ? "h-10.5" : "h-12"}`}
+      >
+        {mark}
+        <span className="min-w-0 flex-1">
+          <span className={`block truncate text-sm/4.5 ${unread ? "font-semibold" : small ? "" : "font-medium"}`}>
+            {agent.name}
+          </span>
+          <span className="flex text-faint text-xs/4">{children}</span>
+        </span>
+        {/* It gives its place to the menu's button. */}
+        <span className="grid w-6 shrink-0 place-items-center pointer-coarse:mr-7 group-hover:opacity-0 group-has-[>[aria-haspopup]:is(:focus-visible,[data-popup-open])]:opacity-0">
+          <StatusIcon agent={agent} unread={unread} />
+        </span>
+      </button>
+      {menu && (
+        <Menu
+          trigger={
+            <Button
+              look="quiet"
+              size="small-icon"
+              aria-label={`Actions for ${agent.name}`}
+              className="absolute right-2 pointer-coarse:opacity-100 opacity-0 focus-visible:opacity-100 group-hover:opacity-100 data-popup-open:opacity-100"
+            >
+              <Ellipsis />
+            </Button>
+          }
+        >
+          {menu}
+        </Menu>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,121 @@
+import { TriangleAlert } from "lucide-react";
+import { type ReactNode, useId, useState } from "react";
+import type { Agent } from "../../app/contract/agents.ts";
+import { MAX_NAME_CHARS } from "../../app/contract/limits.ts";
+import { call } from "../host/connection.ts";
+import { TextArea } from "../memory/text-area.tsx";
+import { useModels } from "../models/model-store.ts";
+import { closeOverlay } from "../shell/view-store.ts";
+import { Button } from "../ui/button.tsx";
+import { Dialog, DialogActions } from "../ui/dialog.tsx";
+import { CONTROL, Field } from "../ui/field.tsx";
+import { Form, OutcomeLine } from "../ui/form.tsx";
+import { useLoaded } from "../ui/use-loaded.ts";
+import { FolderList } from "./folder-list.tsx";
+import { spawnScoop, type Wishes } from "./scoop-actions.ts";
+
+export interface NewScoop {
+  cone: Agent;
+  /** What was asked for last time, and why the host refused it. */
+  refused?: { wishes: Wishes; cause: string };
+}
+
+export function NewScoopDialog({ cone, refused }: NewScoop) {
+  const [wishes, setWishes] = useState<Wishes>(refused?.wishes ?? { name: "" });
+  const wish = (change: Partial<Wishes>) => setWishes({ ...wishes, ...change });
+  const { value, error } = useLoaded(() => call("scoops.roles", { to: cone.id }));
+  const models = useModels((store) => store.models);
+  const role = value?.roles.find(({ name }) => name === wishes.role);
+  const usualName = wishes.role ?? "Scoop";
+
+  function start() {
+    closeOverlay();
+    void spawnScoop(cone, { ...wishes, name: wishes.name.trim() || usualName });
+  }
+
+  return (
+    <Dialog
+      title="New scoop"
+      description={`It works beside ${cone.name}, in a chat of its own.`}
+      onClose={closeOverlay}
+    >
+      <Form onSubmit={start} className="mt-4">
+        <Field
+          label="Name"
+          placeholder={usualName}
+          maxLength={MAX_NAME_CHARS}
+          value={wishes.name}
+          onChange={(name) => wish({ name })}
+        />
+        <div className="grid grid-cols-2 gap-x-3 gap-y-1.5">
+          <Choice label="Role" usual="None" value={wishes.role} onChoose={(role) => wish({ role })}>
+            {value?.roles.map(({ name }) => (
+              <option key={name}>{name}</option>
+            ))}
+          </Choice>
+          <Choice label="Model" usual="Inherited" value={wishes.model} onChoose={(model) => wish({ model })}>
+            {models.map(({ id }) => (
+              <option key={id}>{id}</option>
+            ))}
+          </Choice>
+          {role && <p className="wrap-anywhere col-span-2 line-clamp-3 text-faint text-xs">{role.description}</p>}
+          {[...(value?.problems ?? []), ...(error ? [error] : [])].map((problem) => (
+            <p key={problem} className="wrap-anywhere col-span-2 flex gap-1.5 text-warning text-xs">
+              <TriangleAlert className="mt-0.5 size-3.5" />
+              {problem}
+            </p>
+          ))}
+        </div>
+        <TextArea
+          label="Prompt"
+          placeholder="What should it do? You can also tell it later."
+          value={wishes.prompt ?? ""}
+          onChange={(prompt) => wish({ prompt })}
+        />
+        <FolderList
+          label="May read"
+          usual="The cone’s folder"
+          from={cone.folder}
+          folders={wishes.visiblePaths}
+          onChange={(visiblePaths) => wish({ visiblePaths })}
+        />
+        <FolderList
+          label="May write"
+          usual={role ? "What its role allows" : "Its own folder and shared/"}
+          from={cone.folder}
+          folders={wishes.writablePaths}
+          onChange={(writablePaths) => wish({ writablePaths })}
+        />
+        <OutcomeLine outcome={refused ? { ok: false, text: refused.cause } : null} />
+        <DialogActions>
+          <Button type="submit" look="primary">
+            Start scoop
+          </Button>
+        </DialogActions>
+      </Form>
+    </Dialog>
+  );
+}
+
+interface ChoiceProps {
+  label: string;
+  usual: string;
+  value: string | undefined;
+  onChoose(value: string | undefined): void;
+  children: ReactNode;
+}
+
+function Choice({ label, usual, value = "", onChoose, children }: ChoiceProps) {
+  const id = useId();
+  return (
+    <div className="flex flex-col gap-1.5">
+      <label htmlFor={id} className="font-medium text-sm">
+        {label}
+      </label>
+      <select id={id} className={CONTROL} value={value} onChange={(event) => onChoose(event.target.value || undefined)}>
+        <option value="">{usual}</option>
+        {children}
+      </select>
+    </div>
+  );
+}

@@ -1,0 +1,42 @@
+import type { Agent } from "../../app/contract/agents.ts";
+import type { CallInput } from "../../app/contract/calls.ts";
+import { messageOf } from "../../app/contract/errors.ts";
+import { moveDraft, takeDraft } from "../composer/drafts.ts";
+import { selectCone } from "../cones/cone-actions.ts";
+import { call } from "../host/connection.ts";
+import { showScoop, useHostStore } from "../host/host-store.ts";
+import { closeDrawer, openOverlay } from "../shell/view-store.ts";
+import { attempt } from "../ui/toasts.tsx";
+import { standIn } from "./starting.ts";
+
+export type Wishes = Omit<CallInput<"scoops.spawn">, "to">;
+
+/** Puts any agent on screen, a dropped scoop too. Resolves with whether there is such an agent. */
+export async function openAgent(id: string): Promise<boolean> {
+  const known = useHostStore.getState()?.agents.find((agent) => agent.id === id);
+  const agent = known ?? (await attempt(call("scoops.get", { to: id })));
+  if (!agent) return false;
+  if (!agent.scoop) return selectCone(id);
+  closeDrawer();
+  const { cone } = agent.scoop;
+  if (useHostStore.getState()?.activeCone !== cone && !(await selectCone(cone))) return false;
+  showScoop(useHostStore.getState()?.agents.find((now) => now.id === id) ?? agent);
+  return true;
+}
+
+/** The new scoop is on screen at once. What is typed meanwhile goes on to it, or back to the form if it is refused. */
+export async function spawnScoop(cone: Agent, wishes: Wishes): Promise<void> {
+  const starting = standIn(cone, wishes);
+  const isShown = () => useHostStore.getState()?.shownScoop === starting.id;
+  showScoop(starting);
+  try {
+    const { id } = await call("scoops.spawn", { to: cone.id, ...wishes });
+    const scoop = useHostStore.getState()?.agents.find((agent) => agent.id === id);
+    if (scoop) moveDraft(starting, scoop);
+    if (isShown()) showScoop(scoop);
+  } catch (error) {
+    const prompt = [wishes.prompt, takeDraft(starting)].filter(Boolean).join("\n\n");
+    if (isShown()) showScoop(undefined);
+    openOverlay({ type: "new-scoop", cone, refused: { wishes: { ...wishes, prompt }, cause: messageOf(error) } });
+  }
+}
