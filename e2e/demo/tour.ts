@@ -10,7 +10,7 @@ import { terminal } from "./stops/terminal.ts";
 import { welcome } from "./stops/welcome.ts";
 
 /** A feature joins the tour with a file in stops/ and a place in this list. */
-export const STOPS = [welcome, fixATest, steer, approve, terminal, budgets, retry, rewind];
+export const STOPS = [welcome, fixATest, steer, approve, terminal, budgets, longWork, retry, rewind];
 
 /** About as fast as a real model writes. */
 const PACE = { chunkChars: 6, chunkMs: 16 };
