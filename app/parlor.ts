@@ -6,6 +6,7 @@ import { chatHandlers } from "./api/chat.ts";
 import { coneHandlers } from "./api/cones.ts";
 import { openConnection } from "./api/connection.ts";
 import { contextHandlers } from "./api/context.ts";
+import { delegateHandlers } from "./api/delegate.ts";
 import { grantHandlers } from "./api/grants.ts";
 import type { Handlers } from "./api/handlers.ts";
 import { hostHandlers } from "./api/host.ts";
@@ -28,10 +29,11 @@ import { createEvents } from "./engine/events.ts";
 import { createProblems } from "./engine/problems.ts";
 import { append } from "./engine/transcript.ts";
 import { type Environment, type Home, locateHome } from "./home.ts";
-import { lickAuthority } from "./licks/authority.ts";
 import { type Licks, openLicks } from "./licks/licks.ts";
+import { licksInRewinds } from "./licks/rewinding.ts";
 import { type Log, openLog } from "./log.ts";
 import { openMemory } from "./memory/memory.ts";
+import { openOneShots } from "./one-shots/one-shots.ts";
 import { notifyOfQuestions } from "./policy/notifications.ts";
 import { planReview } from "./policy/plan-tool.ts";
 import { openPolicy } from "./policy/policy.ts";
@@ -76,6 +78,8 @@ export interface Parlor {
   licks: Licks;
   /** For a caller whom the transport has already recognised as the user. */
   connect(send: (message: string) => void): Connection;
+  /** Call it before hanging up on commands, so that their work is left for the next start rather than cancelled. */
+  prepareToClose(): void;
   /** Ends requests and commands. Open runs resume at the next start. */
   close(): Promise<void>;
 }
@@ -127,7 +131,10 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
     store.commit(() => void append(core, agent, { kind: "notice", text })).catch((error) => log(text, error));
   const policy = openPolicy({ ...tables, store, events, clock, home, env, agentSocket: tokens.socket, notify });
   opened.defer(policy.close);
-  const tools = coreTools({ store, blobs, home, shell, policy, tokens });
+  const tools = coreTools({
+    ...{ store, blobs, home, shell, policy, tokens },
+    startInBackground: (...command) => licks.background.start(...command),
+  });
   const features: Feature[] = [
     basePrompt(clock, policy),
     policy.feature,
@@ -161,14 +168,18 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   opened.defer(budgets.close);
   features.push(...budgets.features);
   await ensureFirstCone(core, home, cwd);
-  const licks = openLicks(core, { home, settings, authority: lickAuthority() });
+  const licks: Licks = openLicks(core, { home, settings, authority: policy });
   opened.defer(licks.close);
+  rewinds.join(licksInRewinds(core, licks));
   const trust = openTrust(core);
   const roles = openRoles({ home, settings, isTrusted: trust.isTrusted });
-  const scoops = openScoops({ core, home, outbox: licks.outbox }, { roles, providers });
+  const scoops = openScoops({ core, home, outbox: licks.outbox }, { roles, providers, policy });
   opened.defer(scoops.close);
   const terminals = openTerminals(core, { home, env, secretVariables: providers.secretVariables });
   opened.defer(terminals.close);
+  // Closed before the shells and terminals, whose commands then go without cancelling their one-shots.
+  const oneShots = openOneShots(engine, scoops, policy, env);
+  opened.defer(oneShots.close);
 
   const adoptModels = () => giveConesAModel(core).catch((error) => log("No default model could be chosen.", error));
   const onProviders = () => {
@@ -188,6 +199,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
     policy,
     trust,
     scoops,
+    oneShots,
     licks,
     providers,
     terminals,
@@ -203,6 +215,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
     ...budgetHandlers(services),
     ...chatHandlers(services),
     ...scoopHandlers(services),
+    ...delegateHandlers(services),
     ...lickHandlers(services),
     ...contextHandlers(services),
     ...terminalHandlers(services),
@@ -214,6 +227,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   memory.compactor.resume();
   rewinds.resume();
   licks.start();
+  await oneShots.resume();
   await engine.resume();
 
   const running = opened.move();
@@ -225,6 +239,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
     core,
     licks,
     connect: (send) => openConnection(handlers, log, "user", send),
+    prepareToClose: oneShots.letGo,
     close: () => (closed ??= running.disposeAsync()),
   };
 }

@@ -1,11 +1,13 @@
-import { activeCone } from "../cones/cones.ts";
+import { activeCone, findAgent } from "../cones/cones.ts";
 import { ParlorError } from "../contract/errors.ts";
 import type { LickList, ListedTrigger } from "../contract/licks.ts";
+import { openHandle } from "../engine/handles.ts";
 import { keyOf } from "../licks/definitions.ts";
 import { eventOf, ofKind, type Trigger } from "../licks/trigger.ts";
 import type { HandlersOf, Services } from "./handlers.ts";
+import { invocationOf } from "./invocation.ts";
 
-export function lickHandlers({ core, licks }: Services): HandlersOf<"licks"> {
+export function lickHandlers({ core, engine, licks }: Services): HandlersOf<"licks"> {
   const { transaction } = core.store;
   const { configuration, outbox } = licks;
   const listed = ({ name, agent, target, message, paused }: Trigger): ListedTrigger => ({
@@ -33,6 +35,7 @@ export function lickHandlers({ core, licks }: Services): HandlersOf<"licks"> {
       webhooks: ofKind(triggers, "webhook").map((hook) => {
         return { ...listed(hook), url: licks.webhooks.urlOf(hook), signed: hook.secret !== undefined };
       }),
+      commands: licks.background.list(),
       problems: [...configuration.problems(), ...troubles],
     };
   }
@@ -65,6 +68,29 @@ export function lickHandlers({ core, licks }: Services): HandlersOf<"licks"> {
       }
       const event = { ...eventOf(trigger), body: "The user fired it by hand." };
       return transaction(() => ({ id: licks.channels[trigger.kind].raise(event).id }));
+    },
+
+    "licks.endCommand": ({ id }) => licks.background.end(id),
+
+    async "licks.stopAll"({ to }, caller) {
+      const agents = (to === undefined ? core.agents.cones() : [findAgent(core, to)]).map(({ id }) => id);
+      const isTheirs = (id: string) => agents.includes(id) || agents.includes(core.agents.get(id)?.cone ?? "");
+      function pauseLicks(): string[] {
+        configuration.refresh();
+        const live = configuration.triggers().filter(({ paused, agent }) => !paused && isTheirs(agent));
+        configuration.pause(live, "stop");
+        return live.map(keyOf);
+      }
+
+      const paused = pauseLicks();
+      transaction(() => {
+        for (const agent of agents) for (const feature of core.features) feature.background?.stop(agent);
+      });
+      const withdrawn = (await Promise.all(agents.map(engine.stop))).flat().map(({ body }) => body.text);
+      const by = invocationOf(core, caller);
+      await Promise.all(agents.map((agent) => openHandle(core, by, agent).abort({ background: true })));
+      // A command may have set up another in its last moment.
+      return { withdrawn, paused: [...paused, ...pauseLicks()] };
     },
 
     "licks.log": ({ limit }) => outbox.log.read(limit),

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { call, path, word } from "./call.ts";
+import { call, path, to, word } from "./call.ts";
 import type { LickList, LoggedEvent } from "./licks.ts";
 import { MAX_MESSAGE_CHARS } from "./limits.ts";
 
@@ -22,9 +22,13 @@ export const lickCalls = {
   "licks.saveWebhook": call({ ...saved, secret: word.nullish() }).returns(),
   "licks.remove": call({ name }).returns(),
   "licks.pause": call({ name }).returns(),
-  /** Also the user's yes to one that waits for it. Without a name: all that `agent.stopAll` paused. */
+  /** Also the user's yes to one that waits for it. Without a name: all that `licks.stopAll` paused. */
   "licks.resume": call({ name: name.optional() }).returns<{ resumed: string[] }>(),
   "licks.fire": call({ name }).returns<{ id: string }>(),
+  /** Returns when its processes are gone. */
+  "licks.endCommand": call({ id: word }).returns(),
+  /** Stop for one cone, or without `to` for all, that also stops scoops and background commands, and pauses licks. */
+  "licks.stopAll": call({ to }).returns<{ withdrawn: string[]; paused: string[] }>(),
   /** Newest first. */
   "licks.log": call({ limit: z.int().positive().max(10_000).default(100) }).returns<LoggedEvent[]>(),
   "licks.replay": call({ id: word }).returns<{ id: string }>(),

@@ -72,5 +72,15 @@ export interface LickList {
   watches: (ListedTrigger & { path: string; typedPath: string; glob: string; debounce: number })[];
   /** `url` is null while the port cannot be had. */
   webhooks: (ListedTrigger & { url: string | null; signed: boolean })[];
+  commands: BackgroundCommand[];
   problems: string[];
+}
+
+export interface BackgroundCommand {
+  id: string;
+  agent: string;
+  command: string;
+  /** The file that its output goes to. */
+  output: string;
+  startedAt: number;
 }

@@ -12,6 +12,8 @@ export interface Tool<Input = unknown, Intent = unknown> {
   input: z.ZodType<Input>;
   /** Neighbouring reads in a reply run together; a change runs alone, in order. */
   effect: "read" | "change";
+  /** A read that usually ends within its tick and prints nothing. It may be started, dropped and started again. */
+  instant?: true;
   /** A thrown error's message becomes an error result. After Stop it must return or throw promptly. */
   run(input: Input, call: Call<Intent>): Promise<ToolResult>;
   /**

@@ -1,18 +1,14 @@
-import { isInside, realOrSame } from "../policy/paths.ts";
+import { isInside } from "../policy/paths.ts";
+import type { Policy } from "../policy/policy.ts";
 import type { AgentRow } from "../store/agents.ts";
 
-/** What licks need to know of an agent's authority. */
-export interface Authority {
-  mayRead(agent: AgentRow, path: string): boolean;
-  mayWrite(agent: AgentRow, path: string): boolean;
-  /** A scoop's cone; a cone itself. */
-  coneOf(agent: AgentRow): string;
-}
+/** What licks need to know of the policy. */
+export type Authority = Pick<Policy, "sight" | "authority">;
 
-export function lickAuthority(): Authority {
-  return {
-    mayRead: ({ folder }, path) => isInside(realOrSame(folder), path),
-    mayWrite: () => true,
-    coneOf: ({ id }) => id,
-  };
+export const coneOf = ({ id, cone }: AgentRow) => cone ?? id;
+
+/** A cone always counts: a command of its own may date from another mode, or have been let out of the fence. */
+export function couldWrite({ authority }: Authority, agent: AgentRow, path: string): boolean {
+  if (agent.cone === null || agent.mode === "full") return true;
+  return authority(agent).writable.some((folder) => isInside(folder, path));
 }

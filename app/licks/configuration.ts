@@ -53,7 +53,9 @@ export function openConfiguration({
   function refresh(): void {
     const real = folder();
     const files = readLickFiles(real);
-    const agents = files.length === 0 ? [] : core.agents.all();
+    // Scoops come and go by the dozen, and matter only where one is named.
+    const namesScoop = files.some((file) => "text" in file && /scoop:/i.test(file.text));
+    const agents = files.length === 0 ? [] : namesScoop ? core.agents.present() : core.agents.cones();
     const basis = JSON.stringify([files, agents.map((one) => [one.id, one.name, one.archived, one.folder, one.mode])]);
     if (basis === current.basis) return;
 

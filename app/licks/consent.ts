@@ -2,7 +2,7 @@ import { ParlorError } from "../contract/errors.ts";
 import { TRIGGER_NOUNS } from "../contract/licks.ts";
 import type { Core } from "../engine/core.ts";
 import type { AgentRow } from "../store/agents.ts";
-import type { Authority } from "./authority.ts";
+import { type Authority, coneOf } from "./authority.ts";
 import { keyOf } from "./definitions.ts";
 import type { Outbox } from "./outbox.ts";
 import type { Trigger } from "./trigger.ts";
@@ -30,11 +30,11 @@ export function openConsent(core: Core, outbox: Outbox, rows: TriggerRows, autho
   function objection(author: AgentRow, trigger: Trigger, { owner }: TriggerRow): string | undefined {
     const stranger = (id: string | null) => {
       const agent = core.agents.get(id ?? "");
-      return agent && authority.coneOf(agent) !== authority.coneOf(author) ? agent.name : undefined;
+      return agent && coneOf(agent) !== coneOf(author) ? agent.name : undefined;
     };
     if (stranger(trigger.agent)) return `it wakes another cone, ${stranger(trigger.agent)}`;
     if (stranger(owner)) return `it was set up for another cone, ${stranger(owner)}`;
-    if (trigger.kind !== "fswatch" || authority.mayRead(author, trigger.root)) return undefined;
+    if (trigger.kind !== "fswatch" || authority.sight(author).mayRead(trigger.root)) return undefined;
     return `it watches ${trigger.root}, which ${author.name} may not read`;
   }
 

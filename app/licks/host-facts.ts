@@ -21,7 +21,7 @@ export function hostFacts(core: Core, outbox: Outbox) {
     core.store.transaction(() => {
       core.facts.set("version", manifest.version);
       const line = `Parlor was updated from ${before} to ${manifest.version}.`;
-      const talking = before === undefined ? [] : core.agents.all().filter(({ head, archived }) => head && !archived);
+      const talking = before === undefined ? [] : core.agents.cones().filter(({ head, archived }) => head && !archived);
       for (const { id } of talking) upgrades.raise({ ...fact, agent: id, title: `Parlor ${manifest.version}`, line });
     });
   }

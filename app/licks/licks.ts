@@ -5,6 +5,7 @@ import type { Call } from "../engine/tool.ts";
 import type { Home } from "../home.ts";
 import type { SettingsFile } from "../settings/schema.ts";
 import type { Authority } from "./authority.ts";
+import { openBackground } from "./background.ts";
 import { openConfiguration } from "./configuration.ts";
 import { openCron } from "./cron.ts";
 import { FOLDERS } from "./definitions.ts";
@@ -41,7 +42,8 @@ export function openLicks(core: Core, { home, settings, authority }: LickOptions
   const pause = (trigger: Trigger) => configuration.pause([trigger], "loop");
   const watches = openWatches(home, { core, rows, channel: channels.fswatch, authority, pause });
   const restoring = new Set<string>();
-  const atWork = () => agentsAtWork(core, [...restoring]);
+  const background = openBackground(core, home, outbox, () => configuration.refresh());
+  const atWork = () => agentsAtWork(core, [...restoring, ...background.agents()]);
   const configuration = openConfiguration({ core, home, outbox, rows, channels, authority, atWork, apply });
   const stops: (() => void)[] = [];
   let closed = false;
@@ -68,7 +70,8 @@ export function openLicks(core: Core, { home, settings, authority }: LickOptions
     },
   };
   core.features.push(
-    lickPrompt(home, authority),
+    lickPrompt(home),
+    background.feature,
     aroundEffects,
     facts.feature,
     ...outbox.features,
@@ -88,6 +91,7 @@ export function openLicks(core: Core, { home, settings, authority }: LickOptions
   return {
     outbox,
     channels,
+    background,
     configuration,
     cron,
     webhooks,
@@ -109,7 +113,6 @@ export function openLicks(core: Core, { home, settings, authority }: LickOptions
     },
 
     start(): void {
-      facts.tellOfUpgrade();
       settings.onChange(webhooks.ready);
       stops.push(
         followLicksFolder(home.licks, configuration.refresh),
@@ -117,7 +120,15 @@ export function openLicks(core: Core, { home, settings, authority }: LickOptions
           if ((type === "agent" || type === "agent-deleted") && configuration.isInUse()) configuration.refresh();
         }),
       );
+      // In this order: a command that the last host left running answers for what changed before it was ended.
       configuration.refresh();
+      try {
+        facts.tellOfUpgrade();
+        background.reportLeftovers();
+      } catch (error) {
+        // On a full disk the window must still open. Nothing was forgotten, so the next start tells it.
+        core.log("The news of this start could not be stored.", error);
+      }
     },
 
     /** Says, now and after each change, whether there is any schedule, watch or webhook. */
@@ -137,7 +148,7 @@ export function openLicks(core: Core, { home, settings, authority }: LickOptions
       closed = true;
       for (const stop of stops) stop();
       cron.close();
-      await Promise.all([watches.close(), webhooks.close(), configuration.settled()]);
+      await Promise.all([background.close(), watches.close(), webhooks.close(), configuration.settled()]);
     },
   };
 }

@@ -76,7 +76,8 @@ function activate(context: Reconciling, definition: Definition, before: TriggerR
   } catch (error) {
     report(messageOf(error), wasBound);
   }
-  if (agent?.archived) report(`${agent.name} is archived, so the licks of ${name} wait until it is reopened.`, true);
+  if (agent?.archived && agent.cone === null)
+    report(`${agent.name} is archived, so the licks of ${name} wait until it is reopened.`, true);
 
   const row = { ...before, target, goneAt: null, written: fingerprint({ ...definition, target: "" }) };
   if (agent || !wasBound) row.agent = agent?.id ?? null;

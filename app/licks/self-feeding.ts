@@ -36,7 +36,9 @@ export function traceCommands() {
     },
     refineResult(result, { id }) {
       const command = commands.get(id);
-      if (command) command.to = Date.now() + 1;
+      const close = () => command && Object.assign(command, { to: Date.now() + 1 });
+      if (result.outlasts) void result.outlasts.then(close);
+      else close();
       return result;
     },
   };

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Core } from "../engine/core.ts";
 import type { ChangeIntent } from "../tools/file-changes.ts";
-import type { Authority } from "./authority.ts";
+import { type Authority, couldWrite } from "./authority.ts";
 
 /** The file that a call is about to write, if it is a file tool's. */
 export function writeOf(intent: unknown): { path: string; hash: string } | undefined {
@@ -40,7 +40,7 @@ export function suspectsFor(
   const changed = join(folder, file);
   const able = atWork.filter(({ agent: id, path }) => {
     const agent = core.agents.get(id);
-    return agent && (path === undefined ? authority.mayWrite(agent, changed) : path === changed);
+    return agent && (path === undefined ? couldWrite(authority, agent, changed) : path === changed);
   });
   return [...new Set(able.map(({ agent }) => agent))];
 }

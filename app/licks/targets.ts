@@ -22,7 +22,7 @@ export function findTarget(core: Core, typed: string): AgentRow | undefined {
   if (!/^cone:/i.test(typed)) return undefined;
   const bare = typed.slice("cone:".length);
   const name = fold(/^".*"$/.test(bare) ? bare.slice(1, -1).replace(/\\(.)/g, "$1") : bare);
-  const cones = core.agents.all().filter(({ id }) => !isScoop(id));
+  const cones = core.agents.cones();
   return (
     cones.find((cone) => fold(cone.name) === name || cone.id === name) ??
     cones.find((cone) => fold(cone.name).replaceAll(" ", "-") === name)

@@ -127,10 +127,11 @@ export function startWatch(parts: WatchParts, first: Trigger<"fswatch">) {
   /** A watch that an agent set up names no file that the agent could not have found itself. */
   function readable(changes: FileChange[]): FileChange[] {
     const authors = trigger.authors.flatMap((author) => core.agents.get(author) ?? []);
-    if (authors.length === 0) return changes;
+    if (authors.length === 0 || changes.length === 0) return changes;
+    const sights = authors.map(authority.sight);
     return changes.filter(({ path }) => {
       const real = join(realOrSame(dirname(path)), basename(path));
-      return authors.every((author) => authority.mayRead(author, real));
+      return sights.every(({ mayRead }) => mayRead(real));
     });
   }
 

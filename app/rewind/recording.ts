@@ -14,9 +14,9 @@ export function recording(journal: Journal, folders: TrackedFolders): Feature {
   const { core } = journal;
   const tools = toolChanges(journal);
 
-  function warm(id: string) {
+  async function warm(id: string) {
     const agent = core.agents.get(id);
-    if (agent && !folders.isInUse(id)) void journal.warm(folders.of(agent));
+    if (agent && !folders.isInUse(id)) await journal.warm(folders.of(agent));
   }
 
   async function ended(result: ToolResult, ending: Promise<(() => void) | undefined>) {
@@ -28,7 +28,7 @@ export function recording(journal: Journal, folders: TrackedFolders): Feature {
     aroundRequest(request, proceed) {
       const { agent } = request.run;
       if (request.purpose !== "round" || folders.isInUse(agent)) return proceed(request);
-      const timer = setTimeout(warm, WARM_AFTER_MS, agent);
+      const timer = setTimeout(() => warm(agent).catch((error) => core.log("Indexing failed.", error)), WARM_AFTER_MS);
       return proceed(request).finally(() => clearTimeout(timer));
     },
 
@@ -36,6 +36,7 @@ export function recording(journal: Journal, folders: TrackedFolders): Feature {
       if (FILE_TOOLS.includes(call.tool)) return tools.starting(call, intent as ChangeIntent);
       if (call.tool !== "bash") return undefined;
       const { agent } = call;
+      const { background = false } = (intent ?? {}) as { background?: true };
       return journal.commandStarting(
         { call: call.id, agent: agent.id, background: intent !== null },
         folders.of(agent),

@@ -17,7 +17,8 @@ const OUR_NAMES = new Map([
 ]);
 
 export function offersTool({ tools }: Pick<Role, "tools">, name: string): boolean {
-  return !tools || tools.some((entry) => covers(entry, name));
+  // Whoever can start a background command can end it.
+  return !tools || tools.some((entry) => covers(entry, name === "bash_jobs" ? "bash" : name));
 }
 
 /** Turns a role's own words into Parlor's tool names. Where the two differ, the result is the narrower. */

@@ -30,6 +30,8 @@ export function openOutputFile(home: Home, call: Pick<Call, "id" | "agent">) {
   }
 
   return {
+    path,
+
     /** Writes at once, so a fast command waits for the disk rather than filling memory. */
     append(text: string): void {
       const room = MAX_OUTPUT_FILE_BYTES - totalBytes;
@@ -59,7 +61,9 @@ export function openOutputFile(home: Home, call: Pick<Call, "id" | "agent">) {
 }
 
 async function removeOldest(folder: string, keep: string) {
-  const paths = (await readdir(folder)).map((name) => join(folder, name));
+  const paths = (await readdir(folder, { withFileTypes: true })).flatMap((item) =>
+    item.isFile() ? join(folder, item.name) : [],
+  );
   const files = await Promise.all(paths.map(async (path) => ({ path, stats: await stat(path) })));
   let bytes = 0;
   for (const [index, { path, stats }] of files.sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs).entries()) {

@@ -62,7 +62,8 @@ export function openWorkbench({ mode = "auto", secretVariables = () => [], ...op
     notify: async (_agent, text) => void notices.push(text),
   });
   const tokens = { issue: () => ({ variables: { PARLOR_SOCKET: "", PARLOR_TOKEN: "" }, revoke() {} }) };
-  const tools = coreTools({ store, blobs, home, shell, policy, tokens });
+  const startInBackground = () => Promise.reject(new Error("Background commands need the engine: use startRig."));
+  const tools = coreTools({ store, blobs, home, shell, policy, tokens, startInBackground });
   let calls = 0;
   onTestFinished(async () => {
     await shell.close();

@@ -7,6 +7,7 @@ import { Dialog } from "../ui/dialog.tsx";
 import { OutcomeLine } from "../ui/form.tsx";
 import { EventLog } from "./event-log.tsx";
 import { useLickChanges } from "./lick-changes.ts";
+import { RunningCommands } from "./running-commands.tsx";
 import { type Draft, TriggerForm } from "./trigger-form.tsx";
 import { TriggerLists } from "./trigger-lists.tsx";
 
@@ -47,6 +48,7 @@ function SetUp() {
       {[...(error ? [error] : []), ...new Set(list?.problems)].map((text) => (
         <OutcomeLine key={text} outcome={{ ok: false, text }} />
       ))}
+      {list && <RunningCommands commands={list.commands} />}
       {list && <TriggerLists list={list} onEdit={setDraft} />}
       {draft && <TriggerForm draft={draft} onClose={() => setDraft(undefined)} />}
     </>

@@ -12,7 +12,11 @@ export function addLicks(program: Command): void {
     .command("licks")
     .description("list, fire or pause schedules, watches and webhooks, and read their log")
     .usage("[--json] | <command>");
-  licks.command("list", { isDefault: true }).description("list them").addOption(jsonOption()).action(list);
+  licks
+    .command("list", { isDefault: true })
+    .description("list them, and the commands running in the background")
+    .addOption(jsonOption())
+    .action(list);
 
   licks
     .command("log")
@@ -43,6 +47,15 @@ export function addLicks(program: Command): void {
     });
 
   licks
+    .command("end")
+    .description("end a background command")
+    .argument("<job>", "from `parlor licks`")
+    .action(async (id: string) => {
+      await callHost("licks.endCommand", { id });
+      await say(`${id} has ended.`);
+    });
+
+  licks
     .command("resume")
     .description("resume one, or all that `parlor stop --all` paused")
     .argument("[name]", NAME)
@@ -63,6 +76,13 @@ async function list({ json }: Listing): Promise<void> {
     ),
     ...listed.watches.map((watch) => row("fswatch", watch, `${watch.glob} in ${watch.path}`)),
     ...listed.webhooks.map((hook) => row("webhook", hook, hook.url ?? "not listening")),
+    ...listed.commands.map(({ id, agent, command }) => [
+      "bash",
+      id,
+      agent,
+      "running",
+      revealedLine(command.slice(0, 200)),
+    ]),
   ];
   if (rows.length > 0) await printTable([["KIND", "NAME", "TARGET", "STATE", "DETAIL"], ...rows]);
   else await say("No schedule, watch or webhook is set up.");

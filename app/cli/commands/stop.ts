@@ -8,10 +8,15 @@ export function addStop(program: Command): void {
     .command("stop")
     .description("stop a cone's run, and print the queued messages that this withdraws")
     .addOption(toOption())
+    .option("--all", "also stop scoops and background commands, and pause licks; without --to, of every cone")
     .addOption(jsonOption())
-    .action(async ({ to, json }: Target & Listing) => {
-      const { withdrawn } = await callHost("agent.stop", { to });
-      if (json) return printJson({ withdrawn });
+    .action(async ({ to, all, json }: Target & Listing & { all?: true }) => {
+      const stopped: { withdrawn: string[]; paused?: string[] } = await callHost(all ? "licks.stopAll" : "agent.stop", {
+        to,
+      });
+      if (json) return printJson(stopped);
+      const { withdrawn, paused = [] } = stopped;
+      if (paused.length > 0) await say(`Paused ${paused.join(", ")}. Run "parlor licks resume" to undo that.`);
       if (withdrawn.length > 0) await say("Withdrawn before the cone read them:");
       await print(withdrawn.join("\n\n"));
     });

@@ -43,6 +43,18 @@ CREATE TABLE lick_triggers (
   since INTEGER
 ) STRICT;
 
+-- Commands that are running in the background, or were when the host died.
+CREATE TABLE background_commands (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  agent TEXT NOT NULL,
+  call TEXT NOT NULL,
+  root INTEGER NOT NULL,
+  origin TEXT NOT NULL,
+  command TEXT NOT NULL,
+  output TEXT NOT NULL,
+  startedAt INTEGER NOT NULL
+) STRICT;
+
 -- Each watched file as last reported. It changes in the transaction that raises the lick.
 CREATE TABLE watched_files (
   watch INTEGER NOT NULL REFERENCES lick_triggers ON DELETE CASCADE,

@@ -1,0 +1,42 @@
+import { useId } from "react";
+import type { BackgroundCommand } from "../../app/contract/licks.ts";
+import { revealedLine } from "../../app/contract/visible.ts";
+import { call } from "../host/connection.ts";
+import { useHost } from "../host/host-store.ts";
+import { Button } from "../ui/button.tsx";
+import { attempt } from "../ui/toasts.tsx";
+import { iconOf } from "./channels.ts";
+import { moment } from "./moment.ts";
+
+const Icon = iconOf("bash");
+
+export function RunningCommands({ commands }: { commands: BackgroundCommand[] }) {
+  const agents = useHost((host) => host.agents);
+  const headingId = useId();
+  if (commands.length === 0) return null;
+  return (
+    <section aria-labelledby={headingId} className="flex flex-col gap-2">
+      <h3 id={headingId} className="font-semibold">
+        Running in the background
+      </h3>
+      <ul className="divide-y rounded-lg border bg-canvas">
+        {commands.map(({ id, agent, command, startedAt }) => (
+          <li key={id} className="flex items-center gap-3 py-2.5 pr-2.5 pl-3.5">
+            <Icon className="text-accent" />
+            <div className="min-w-0 flex-1 text-xs/5">
+              <p className="truncate font-mono" title={command}>
+                {revealedLine(command)}
+              </p>
+              <p className="truncate text-faint">
+                {id} · {agents.find(({ id }) => id === agent)?.name ?? agent} · since {moment(startedAt)}
+              </p>
+            </div>
+            <Button size="small" aria-label={`End ${id}`} onClick={() => attempt(call("licks.endCommand", { id }))}>
+              End
+            </Button>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
