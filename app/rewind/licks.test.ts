@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { bash } from "../../e2e/support/in-process.ts";
 import { configure, licksIn, loggedEvents, nextLick, runEnds } from "../../e2e/support/licks.ts";
 import { startProject, writes } from "../../e2e/support/rewinding.ts";
 
@@ -55,4 +56,23 @@ test("what a turn set up in licks/ goes with it, and Undo does not pass for the 
   expect([existsSync(crontab), (await rig.call("licks.list", {})).cron]).toEqual([false, []]);
   await rig.call("rewind.undo", {});
   expect((await rig.call("licks.list", {})).cron).toMatchObject([{ name: "nag", paused: "unapproved" }]);
+});
+
+test("a rewind stops the dropped turns' background commands without a lick, and older ones go on", async () => {
+  const rig = await startProject();
+  const serve = (name) => bash(`echo 1 > ${name}; sleep 600`, { background: true });
+  await rig.turn(serve("older"), "until [ -s older ]; do sleep 0.01; done");
+  await rig.turn(serve("newer"), "until [ -s newer ]; do sleep 0.01; done", writes("exact", "1"));
+  rig.put({ mine: "user" });
+  expect(await rig.statuses()).toEqual({ newer: "doubtful", mine: "doubtful", exact: "clean" });
+
+  expect((await rig.call("rewind.apply", {})).notice).toBe(
+    "Rewound 1 turn. Stopped 1 background command. Restored 1 file. Left 2 files alone.",
+  );
+  expect(rig.read("mine")).toBe("user");
+  expect((await rig.call("licks.list", {})).commands).toMatchObject([{ id: "job-1" }]);
+  await expect(rig.parlor().licks.background.end("job-2")).rejects.toThrow("not running");
+  expect(await loggedEvents(rig)).toEqual([]);
+  const { files } = await rig.call("rewind.preview", {});
+  expect(files.find(({ path }) => path === "older").why).toMatch(/in the background.*`echo 1 > older; sleep 600`/);
 });

@@ -36,7 +36,6 @@ export function recording(journal: Journal, folders: TrackedFolders): Feature {
       if (FILE_TOOLS.includes(call.tool)) return tools.starting(call, intent as ChangeIntent);
       if (call.tool !== "bash") return undefined;
       const { agent } = call;
-      const { background = false } = (intent ?? {}) as { background?: true };
       return journal.commandStarting(
         { call: call.id, agent: agent.id, background: intent !== null },
         folders.of(agent),

@@ -6,17 +6,17 @@ import type { Licks } from "../licks/licks.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { RunRow } from "../store/runs.ts";
 import { touchedBy, withoutImplied } from "./file-plan.ts";
-import { heldLicks } from "./held-licks.ts";
 import { createCollector } from "./journal/collector.ts";
 import { openJournal } from "./journal/journal.ts";
 import { type Version, whyUnknown } from "./journal/version.ts";
 import type { Participant } from "./participant.ts";
 import { recording } from "./recording.ts";
+import { recount } from "./recount.ts";
 import { createRestorer } from "./restorer.ts";
 import { createReviewer } from "./review.ts";
 import { createRewinder } from "./rewinder.ts";
 import { trackedFolders } from "./tracked-folders.ts";
-import { turnsOf } from "./turns.ts";
+import { type Span, turnsOf } from "./turns.ts";
 
 export interface RewindOptions {
   home: Home;
@@ -31,7 +31,7 @@ export type Rewinds = ReturnType<typeof openRewinds>;
 export function openRewinds(core: Core, { home, env, policy, unnoticed }: RewindOptions) {
   const folders = trackedFolders(policy, home, env);
   const journal = openJournal(core, home, folders.isHidden);
-  const participants: Participant[] = [heldLicks(core)];
+  const participants: Participant[] = [];
   const restoreFiles = createRestorer(journal, unnoticed);
   const rewinder = createRewinder(core, journal, participants, restoreFiles);
   const collector = createCollector(journal);
@@ -40,7 +40,11 @@ export function openRewinds(core: Core, { home, env, policy, unnoticed }: Rewind
     if (run.steps === 0) return {};
     const agent = getAgent(core, run.agent);
     const links = core.entries.walkBack(agent.head, { after: run.base ?? 0 });
-    const { calls } = turnsOf(core, participants, { agent, runs: [run], links });
+    return count({ agent, runs: [run], links });
+  }
+
+  function count(span: Span) {
+    const { calls } = turnsOf(core, participants, span);
     const isWork = ({ before, after }: { before: Version; after: Version }) =>
       ![before, after].some((version) => whyUnknown(version) === "ignored" || whyUnknown(version) === "git");
     const failed = journal.changes.gapsOf(calls).some(({ failed }) => failed);
@@ -59,6 +63,7 @@ export function openRewinds(core: Core, { home, env, policy, unnoticed }: Rewind
     rewinder,
     reviewer: createReviewer(journal, participants, restoreFiles),
     join: <Taken>(participant: Participant<Taken>) => void participants.push(participant as Participant),
+    recount: (call: string) => recount(core, call, count),
     usage: (): Promise<JournalUsage> => collector.usage(),
 
     resume() {

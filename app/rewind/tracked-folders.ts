@@ -1,6 +1,6 @@
 import type { Environment, Home } from "../home.ts";
 import { credentialStores } from "../policy/credential-stores.ts";
-import { realIfPresent, realOrSame } from "../policy/paths.ts";
+import { realOrSame } from "../policy/paths.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { AgentRow } from "../store/agents.ts";
 import { isWithin, toBytePath } from "./journal/byte-path.ts";
@@ -13,7 +13,7 @@ export function trackedFolders(policy: Policy, home: Home, env: Environment) {
   let hidden: { stores: string[]; paths: Set<string> } | undefined;
 
   function secrets() {
-    const stores = hidden?.stores ?? credentialStores(home, env).map((path) => toBytePath(realIfPresent(path)));
+    const stores = hidden?.stores ?? credentialStores(home, env)().map(toBytePath);
     hidden ??= { stores, paths: new Set([...stores, toBytePath(realOrSame(home.root))]) };
     return hidden;
   }

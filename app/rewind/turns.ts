@@ -51,7 +51,7 @@ export function promptOf(core: Core, { runs, links }: Span): Prompt {
   return { text: said.map(({ id }) => core.entries.get<UserBody>(id).text).join("\n\n") };
 }
 
-export function ownCalls(core: Core, { links }: Span): string[] {
+export function ownCalls(core: Core, { links }: Pick<Span, "links">): string[] {
   const replies = links.flatMap(({ id, kind }) => (kind === "assistant" ? id : []));
   return core.store
     .sql<{ entry: number; block: number }>(`
