@@ -7,6 +7,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { asUser, GIT_USER, plant, read, runCalls, write } from "../../e2e/support/fenced.ts";
 import { bash, startRig } from "../../e2e/support/in-process.ts";
 import { openWorkbench } from "../../e2e/support/workbench.ts";
+import { findOnPath } from "../../scripts/find-program.ts";
 
 const start = (options = {}) => startRig({ respond: () => ({ text: "Done." }), ...options });
 const UNTIL_GO = "until [ -e go ]; do sleep 0.01; done";
@@ -140,7 +141,7 @@ describe.runIf(process.platform === "linux")("the sandbox", () => {
       expect.stringMatching(/No such file.*Read-only/s),
       expect.stringMatching(/^E[A-Z]+\n/),
     ]);
-    const landlock = Number(spawnSync("perl", ["-e", "print syscall(444, 0, 0, 1)"]).stdout);
+    const landlock = Number(spawnSync(findOnPath("perl") ?? "false", ["-e", "print syscall(444, 0, 0, 1)"]).stdout);
     expect(texts[3]).toMatch(landlock >= 6 ? /^EPERM/ : /^reached/);
   });
 
