@@ -9,6 +9,7 @@ import { countDown, nextRetry } from "./retries.ts";
 import { endRun } from "./runs.ts";
 import type { Step } from "./step.ts";
 import { streamReply } from "./stream.ts";
+import { runAhead } from "./tool-runner.ts";
 import { append } from "./transcript.ts";
 
 /** How many replies in a row may be cut in the middle of their calls before the run gives up. */
@@ -54,7 +55,11 @@ export function createRequester() {
     const reply = await streamReply(step, await prepare(step, target));
     const cuts = reply.stop === "length" || reply.stop === "overflow" ? streak.cuts + 1 : 0;
     streak = { ...freshStreak(run.id), cuts };
-    await step.save(() => storeReply(core, run, model, reply, cuts < MAX_CUT_REPLIES));
+    const storeEarlyResults = runAhead(step, reply.stop === "tool_calls" ? reply.blocks : []);
+    await step.save(() => {
+      storeReply(core, run, model, reply, cuts < MAX_CUT_REPLIES);
+      storeEarlyResults();
+    });
     if (reply.stop === "overflow") await mend(step, model, new ProviderError("overflow", "The window filled up."));
   }
 
@@ -62,7 +67,7 @@ export function createRequester() {
     const { core, run } = step;
     core.log(`${run.agent}: ${error.message} ${error.detail ?? ""}`);
     const retry = error.kind === "transient" ? nextRetry(run, error, streak.retries++) : undefined;
-    if (retry) return countDown(step, retry, error.message);
+    if (retry) return countDown(step, model, retry, error.message);
     if (!streak.mended.has(error.kind)) {
       streak.mended.add(error.kind);
       if (await mend(step, model, error)) return;

@@ -13,12 +13,14 @@ test("a bad call becomes an error result that says how to correct it", async () 
       { name: "teleport", input: {} },
       { name: "read", input: { file: "a" } },
       { name: "read", input: "{not json" },
+      { name: "read", input: `{"path":${"[".repeat(20_000)}${"]".repeat(20_000)}}` },
     ],
   });
   expect((await rig.ask("Go")).outcome).toBe("done");
   expect(results(rig.model.requests[1])).toMatchObject([
     { text: expect.stringMatching(/no tool named "teleport".*read, write/) },
     { text: expect.stringMatching(/Invalid arguments for read.*path/s) },
+    { text: expect.stringContaining("not valid JSON") },
     { text: expect.stringContaining("not valid JSON") },
   ]);
 });
@@ -58,4 +60,23 @@ test("the end of a turn counts its steps and the files that they changed", async
   await rig.ask("Go");
   expect(readFileSync(join(rig.folder, "a"), "utf8")).toBe("2");
   expect((await rig.entries()).at(-1)).toMatchObject({ kind: "end", steps: 4, filesChanged: 2 });
+});
+
+test("a reply of reads shares one commit with their results", async () => {
+  const rig = await startRig();
+  writeFileSync(join(rig.folder, "a"), "text");
+  const reads = { calls: [read("a"), read("a")] };
+  const restarted = Promise.withResolvers();
+  rig.model.script(reads, reads, () => {
+    restarted.resolve(rig.crashAtCommit(1));
+    // Were this read done again at the next start, it would see the change.
+    rig.parlor().core.features.push({ refineResult: () => void writeFileSync(join(rig.folder, "a"), "changed") });
+    return { calls: [read("a")] };
+  });
+  const input = await rig.send("Go");
+  await restarted.promise;
+  await rig.outcome(input);
+  expect(results(rig.model.requests.at(-1)).map(({ text }) => text)).toEqual(
+    Array(5).fill(expect.stringContaining("text")),
+  );
 });

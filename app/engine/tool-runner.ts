@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { type CallBlock, callId } from "../contract/entries.ts";
+import { type CallBlock, callId, type ReplyBlock } from "../contract/entries.ts";
 import { messageOf } from "../contract/errors.ts";
 import type { CallRow } from "../store/calls.ts";
 import type { StoredReply } from "../store/entries.ts";
@@ -40,6 +40,39 @@ export async function runCalls(step: Step, rows: [CallRow, ...CallRow[]]): Promi
   }
 }
 
+/**
+ * Starts a reply's leading `instant` calls before the reply is stored, so that one flush to disk serves it and
+ * their results. Call what it returns in that transaction. It stores those that have succeeded by then; the rest
+ * have had no effect, and run as usual.
+ */
+export function runAhead(step: Step, blocks: ReplyBlock[]): () => void {
+  const { core, agent } = step;
+  const tools = toolsOf(core, agent);
+  const over = new AbortController();
+  const unstored = { ...step, signal: over.signal, save: () => Promise.reject(SETTLED) };
+  const ready = new Map<number, ToolResult>();
+
+  for (const [index, block] of blocks.slice(0, MAX_READS_AT_ONCE).entries()) {
+    if (block.type !== "call") continue;
+    const tool = tools.find(({ name }) => name === block.name);
+    if (!tool?.instant) break;
+    const job = { row: { agent: agent.id, entry: 0, block: index, maxTokens: null, intent: null }, block, tool };
+    const call = openCall(unstored, job, over);
+    attempt(unstored, job, call, tools)
+      .then(async (result) => (result.status ?? "ok") === "ok" && ready.set(index, await refine(step, result, call)))
+      .catch(() => {});
+  }
+
+  return () => {
+    over.abort(SETTLED);
+    if (ready.size === 0 || step.signal.aborted) return;
+    for (const row of core.calls.open(agent.id)) {
+      const result = ready.get(row.block);
+      if (result) storeResult(core, row, result);
+    }
+  };
+}
+
 function inGroups(jobs: Job[]): Job[][] {
   const reads = (job: Job | undefined) => job !== undefined && job.tool?.effect !== "change";
   const groups: Job[][] = [];
@@ -56,19 +89,24 @@ async function settle(step: Step, job: Job, tools: Tool[]): Promise<void> {
   const call = openCall(step, job, settled);
   step.live.print(call.id, "");
   try {
-    let result = await attempt(step, job, call, tools).catch((error): ToolResult => {
+    const result = await attempt(step, job, call, tools).catch((error): ToolResult => {
       return step.signal.aborted
         ? { status: "stopped", text: "Stopped." }
         : { status: "error", text: messageOf(error) };
     });
     if (step.closing.aborted && result.status === "stopped") return;
-    result = maskResult(step.core.secrets, result);
-    for (const feature of step.core.features) result = (await feature.refineResult?.(result, call)) ?? result;
-    await step.save(() => storeResult(step.core, job.row, result));
+    const refined = await refine(step, result, call);
+    await step.save(() => storeResult(step.core, job.row, refined));
   } finally {
     settled.abort(SETTLED);
     step.live.endCall(call.id);
   }
+}
+
+async function refine({ core }: Step, raw: ToolResult, call: Call): Promise<ToolResult> {
+  let result = maskResult(core.secrets, raw);
+  for (const feature of core.features) result = (await feature.refineResult?.(result, call)) ?? result;
+  return result;
 }
 
 async function attempt(step: Step, { row, block, tool }: Job, call: Call, tools: Tool[]): Promise<ToolResult> {
@@ -114,12 +152,11 @@ function openCall(step: Step, { row, block }: Job, settled: AbortController): Ca
     masking: core.secrets.masking,
     timingOut() {
       try {
-        core.store.transaction(() => {
-          for (const feature of core.features) feature.onTimingOut?.(call);
-        });
+        return core.store.transaction(() => core.features.flatMap((feature) => feature.onTimingOut?.(call) ?? []));
       } catch (error) {
         // A full disk must not keep a command running.
         core.log(`${run.agent}: a timeout could not be stored.`, error);
+        return [];
       }
     },
     async begin(intent, alongside) {

@@ -40,8 +40,8 @@ export interface Call<Intent = unknown> {
   begin(intent: Intent, alongside?: () => void): Promise<void>;
   /** Parks the call until a person answers, across restarts. Ask before `begin`. Throws if stopped. */
   ask(question: Question): Promise<Answer>;
-  /** Call it before a command that ran out of time is signalled, so that the work it was waiting for can go on. */
-  timingOut(): void;
+  /** Call it before a command that ran out of time is signalled. Returns a sentence for each job that goes on without it. */
+  timingOut(): string[];
   /** Adds to the live output on the call's row. */
   print(text: string): void;
   /** For output that a tool keeps in a file. Known keys are masked in results and live output without it. */

@@ -109,7 +109,7 @@ export function entriesTable({ sql }: Store) {
           UNION ALL
           SELECT e.id, e.parent, e.kind, e.estimate FROM branch JOIN entries e ON e.id = branch.parent
           WHERE e.id > @after AND branch.kind IS NOT @stopAt
-          LIMIT @limit + 0 -- a bare parameter here would have SQLite plan the query again at every call
+          LIMIT @limit
         ) SELECT * FROM branch`).all({ head, after, limit, stopAt: stopAt ?? null });
     },
 

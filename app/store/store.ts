@@ -85,7 +85,7 @@ export function openStore({ file, onEffectError, onCommit }: StoreOptions): Stor
     sql<Row>(text: string) {
       let statement = statements.get(text);
       if (!statement) {
-        statement = db.prepare(text);
+        statement = db.prepare(withOpaqueParameters(text));
         statements.set(text, statement);
       }
       return statement as Database.Statement<unknown[], Row>;
@@ -102,6 +102,14 @@ export function openStore({ file, onEffectError, onCommit }: StoreOptions): Stor
     },
     close: () => db.close(),
   };
+}
+
+/**
+ * SQLite plans a statement afresh at every call if a bound value might suggest a better plan, which costs
+ * ten times what a lookup does. A unary plus changes no value, and hides it from the planner.
+ */
+function withOpaqueParameters(text: string): string {
+  return text.replace(/'[^']*'|--.*|(\?\d*|@\w+)/g, (match, parameter) => (parameter ? `+${match}` : match));
 }
 
 function openDatabase(file: string): Database.Database {

@@ -37,6 +37,7 @@ export function readTool(seen: SeenFiles, blobs: Blobs, home: Home, policy: Poli
       limit: z.int().min(1).optional().describe("Number of lines"),
     }),
     effect: "read",
+    instant: true,
 
     async run({ path, offset, limit = RESULT_LIMIT.lines }, call) {
       const { place, opened } = await policy.within(call, "read", async (pass) => {
