@@ -28,7 +28,10 @@ export function updateAgent(core: Core, id: string, change: Partial<Omit<AgentRo
   core.agents.update(id, change);
   const row = getAgent(core, id);
   const agent = describeAgent(core, row);
-  if (change.model) announceContext(core, row);
+  if (change.model) {
+    announceContext(core, row);
+    core.store.afterCommit(() => core.wake(id));
+  }
   core.events.toHost({ type: "agent", agent });
   // A cone's mode governs its scoops, so that none is a way round it.
   if (change.mode)

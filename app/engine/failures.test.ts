@@ -38,6 +38,16 @@ test("retry-after sets the countdown, and Stop ends it", async () => {
   expect(rig.model.requests).toHaveLength(2);
 });
 
+test("choosing another model ends the countdown that the last one asked for", async () => {
+  const rig = await startRig();
+  rig.model.script({ error: { status: 429, type: "rate_limit_error", headers: { "retry-after": "540" } } });
+  const input = await rig.send("Go");
+  await rig.event((event) => event.type === "retry" && event.retry);
+  await rig.call("agent.configure", { model: "chat/other" });
+  expect((await rig.outcome(input)).outcome).toBe("done");
+  expect(rig.model.requests[1].model).toBe("other");
+});
+
 test("a stream that goes silent is retried, and its half reply is not sent back", async () => {
   const rig = await startRig({ settings: { limits: { stallMs: 5_000 } } });
   rig.model.script({ text: "Half", hold: forever() }, { text: "Whole." });

@@ -33,13 +33,16 @@ export function nextRetry(run: RunRow, { retryAfterMs = 0 }: ProviderError, retr
   return { attempt: retries + 1, attempts: delaysMs.length, delayMs: Math.max(retryAfterMs, jitteredMs) };
 }
 
-/** Waits in plain sight. A user who writes during an unattended run's long pause is not kept waiting. */
-export async function countDown({ core, run, live, signal }: Step, { delayMs, ...retry }: Retry, reason: string) {
+/** Waits in plain sight, until the user chooses another model, or writes during an unattended run's long pause. */
+export async function countDown(step: Step, model: string, { delayMs, ...retry }: Retry, reason: string) {
+  const { core, run, live, signal } = step;
   const over = new AbortController();
   const cutShort = AbortSignal.any([signal, over.signal]);
-  const userWrote = () => queuedSteers(core, run.agent).find(({ sender }) => sender === "user");
-  if (run.origin !== "user")
-    core.until(run.agent, userWrote, cutShort).then(
+  const userWrote = () => queuedSteers(core, run.agent).some(({ sender }) => sender === "user");
+  const isMoot = () => core.agents.get(run.agent)?.model !== model || (run.origin !== "user" && userWrote());
+  core
+    .until(run.agent, () => isMoot() || undefined, cutShort)
+    .then(
       () => over.abort(),
       () => {},
     );
