@@ -28,10 +28,19 @@ const STOPS: [reason: RegExp, stop: Reply["stop"]][] = [
   [/^model_context_window_exceeded$/, "overflow"],
 ];
 
+/** Deeper than any tool's input, and far from what would overflow the stack when the reply is stored. */
+const MAX_ARGUMENT_DEPTH = 200;
+
+function nestsWithin(depth: number, value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return true;
+  return depth > 0 && Object.values(value).every((inner) => nestsWithin(depth - 1, inner));
+}
+
 function parseArguments(json: string, mayBeCut: boolean): unknown {
   if (json.trim() === "") return mayBeCut ? null : {};
   try {
-    return JSON.parse(json);
+    const input: unknown = JSON.parse(json);
+    return nestsWithin(MAX_ARGUMENT_DEPTH, input) ? input : null;
   } catch {
     return null;
   }
