@@ -5,14 +5,12 @@ import { ParlorError } from "../contract/errors.ts";
 /** Far more than any hand-written file, and small enough to parse without a pause. */
 const MAX_FILE_CHARS = 1_000_000;
 const MAX_DEPTH = 100;
+/** Keeps the sentence short when another program's settings were pasted in. */
+const MAX_KEYS_NAMED = 5;
 
 /** Reads JSON as people write it, with comments and trailing commas. An error names the file, line and cause. */
 export function parseJsonFile<Output>(name: string, text: string, schema: z.ZodType<Output>): Output {
-  const fault = (offset: number, cause: string) =>
-    new ParlorError(
-      "invalid",
-      `${name}, line ${text.slice(0, offset).split("\n").length}: ${cause.replace(/\.?$/, ".")}`,
-    );
+  const fault = (offset: number, cause: string) => new ParlorError("invalid", located(name, text, offset, cause));
   if (text.length > MAX_FILE_CHARS) throw fault(0, `it is longer than ${MAX_FILE_CHARS} characters`);
 
   // The parser recurses, so depth is checked before it.
@@ -36,6 +34,20 @@ export function parseJsonFile<Output>(name: string, text: string, schema: z.ZodT
   const node =
     tree && findNodeAtLocation(tree, issue.code === "unrecognized_keys" ? [...path, issue.keys[0] ?? ""] : path);
   throw fault(node?.offset ?? 0, path.length > 0 ? `${path.join(".")}: ${issue.message}` : issue.message);
+}
+
+/** Names the top-level keys that nothing reads, in a text that `parseJsonFile` has accepted. */
+export function nameUnknownKeys(name: string, text: string, known: string[]): string | null {
+  const keys = parseTree(text)?.children?.flatMap(({ children }) => children?.[0] ?? []) ?? [];
+  const unknown = keys.filter(({ value }) => !known.includes(value));
+  if (!unknown[0]) return null;
+  const named = unknown.slice(0, MAX_KEYS_NAMED).map(({ value }) => JSON.stringify(value));
+  const cause = `Parlor does not know ${named.join(" or ")}, and applies the rest. The keys are ${known.join(", ")}`;
+  return located(name, text, unknown[0].offset, cause);
+}
+
+function located(name: string, text: string, offset: number, cause: string): string {
+  return `${name}, line ${text.slice(0, offset).split("\n").length}: ${cause.replace(/\.?$/, ".")}`;
 }
 
 function inWords(code: string): string {

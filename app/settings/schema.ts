@@ -57,6 +57,7 @@ export const settingsSchema = z.object({
     .prefault({}),
   journal: z.strictObject({ maxMegabytes: count.default(2048), maxDays: count.default(30) }).prefault({}),
   webhookPort: z.int().min(0).max(65_535).default(7424),
+  mcpServers: z.record(z.string(), z.looseObject({})).default({}),
   limits: z
     .strictObject({ maxRounds: count.default(200), stallMs: count.max(MAX_TIMER_MS).default(300_000) })
     .prefault({}),

@@ -37,6 +37,24 @@ test("a half-written file keeps the last good settings, across a restart too, an
   expect(await providerIds(rig)).not.toContain("chat");
 });
 
+test("a misspelt top-level key is named with its line, while the rest applies and can be saved to", async () => {
+  const rig = await startRig();
+  writeFileSync(rig.home.settings, `{\n  "mcpServers": {},\n  "budget": {},\n  "Mode": "ask",\n  ${local(rig)},\n}`);
+  const { problems } = await rig.event((event) => event.type === "problems" && event.problems[0]?.includes("know"));
+  expect(problems).toEqual([expect.stringMatching(/^settings.json, line 3: .* "budget" or "Mode", .*budgets/)]);
+  await rig.call("providers.save", { id: "other", baseUrl: rig.model.url, api: "openai-chat", key: rig.model.key });
+  await rig.restart();
+  expect(await providerIds(rig)).toEqual(expect.arrayContaining(["local", "other"]));
+  expect((await rig.call("host.open", {})).problems).toEqual(problems);
+});
+
+test("settings that only another version accepted do not keep Parlor from starting", async () => {
+  const rig = await startRig();
+  rig.parlor().core.facts.set("lastGoodSettings", '{ "thinking": "boundless" }');
+  await rig.restart();
+  expect(await providerIds(rig)).toContain("chat");
+});
+
 test("saving a provider keeps the user's comments, and the link that a dotfile manager made", async () => {
   const rig = await startRig({ configured: false });
   const real = join(rig.user, "dotfiles.json");

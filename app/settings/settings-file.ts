@@ -4,7 +4,7 @@ import { basename, dirname } from "node:path";
 import { applyEdits, modify } from "jsonc-parser";
 import { messageOf, ParlorError } from "../contract/errors.ts";
 import { writeAtomically } from "../store/write-atomically.ts";
-import { parseJsonFile } from "./json-file.ts";
+import { nameUnknownKeys, parseJsonFile } from "./json-file.ts";
 import { type SettingsFile, settingsSchema } from "./schema.ts";
 
 /** Editors save in several steps; this is long enough to see them as one. */
@@ -12,7 +12,7 @@ const SETTLE_MS = 40;
 
 export interface SettingsOptions {
   path: string;
-  /** A sentence while the file cannot be used, and null once it can. */
+  /** A sentence while the file, or a key in it, cannot be used, and null once all of it can. */
   onProblem(problem: string | null): void;
   /** Keeps the last good text, so that a file broken while Parlor was closed does not reset everything. */
   lastGood?: { get(): string | undefined; set(text: string): void };
@@ -21,7 +21,7 @@ export interface SettingsOptions {
 export async function openSettings({ path, onProblem, lastGood }: SettingsOptions): Promise<SettingsFile> {
   const listeners: (() => void)[] = [];
   const parse = (text: string) => parseJsonFile(basename(path), text, settingsSchema);
-  let appliedText = lastGood?.get() ?? "{}";
+  let appliedText = "{}";
   let settings = parse(appliedText);
   let turn: Promise<unknown> = Promise.resolve();
   let settling: NodeJS.Timeout | undefined;
@@ -42,16 +42,20 @@ export async function openSettings({ path, onProblem, lastGood }: SettingsOption
     }
   }
 
+  function apply(text: string) {
+    settings = parse(text);
+    appliedText = text;
+  }
+
   async function load() {
     try {
       const text = await read();
       if (text !== appliedText) {
-        settings = parse(text);
-        appliedText = text;
+        apply(text);
         for (const listener of listeners) listener();
         lastGood?.set(text);
       }
-      onProblem(null);
+      onProblem(nameUnknownKeys(basename(path), text, Object.keys(settingsSchema.shape)));
     } catch (error) {
       onProblem(`${messageOf(error)} The last good settings stay in force.`);
     }
@@ -68,6 +72,12 @@ export async function openSettings({ path, onProblem, lastGood }: SettingsOption
   }
 
   const resolved = () => realpath(path).catch(() => path);
+
+  try {
+    apply(lastGood?.get() ?? appliedText);
+  } catch {
+    // What another version of Parlor found good must not keep this one from starting.
+  }
 
   // The folder is watched because editors replace the file; a dotfile manager's link adds a second.
   const watchers = [...new Set([path, await resolved()])].map((file) =>
