@@ -2,7 +2,6 @@
 export interface Bridge {
   /** Asks for a new connection. Its MessagePort arrives as a window message whose data is `PORT_MESSAGE`. */
   connect(): void;
-  platform: string;
 }
 
 export const PORT_MESSAGE = "parlor:port";
