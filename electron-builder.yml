@@ -6,6 +6,7 @@ icon: main/desktop/icon.svg
 
 files:
   - bin/**
+  - dist/agent/**
   - dist/node/*.mjs
   - dist/preload/**
   - dist/window/**
@@ -17,6 +18,7 @@ files:
 npmRebuild: false
 asarUnpack:
   - bin/**
+  - dist/agent/**
   - dist/node/**
   - node_modules/better-sqlite3/**
   - node_modules/@vscode/ripgrep*/**

@@ -41,7 +41,6 @@ export default defineConfig({
         rolldownOptions: {
           input: {
             parlor: join(ROOT, "main/parlor.ts"),
-            agent: join(ROOT, "main/agent.ts"),
             desktop: join(ROOT, "main/desktop/main.ts"),
             "pty-host": join(ROOT, "app/terminals/pty-host.ts"),
             "schema-worker": join(ROOT, "app/one-shots/schema-worker.ts"),
@@ -49,6 +48,21 @@ export default defineConfig({
           },
           // One flat folder, so that `import.meta.dirname` means the same in every chunk.
           output: { entryFileNames: "[name].mjs", chunkFileNames: "[name]-[hash].mjs", comments: false },
+        },
+      },
+    },
+
+    // Scripts run `agent` in loops, and a single CommonJS file starts a sixth sooner than modules do.
+    agent: {
+      consumer: "server",
+      resolve: { noExternal: true },
+      build: {
+        outDir: join(DIST, "agent"),
+        target: "node20",
+        copyPublicDir: false,
+        rolldownOptions: {
+          input: join(ROOT, "main/agent.ts"),
+          output: { format: "cjs", entryFileNames: "agent.cjs", codeSplitting: false, comments: false },
         },
       },
     },

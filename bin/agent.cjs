@@ -1,2 +1,4 @@
 #!/usr/bin/env node
-require("./load.cjs")("agent").then(({ run }) => run("agent"));
+const built = require("./built.cjs");
+
+require(built("agent/agent.cjs")).run("agent");

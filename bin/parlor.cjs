@@ -1,2 +1,5 @@
 #!/usr/bin/env node
-require("./load.cjs")("parlor");
+const { pathToFileURL } = require("node:url");
+const built = require("./built.cjs");
+
+import(pathToFileURL(built("node/parlor.mjs")).href);

@@ -7,6 +7,7 @@ import { DIST, ROOT } from "./folders.ts";
 const SOURCES = {
   client: ["renderer/**", "app/contract/**"],
   node: ["app/**", "main/**"],
+  agent: ["main/agent.ts", "app/cli/**", "app/contract/**", "app/home.ts"],
   preload: ["preload/**", "app/contract/**"],
 };
 const SHARED_SOURCES = ["vite.config.ts", "package.json", "package-lock.json", "tsconfig.base.json"];

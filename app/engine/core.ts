@@ -78,8 +78,8 @@ export interface Feature {
 
   // These are part of the transaction that brings them about.
   onPlaced?(input: InputRow, entry: number): void;
-  /** A call's command has run out of time, and has not yet been signalled. */
-  onTimingOut?(call: Call): void;
+  /** A call's command has run out of time, and has not yet been signalled. Returns what its result should add. */
+  onTimingOut?(call: Call): string[];
   onWithdrawn?(input: InputRow): void;
   /** The user pressed Stop, whether or not a run was open. */
   onStop?(agent: string): void;

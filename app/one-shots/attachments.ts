@@ -35,11 +35,17 @@ export function openAttachments(desk: Desk) {
     async answer(ended: AbortSignal, detachAfterMs: number | undefined): Promise<OneShotEnding | null> {
       const row = attached.get(ended);
       if (!row) throw new ParlorError("invalid", "This connection has started no one-shot.");
-      const disarm =
-        detachAfterMs === undefined ? undefined : core.clock.after(detachAfterMs, () => change(row, detach));
+      let isLeaving = false;
+      const leave = () => {
+        isLeaving = true;
+        change(row, detach);
+      };
+      if (detachAfterMs === 0) leave();
+      const disarm = detachAfterMs ? core.clock.after(detachAfterMs, leave) : undefined;
+      // Detached by its bash's timeout, the command waits for the signal: its script must not go on with no answer.
       const isOver = () => {
         const now = current(row);
-        return now?.tie !== "attached" || now.phase === "ended" || undefined;
+        return !now || (now.tie === "attached" ? now.phase === "ended" : isLeaving) || undefined;
       };
       await core.until(row.id, isOver, AbortSignal.any([ended, closing])).finally(disarm);
       return core.store.transaction(() => {

@@ -1,9 +1,11 @@
-import { existsSync, readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { forever } from "../../e2e/support/in-process.ts";
 import { commandsOf, lendingToken, startOneShot } from "../../e2e/support/one-shots.ts";
-import { scoopOf, startScoopRig } from "../../e2e/support/scoops.ts";
+import { calling, scoopOf, startScoopRig } from "../../e2e/support/scoops.ts";
 import { VALIDATE_WITHIN_MS } from "./schema.ts";
 
 const working = [{ hold: forever() }];
@@ -82,7 +84,7 @@ test("a schema that would take for ever fails its one-shot, and the host goes on
   await startOneShot(shell, rig.folder, "job", { schema: '{"pattern":"^(a+)+$"}' });
   await rig.rest("scoop:job");
   expect((await rig.ask("Still there?")).answer).toBe("Noted.");
-  await rig.clock.advance(VALIDATE_WITHIN_MS);
+  rig.clock.advance(VALIDATE_WITHIN_MS);
   expect((await shell.call("delegate.answer", {})).failure.message).toContain("takes more than");
 });
 
@@ -129,9 +131,16 @@ test("a command that goes away cancels its one-shot and those below it, and nobo
 
 test("a one-shot waits for those that it sent to the background, and answers with what they found", async () => {
   const { promise: hold, resolve: release } = Promise.withResolvers();
-  const job = [lendingToken({ timeout: 1 }), { text: "Waiting." }, ({ messages }) => ({ text: messages.at(-1).text })];
-  const { rig, command } = await delegating({ job, inner: [{ text: "Deep down.", hold }] });
-  await startOneShot(await (await commandsOf(rig, "scoop:job"))(), rig.folder, "inner");
+  const job = [lendingToken("cat gate"), { text: "Waiting." }, ({ messages }) => ({ text: messages.at(-1).text })];
+  const before = ({ folder }) => execFileSync("mkfifo", [join(folder, "gate")]);
+  const { rig, command } = await delegating({ job, inner: [{ text: "Deep down.", hold }] }, { before });
+  const nested = await (await commandsOf(rig, "scoop:job"))();
+  await startOneShot(nested, rig.folder, "inner");
+  const left = nested.call("delegate.answer", { detachAfterMs: 5000 });
+  await nested.call("delegate.list", {});
+  rig.clock.advance(5000);
+  expect(await left).toBeNull();
+  await writeFile(join(rig.folder, "gate"), "");
   await rig.rest("scoop:job");
   release();
   expect((await command.call("delegate.answer", {})).answer).toContain("Deep down.");
@@ -204,4 +213,37 @@ test("a report that a cone read through `wait` does not come again, and `notify`
   await rig.ask("And?");
   expect(await rig.licks("scoop-notify")).toEqual([]);
   expect(await rig.licks("scoop-wait")).toMatchObject([{ body: expect.stringContaining("Answer of b.") }]);
+});
+
+test("a one-shot writes the caller's folder only where it is told to, and without escalation is denied the rest", async () => {
+  const writing = (path) => calling("write", { path, content: "x" });
+  const before = ({ user }) => mkdirSync(join(user, "other"));
+  const rig = await startScoopRig(
+    { job: [{ calls: [writing("out/a.txt"), writing("b.txt"), calling("read", { path: "../other/c.txt" })] }] },
+    { before },
+  );
+  writeFileSync(join(rig.user, "other/c.txt"), "Elsewhere");
+  await runOnce(rig, "job", { alsoWritable: ["out"], alsoVisible: ["../other"], noEscalate: true });
+  expect((await rig.results("scoop:job")).map(({ status }) => status)).toEqual(["ok", "error", "ok"]);
+  expect(["out/a.txt", "b.txt"].map((path) => existsSync(join(rig.folder, path)))).toEqual([true, false]);
+});
+
+test("an agent's `--network` parks its call until the user answers", async () => {
+  const { rig, connect } = await delegating();
+  const started = startOneShot(await connect(), rig.folder, "online", { network: true });
+  const { pending } = await rig.event(({ type }) => type === "asked");
+  expect([pending.agent, (await rig.call("delegate.list", {})).length]).toEqual(["cone", 1]);
+  await rig.call("pending.settle", { id: pending.id, allowed: true });
+  expect(await started).toMatchObject({ handle: "online" });
+});
+
+test("what a one-shot below the user's own asks goes to the user, and wakes no cone", async () => {
+  const rig = await startScoopRig({
+    job: [lendingToken()],
+    inner: [{ calls: [calling("write", { path: "a", content: "" })] }],
+  });
+  await startOneShot(rig, rig.folder, "job");
+  await startOneShot(await (await commandsOf(rig, "scoop:job"))(), rig.folder, "inner");
+  expect((await rig.event(({ type }) => type === "asked")).pending.agent).toBe("scoop:inner");
+  expect(await rig.entries()).toEqual([]);
 });

@@ -5,6 +5,7 @@ import type { Feature } from "../engine/core.ts";
 import type { Engine } from "../engine/engine.ts";
 import type { Environment } from "../home.ts";
 import type { Policy } from "../policy/policy.ts";
+import { handleOf } from "../scoops/scoop-rows.ts";
 import type { Scoops } from "../scoops/scoops.ts";
 import type { Desk } from "./desk.ts";
 import { advance } from "./ending.ts";
@@ -51,7 +52,13 @@ export function openOneShots({ core, save }: Engine, { counter, orders }: Scoops
     },
 
     onTimingOut(call) {
-      for (const row of oneShots.unsettledOf(call.run.agent)) if (row.call === call.id) detach(desk, row);
+      const waitedFor = oneShots
+        .unsettledOf(call.run.agent)
+        .filter((row) => row.call === call.id && row.tie === "attached");
+      for (const row of waitedFor) detach(desk, row);
+      return waitedFor.map(
+        ({ id }) => `The one-shot ${handleOf(id)} goes on, so do not start it again. A lick will bring its answer.`,
+      );
     },
 
     background: {

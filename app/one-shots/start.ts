@@ -22,7 +22,7 @@ export async function startOneShot(desk: Desk, by: Invocation, typed: Request): 
   const role = wishes.role ?? earlier?.brief.role?.name;
   const start = await takeCommission(desk, by, creator, {
     ...wishes,
-    name: wishes.name ?? before?.name ?? session ?? (role ? undefined : "agent"),
+    name: wishes.name ?? before?.name ?? session ?? (role ? undefined : "one-shot"),
     role,
     model: wishes.model ?? before?.model ?? undefined,
     thinking: wishes.thinking ?? before?.thinking,

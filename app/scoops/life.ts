@@ -60,14 +60,19 @@ export function startScoop(counter: Counter, by: Invocation, order: Order): Scoo
   // A shell cannot start in a folder of which it sees nothing.
   const touchesFolder = [...visible, ...writable].some((path) => overlaps(path, realOrSame(agent.folder)));
   const placed = { ...agent, folder: touchesFolder ? agent.folder : own, mode: scoopMode(cone.mode) };
-  const scoop = { id, brief: { ...brief, reach }, turn: by.agent === null ? null : cone.run };
+  const scoop = {
+    id,
+    brief: { ...brief, reach },
+    turn: by.agent === null ? null : cone.run,
+    startedBy: by.cause ?? null,
+  };
   if (resumes) {
     core.agents.update(id, { ...placed, archived: 0 });
     scoops.revive(scoop);
   } else {
     core.agents.insert({ ...placed, id, modeAfterPlan: "auto", createdAt: core.clock.now() });
     core.agents.update(id, { cone: cone.id });
-    scoops.insert({ ...scoop, parent, depth, startedBy: by.cause ?? null });
+    scoops.insert({ ...scoop, parent, depth });
   }
   return announce(counter, id);
 }
@@ -129,7 +134,8 @@ export function dropScoop(
   const { core, scoops, requests, outbox } = counter;
   // Whoever drops a scoop need not be woken to hear that it stopped.
   for (const { id, asker } of requests.open(scoop.id)) if (asker === by.agent) requests.update(id, { quiet: 1 });
-  scoops.update(scoop.id, { state, muted: 0, droppedBy: by.cause ?? null });
+  scoops.setMuted(scoop.id, 0, by.cause);
+  scoops.update(scoop.id, { state, droppedBy: by.cause ?? null });
   core.agents.update(scoop.id, { archived: 1 });
   outbox.handOver(scoop.id);
   for (const feature of core.features) feature.background?.stop(scoop.id);

@@ -82,14 +82,13 @@ export function openOrders(counter: Counter, { roles, providers, policy }: Suppl
     // What was not asked for by name is simply left out where the creator lacks it.
     const inherited = (paths: string[], bounds = ["/"]) =>
       resolve(paths).filter((path) => bounds.some((bound) => isInside(bound, path)));
+    const usualVisible = [
+      ...(above?.visible ?? [creator.folder, shared]),
+      ...inherited([folder], above && [...above.visible, ...above.writable]),
+    ];
     return {
-      visible: wishes.visiblePaths
-        ? resolve(wishes.visiblePaths)
-        : [
-            ...(above?.visible ?? resolve([creator.folder, shared])),
-            ...inherited([folder], above && [...above.visible, ...above.writable]),
-          ],
-      writable: wishes.writablePaths ? resolve(wishes.writablePaths) : inherited(usualWritable, above?.writable),
+      visible: resolve(wishes.visiblePaths ?? usualVisible, wishes.alsoVisible),
+      writable: resolve(wishes.writablePaths ?? inherited(usualWritable, above?.writable), wishes.alsoWritable),
       commands: commands?.includes("*") ? undefined : commands,
       network: wishes.network ?? false,
     };
@@ -130,7 +129,7 @@ export function openOrders(counter: Counter, { roles, providers, policy }: Suppl
           role: role ? { name: role.name, prompt: role.prompt, systemPromptMode: role.systemPromptMode } : null,
           tools: toolsFor(wishes, role, creator),
           reach: reachOf(wishes, role, folder, creator),
-          noEscalate: wishes.noEscalate,
+          noEscalate: wishes.noEscalate || counter.scoops.get(creator.id)?.brief.noEscalate,
           systemPrompt: wishes.systemPrompt,
           minimal: wishes.minimal,
         },

@@ -40,6 +40,8 @@ const MAX_SLUG_CHARS = 48;
 /** `agent send parent` means a scoop's parent, so no scoop may be called that. */
 const RESERVED_HANDLE = "parent";
 
+const CALLS = "(SELECT value FROM json_each(@calls))";
+
 export const handleOf = (id: string) => id.slice(ID_PREFIX.length);
 
 export function slugOf(name: string): string {
@@ -92,12 +94,35 @@ export function scoopRows({ sql }: Store) {
     },
 
     /** Brings back a one-shot that has ended. */
-    revive(scoop: Pick<ScoopRow, "id" | "turn" | "brief">) {
-      sql("UPDATE scoops SET state = 'live', droppedBy = NULL, turn = @turn, brief = @brief WHERE id = @id").run({
+    revive(scoop: Pick<ScoopRow, "id" | "turn" | "startedBy" | "brief">) {
+      sql(
+        "UPDATE scoops SET state = 'live', droppedBy = NULL, turn = @turn, startedBy = @startedBy, brief = @brief WHERE id = @id",
+      ).run({
         ...scoop,
         brief: JSON.stringify(scoop.brief),
       });
     },
+
+    startedOrDroppedBy: (calls: Iterable<string>) =>
+      sql<{ id: string }>(`SELECT id FROM scoops WHERE startedBy IN ${CALLS} OR droppedBy IN ${CALLS} ORDER BY +rowid`)
+        .all({ calls: JSON.stringify([...calls]) })
+        .map(({ id }) => id),
+
+    /** Notes what it was, for a rewind of that call. */
+    setMuted(id: string, muted: 0 | 1, cause: string | undefined) {
+      const { changes } = sql("UPDATE scoops SET muted = ? WHERE id = ? AND muted <> ?").run(muted, id, muted);
+      if (changes > 0 && cause) sql("INSERT INTO scoop_mutes VALUES (?, ?, ?)").run(cause, id, 1 - muted);
+    },
+
+    /** For each scoop whose mute these calls changed, what it was before the first of them. */
+    mutesBefore: (calls: Iterable<string>) =>
+      new Map(
+        sql<{ scoop: string; was: 0 | 1 }>(
+          `SELECT scoop, was FROM scoop_mutes WHERE cause IN ${CALLS} ORDER BY +rowid DESC`,
+        )
+          .all({ calls: JSON.stringify([...calls]) })
+          .map(({ scoop, was }) => [scoop, was]),
+      ),
 
     update: updater<Pick<ScoopRow, "id" | "state" | "muted" | "droppedBy">>(sql, "scoops"),
   };

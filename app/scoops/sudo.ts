@@ -6,7 +6,7 @@ import { settleWait } from "../engine/waits.ts";
 import type { Decision } from "../licks/event.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Counter } from "./counter.ts";
-import { handleOf } from "./scoop-rows.ts";
+import { handleOf, type ScoopRow } from "./scoop-rows.ts";
 
 /**
  * A scoop's request to go beyond its reach is an approval like any other, which the user can always answer.
@@ -29,8 +29,15 @@ export function sudoRequests({ core, outbox, scoops }: Counter, policy: Policy):
     return allowed ? "The scoop goes ahead." : "The scoop is told no.";
   }
 
+  /** The one-shots below a scoop of the user's are theirs too. */
+  function isUsersOwn({ startedBy, parent }: ScoopRow): boolean {
+    const above = scoops.get(parent);
+    return startedBy === null || (above !== undefined && isUsersOwn(above));
+  }
+
   const channel = outbox.channel("sudo-request", {
     survivesStop: true,
+    echo: true,
     confirm: (decision) => decide(true, decision),
     dismiss: (decision) => decide(false, decision),
   });
@@ -45,7 +52,7 @@ export function sudoRequests({ core, outbox, scoops }: Counter, policy: Policy):
       const cone = getAgent(core, scoop.cone);
       const mayConfirm = policy.mayItself(cone, question);
       // The user's own scoops answer to the user, and so does everything in ask mode.
-      if (scoop.startedBy === null || (cone.mode === "ask" && !mayConfirm)) return;
+      if (isUsersOwn(scoop) || (cone.mode === "ask" && !mayConfirm)) return;
       const { root, origin } = core.runs.latest(agent) ?? { root: 0, origin: "user" };
       const advice = mayConfirm
         ? "Confirm it if the job needs it; otherwise dismiss it."

@@ -57,6 +57,7 @@ export function bashTool({ shell, home, policy, tokens, startInBackground }: Bas
 
     return async ({ signal, begin, onText }) => {
       let end = "";
+      const outliving: string[] = [];
       async function run(): Promise<Outcome> {
         const token = tokens.issue({ agent: agent.id, call: call.id });
         const running = shell.run({
@@ -71,7 +72,7 @@ export function bashTool({ shell, home, policy, tokens, startInBackground }: Bas
             ...(pass.fence && { TMPDIR: pass.fence.authority.temp }),
           },
           timeoutMs: timeout * 1000,
-          onTimeout: call.timingOut,
+          onTimeout: () => outliving.push(...call.timingOut()),
           signal,
           begin,
           onText(text) {
@@ -87,7 +88,7 @@ export function bashTool({ shell, home, policy, tokens, startInBackground }: Bas
       const { ending, forget } = outcome;
       const hints =
         confinement && ending !== "stopped" ? fenceHints(confinement.fence, command, end, ending !== 0) : [];
-      return { ending, forget, notes: [...notesOn(outcome, timeout), ...undone, ...hints] };
+      return { ending, forget, notes: [...notesOn(outcome, timeout), ...outliving, ...undone, ...hints] };
     };
   }
 

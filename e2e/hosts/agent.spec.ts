@@ -123,7 +123,7 @@ test("an agent's shell runs a one-shot in its own temp, and can read the transcr
   model.script(bash(command), bash("cat a.txt"), { text: "It says sample." }, { text: "Done." });
   expect((await host.run("send", "Delegate")).stdout).toBe("Done.\n");
   expect(model.requests[2].messages.at(-1).text).toContain("sample");
-  expect(model.requests[3].messages.at(-1).text).toMatch(/^It says sample\.\n# agent\n.*Call: bash/s);
+  expect(model.requests[3].messages.at(-1).text).toMatch(/^It says sample\.\n# one-shot\n.*Call: bash/s);
 });
 
 for (const ending of ["timeout", "SIGTERM", "SIGKILL"]) {
@@ -135,11 +135,13 @@ for (const ending of ["timeout", "SIGTERM", "SIGKILL"]) {
         return { text: "Late answer.", hold: released.promise };
       }
       if (request.messages.some(({ text }) => text.includes("Late answer."))) told.resolve();
-      if (request.messages.length === 1) return bash("agent -p Slow", { timeout: ending === "timeout" ? 5 : 600 });
+      // On a busy machine the time may run out before the one-shot has begun.
+      if (!request.messages.some(({ text }) => /goes on|Interrupted|Late answer/.test(text)))
+        return bash("agent -p Slow", { timeout: ending === "timeout" ? request.messages.length ** 2 : 600 });
       released.resolve();
       return { text: "Noted." };
     };
-    model.script(...Array(8).fill(respond));
+    model.script(...Array(20).fill(respond));
     await host.run("send", "--no-wait", "Delegate");
     await working.promise;
     if (ending !== "timeout") {
@@ -151,6 +153,6 @@ for (const ending of ["timeout", "SIGTERM", "SIGKILL"]) {
     await host.start();
     const { entries } = JSON.parse((await host.run("export", "--json")).stdout);
     const licks = entries.filter(({ lick }) => lick?.channel === "bash");
-    expect(licks.map(({ lick }) => lick.line)).toEqual(["[agent agent completed]"]);
+    expect(licks.map(({ lick }) => lick.line)).toEqual([expect.stringMatching(/^\[agent one-shot.* completed\]$/)]);
   });
 }

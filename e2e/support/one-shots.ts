@@ -6,8 +6,8 @@ import type { ReplyStep } from "../scripted-model/index.ts";
 import { bash, type Rig } from "./in-process.ts";
 
 /** A reply whose command shows its token and stays, so that a test can call as that command. */
-export const lendingToken = (more: object = {}): ReplyStep => ({
-  calls: [bash('echo "<$PARLOR_SOCKET $PARLOR_TOKEN>"; sleep 600', more)],
+export const lendingToken = (stay = "sleep 600"): ReplyStep => ({
+  calls: [bash(`echo "<$PARLOR_SOCKET $PARLOR_TOKEN>"; ${stay}`)],
 });
 
 /** Connects as the `lendingToken` command that this agent is running. Each result is a connection of its own. */

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "../support/fixtures.ts";
 import { openTerminal, runInTerminal, terminalScreen } from "../support/terminal.ts";
+import { composer } from "../support/window.ts";
 
 test("three `agent … &` run side by side in the terminal, and `wait` has all their answers", async ({
   page,
@@ -13,6 +14,7 @@ test("three `agent … &` run side by side in the terminal, and `wait` has all t
     return { text: `${messages[0].text} is done`, hold: together.promise };
   };
   model.script(respond, respond, respond);
+  await expect(composer(page)).toBeFocused();
   await openTerminal(page);
   await runInTerminal(
     page,
@@ -31,6 +33,7 @@ test("on a terminal, a one-shot shows its calls and asks for approval; in the ba
   await host.run("configure", "--mode", "ask");
   const writing = (path) => ({ calls: [{ name: "write", input: { path, content: "Hello\n" } }] });
   model.script(writing("yes.txt"), writing("no.txt"), { text: "Wrote one." }, writing("later.txt"));
+  await expect(composer(page)).toBeFocused();
   await openTerminal(page);
   const screen = terminalScreen(page);
   await runInTerminal(page, "agent --name scribe --no-persist-session . '*' Write");

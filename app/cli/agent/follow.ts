@@ -5,7 +5,6 @@ import { revealedLine } from "../../contract/visible.ts";
 import type { HostConnection } from "../connect.ts";
 import { say } from "../output.ts";
 import { nameQuestion } from "../wait.ts";
-import { askAtKeyboard, hasKeyboard } from "./keyboard.ts";
 
 const MAX_PROGRESS_CHARS = 100;
 
@@ -28,6 +27,7 @@ export function followOneShot(host: HostConnection, id: string, usedStdin: boole
     const settled = new AbortController();
     open.set(pending.id, settled);
     turn = turn.then(async () => {
+      const { askAtKeyboard, hasKeyboard } = await import("./keyboard.ts");
       if (settled.signal.aborted) return;
       if (pending.question.kind === "approval" && hasKeyboard(usedStdin))
         await askAtKeyboard(host, pending, settled.signal);

@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import { createProgram } from "../run-program.ts";
 import { addOneShotOptions, addOrderOptions, type OrderOptions } from "./options.ts";
 import { addScoopCommands } from "./scoops.ts";
+import { start } from "./start.ts";
 
 const ARGUMENTS = "- reads the prompt from stdin; or <cwd> <allowed-commands> <prompt>, where <cwd> is writable";
 
@@ -23,8 +24,4 @@ export function agentProgram(name: string): Command {
 
   addScoopCommands(program);
   return program;
-}
-
-async function start(words: string[], options: OrderOptions, command: Command): Promise<void> {
-  await (await import("./start.ts")).start(words, options, command);
 }

@@ -3,15 +3,15 @@ const { existsSync } = require("node:fs");
 const { enableCompileCache } = require("node:module");
 const { join, resolve } = require("node:path");
 
-/** Loads one of the built programs. */
-module.exports = async (name) => {
+/** Where a built program is, ready to be loaded. */
+module.exports = (file) => {
   const dist = resolve(process.env.PARLOR_DIST || join(__dirname, "../dist"));
-  const program = join(dist, `node/${name}.mjs`);
+  const program = join(dist, file);
   if (!existsSync(program)) {
     console.error("Parlor is not built yet. Run `npm run build` in its folder.");
     process.exit(1);
   }
   // Beside the code rather than in a shared temporary folder: only who can change the one can change the other.
   enableCompileCache?.(join(dist, "node/.compile-cache"));
-  return import(require("node:url").pathToFileURL(program).href);
+  return program;
 };
