@@ -2,6 +2,7 @@ import { checkFolder, findAgent, findOpenAgent } from "../cones/cones.ts";
 import { ParlorError } from "../contract/errors.ts";
 import { getAgent, updateAgent } from "../engine/agents.ts";
 import { submit, withdraw } from "../engine/inbox.ts";
+import { collectReturned, returnToComposer } from "../engine/returned.ts";
 import { reopenRun } from "../engine/runs.ts";
 import { describeWait, settleWait } from "../engine/waits.ts";
 import { changedModes } from "../policy/modes.ts";
@@ -40,7 +41,15 @@ export function agentHandlers({ core, engine, home, providers }: Services): Hand
       }),
 
     "input.wait": ({ input }, caller) => engine.outcome(input, caller.signal),
-    "input.withdraw": ({ input }) => transaction(() => ({ text: withdraw(core, input).body.text })),
+
+    "input.withdraw": ({ input, toEdit }) =>
+      transaction(() => {
+        const withdrawn = withdraw(core, input);
+        if (toEdit) returnToComposer(core, withdrawn.agent, [withdrawn]);
+        return { text: withdrawn.body.text };
+      }),
+
+    "input.collect": ({ to, inputs }) => transaction(() => collectReturned(core, findAgent(core, to).id, inputs)),
 
     "pending.list": () => core.waits.open().map(describeWait),
     "pending.settle": ({ id, ...answer }) =>

@@ -4,6 +4,7 @@ import { ParlorError } from "../contract/errors.ts";
 import type { EntryPage } from "../contract/events.ts";
 import type { Core } from "../engine/core.ts";
 import { describeQueue } from "../engine/queue.ts";
+import { describeReturned } from "../engine/returned.ts";
 import { describeContext } from "../engine/window.ts";
 import { agendaAt } from "../memory/agenda.ts";
 import { type Link, shown } from "../store/entries.ts";
@@ -25,6 +26,7 @@ export function chatHandlers({ core, memory }: Services): HandlersOf<"chat" | "b
       return {
         ...pageFrom(core, agent.head),
         queue: describeQueue(core, agent.id),
+        returned: describeReturned(core, agent.id),
         activity,
         context: describeContext(core, agent),
         compacting: memory.compactor.isWriting(agent.id),

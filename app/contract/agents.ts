@@ -30,6 +30,9 @@ export interface QueuedInput {
   held: boolean;
 }
 
+/** A withdrawn message on its way back to the composer. It is offered until `input.collect` names it. */
+export type ReturnedInput = Pick<QueuedInput, "id" | "text">;
+
 /** What an agent is doing this instant. None of it is in the transcript yet. */
 export interface Activity {
   run: number;

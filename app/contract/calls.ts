@@ -71,7 +71,10 @@ export const calls = {
 
   /** Returns when the run that took this input ends. */
   "input.wait": call({ input: rowId }).returns<RunResult>(),
-  "input.withdraw": call({ input: rowId }).returns<{ text: string }>(),
+  /** `toEdit` returns its text to the composer, as Stop does. */
+  "input.withdraw": call({ input: rowId, toEdit: z.boolean().optional() }).returns<{ text: string }>(),
+  /** Says that these returned messages are now in a composer. */
+  "input.collect": call({ to, inputs: z.array(rowId) }).returns(),
 
   "pending.list": call({}).returns<Pending[]>(),
   /** `always` is the index of one of the question's scopes. Settling twice is an error. */

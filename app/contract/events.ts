@@ -1,4 +1,4 @@
-import type { Activity, Agent, DraftBlock, QueuedInput, RetryCountdown } from "./agents.ts";
+import type { Activity, Agent, DraftBlock, QueuedInput, RetryCountdown, ReturnedInput } from "./agents.ts";
 import type { Entry } from "./entries.ts";
 import type { Agenda } from "./memory.ts";
 import type { Pending } from "./pending.ts";
@@ -46,6 +46,7 @@ export interface LaterPage {
 export interface Chat extends EntryPage {
   agenda: Agenda;
   queue: QueuedInput[];
+  returned: ReturnedInput[];
   activity: Activity | null;
   context: ContextUse;
   compacting: boolean;
@@ -92,6 +93,7 @@ export type ChatChange =
   /** The branch changed: open the chat again. */
   | { type: "forked" }
   | { type: "queue"; queue: QueuedInput[] }
+  | { type: "returned"; returned: ReturnedInput[] }
   | { type: "activity"; activity: Activity | null }
   /** Each piece extends the last draft block if both are text or both thinking, and otherwise starts one. */
   | { type: "draft"; pieces: DraftBlock[] }

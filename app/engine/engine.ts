@@ -3,13 +3,14 @@ import { setImmediate as nextTick } from "node:timers/promises";
 import { pause } from "../clock.ts";
 import { ParlorError } from "../contract/errors.ts";
 import type { InputRow } from "../store/inputs.ts";
+import { isOpen } from "../store/runs.ts";
 import { isStorageError } from "../store/storage-error.ts";
 import { createActivities } from "./activity.ts";
 import type { Core } from "./core.ts";
 import { createLoops } from "./loop.ts";
 import { outcomeOf } from "./outcomes.ts";
 import { forgiveResumes, resumeRuns } from "./recovery.ts";
-import { beginStopping, markStopping } from "./runs.ts";
+import { beginStopping } from "./runs.ts";
 import { createWatchers } from "./watchers.ts";
 
 /** How often work that a full disk has stopped looks for room. No system announces it. */
@@ -87,7 +88,7 @@ export function createEngine(parts: Omit<Core, "activities" | "wake" | "interrup
         withdrawn = core.store.transaction(() => beginStopping(core, agent));
       } catch (error) {
         // A full disk must not keep a command running. The Stop itself is stored once there is room.
-        if (run) save(() => markStopping(core, run.id)).catch(() => {});
+        if (isOpen(run)) save(() => isOpen(core.runs.get(run.id)) && beginStopping(core, agent)).catch(() => {});
         loops.interrupt(agent);
         throw error;
       }

@@ -7,6 +7,7 @@ import { getAgent, updateAgent } from "./agents.ts";
 import type { Core } from "./core.ts";
 import { announceQueue, deliverable, markWithdrawn, place } from "./queue.ts";
 import { closeOpenCalls } from "./results.ts";
+import { returnToComposer } from "./returned.ts";
 import { append } from "./transcript.ts";
 import { denyParked } from "./waits.ts";
 
@@ -52,7 +53,8 @@ function announceStart(core: Core, run: RunRow): void {
 
 /** The first half of Stop. The run's own loop ends it, once its request and tools have let go. Returns the user's queued messages. */
 export function beginStopping(core: Core, agent: string): InputRow[] {
-  markStopping(core, getAgent(core, agent).run);
+  const run = core.runs.get(getAgent(core, agent).run);
+  if (run?.state === "running") core.runs.update(run.id, { state: "stopping" });
   core.store.afterCommit(() => {
     core.interrupt(agent);
     core.wake(agent);
@@ -65,12 +67,9 @@ export function beginStopping(core: Core, agent: string): InputRow[] {
   }
   for (const feature of core.features) feature.onStop?.(agent);
   announceQueue(core, agent);
-  return queued.filter(({ sender }) => sender === "user");
-}
-
-export function markStopping(core: Core, runId: number | null): void {
-  const run = core.runs.get(runId);
-  if (run?.state === "running") core.runs.update(run.id, { state: "stopping" });
+  const fromUser = queued.filter(({ sender }) => sender === "user");
+  returnToComposer(core, agent, fromUser);
+  return fromUser;
 }
 
 /** Ends a run, leaving no call without a result, and starts the next if an input is queued. */

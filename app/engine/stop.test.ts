@@ -21,6 +21,22 @@ test("Stop aborts the request, keeps the partial text and gives back what was qu
   expect(rig.model.requests).toHaveLength(1);
 });
 
+test("what Stop withdrew is offered to the composer until it is collected, across a restart too", async () => {
+  const rig = await startRig();
+  const offered = async () => (await rig.call("chat.open", { to: "cone" })).returned;
+  rig.model.script({ hold: forever() });
+  await rig.send("Start");
+  await rig.model.request(0);
+  await rig.call("input.withdraw", { input: await rig.send("Taken back") });
+  const [first, second] = [await rig.send("First"), await rig.send("Second")];
+  await rig.call("agent.stop", {});
+  await rig.restart();
+  expect((await offered()).map(({ text }) => text)).toEqual(["First", "Second"]);
+
+  await rig.call("input.collect", { inputs: [first] });
+  expect(await offered()).toEqual([{ id: second, text: "Second" }]);
+});
+
 test("Stop before any text leaves no empty bubble, and neither does an empty reply", async () => {
   const rig = await startRig();
   rig.model.script({ hold: forever() }, { text: " \n" });

@@ -28,12 +28,14 @@ export interface InputRow extends Root {
   /** 1: Stop does not withdraw it, and only keeps it from waking the agent. */
   survivesStop: 0 | 1;
   state: "queued" | "placed" | "withdrawn";
+  /** 1: it was withdrawn, and its text waits for a composer to collect it. */
+  returned: 0 | 1;
   run: number | null;
   at: number;
 }
 
 type StoredInput = Omit<InputRow, "body" | "root"> & { body: string; root: number | null };
-export type NewInput = Omit<InputRow, "id" | "state" | "run" | "root"> & { root: number | null };
+export type NewInput = Omit<InputRow, "id" | "state" | "returned" | "run" | "root"> & { root: number | null };
 
 const read = ({ body, root, ...row }: StoredInput): InputRow => ({
   ...row,
@@ -49,6 +51,7 @@ export function inputsTable({ sql }: Store) {
     withRequestId: (id: string): InputRow | undefined => select("requestId = ?", id)[0],
     placedIn: (run: number) => select("run = ?", run),
     queued: (agent: string) => select("agent = ? AND state = 'queued'", agent),
+    returned: (agent: string) => select("agent = ? AND returned = 1", agent),
 
     /** Without a root, it is its own. */
     insert: (input: NewInput) =>

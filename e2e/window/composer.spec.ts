@@ -151,3 +151,36 @@ test("a message past the limit is refused with the limit, and stays", async ({ p
   await expect(page.getByText("A message holds at most 1,000,000 characters.")).toBeVisible();
   expect(await composer(page).inputValue()).toHaveLength(1_000_005);
 });
+
+test("queued text returns once, though Stop's reply is lost or Stop comes from a command", async ({
+  page,
+  host,
+  model,
+}) => {
+  model.script(held("One").step, held("Two").step);
+  const cutAt = new Set(["agent.stop", "input.collect"]);
+  await page.routeWebSocket(/socket$/, (window) => {
+    const server = window.connectToServer();
+    window.onMessage((message) => {
+      const { call } = JSON.parse(String(message));
+      if (!cutAt.delete(call)) return server.send(message);
+      // The Stop arrives and is not answered; word that its text was collected does not arrive.
+      if (call === "input.collect") return void window.close();
+      server.onMessage(() => window.close());
+      server.send(message);
+    });
+  });
+  await page.reload();
+  await send(page, "Start");
+  await model.request(0);
+  await send(page, "Queued");
+  await button(page, "Stop").click();
+  await expect(composer(page)).toHaveValue("Queued");
+
+  await host.run("send", "--no-wait", "Again");
+  await model.request(1);
+  await host.run("send", "--no-wait", "Queued too");
+  await expect(queued(page)).toHaveCount(1);
+  await host.run("stop");
+  await expect(composer(page)).toHaveValue("Queued\n\nQueued too");
+});

@@ -40,6 +40,8 @@ export function changed(chat: ChatState, change: Exclude<ChatChange, { type: "fo
       return { ...chat, entries: chat.entries.map((entry) => (entry.id === change.entry.id ? change.entry : entry)) };
     case "queue":
       return { ...chat, queue: change.queue };
+    case "returned":
+      return { ...chat, returned: change.returned };
     case "context":
       return { ...chat, context: change.context };
     case "compacting":

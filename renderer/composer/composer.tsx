@@ -1,6 +1,7 @@
 import { ArrowUp, ListEnd, Square } from "lucide-react";
 import { type KeyboardEvent, useEffect, useRef } from "react";
 import type { Agent, Delivery } from "../../app/contract/agents.ts";
+import { useChat } from "../chat/chat-store.ts";
 import { useConnection } from "../host/connection.ts";
 import { useHost } from "../host/host-store.ts";
 import { ModelPicker } from "../models/model-picker.tsx";
@@ -10,7 +11,7 @@ import { isStarting } from "../scoops/starting.ts";
 import { IconButton } from "../ui/button.tsx";
 import { belongsToIme, keysLabel, withMod } from "../ui/keys.tsx";
 import { unsent } from "./draft.ts";
-import { COMPOSER_ID, focusComposer, sendDraft, typeDraft, useDraft } from "./drafts.ts";
+import { COMPOSER_ID, collectReturned, focusComposer, sendDraft, typeDraft, useDraft } from "./drafts.ts";
 import { Queue } from "./queue.tsx";
 import { stopAgent } from "./stop.ts";
 
@@ -26,6 +27,11 @@ export function Composer({ agent }: { agent: Agent }) {
     focusComposer();
     input.current?.setSelectionRange(input.current.value.length, input.current.value.length);
   }, []);
+
+  const returned = useChat(({ chat }) => (chat?.agent === agent.id ? chat.returned : undefined));
+  useEffect(() => {
+    if (returned?.length) collectReturned(agent, returned);
+  }, [agent, returned]);
 
   function send(delivery: Delivery) {
     sendDraft(agent, delivery);

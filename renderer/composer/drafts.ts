@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import type { Agent, Delivery } from "../../app/contract/agents.ts";
+import type { Agent, Delivery, ReturnedInput } from "../../app/contract/agents.ts";
 import { messageOf } from "../../app/contract/errors.ts";
 import { MAX_MESSAGE_CHARS } from "../../app/contract/limits.ts";
 import { call, isDisconnected } from "../host/connection.ts";
@@ -64,6 +64,19 @@ export function focusComposer(): void {
 export function addToDraft(agent: Agent, text: string): void {
   if (text) change(agent, (draft) => withAdded(draft, text));
   focusComposer();
+}
+
+const collected = new Set<string>();
+
+/** The host offers a withdrawn message until it hears that it has arrived, so one may come twice. */
+export function collectReturned(agent: Agent, returned: ReturnedInput[]): void {
+  for (const { id, text } of returned) {
+    const key = `${keyOf(agent)}.${id}`;
+    if (!collected.has(key)) change(agent, (draft) => withAdded(draft, text));
+    collected.add(key);
+  }
+  // If this fails they are offered again, and so it is said again.
+  call("input.collect", { to: agent.id, inputs: returned.map(({ id }) => id) }).catch(() => {});
 }
 
 /** Takes back what `addToDraft` added, unless the user has changed it. */

@@ -14,10 +14,10 @@ export function Queue({ agent }: { agent: Agent }) {
   const queue = useChat(({ chat }) => chat?.queue);
   if (!queue?.length) return null;
 
-  const withdraw = ({ id }: QueuedInput) => attempt(call("input.withdraw", { input: id }));
+  const withdraw = ({ id }: QueuedInput, toEdit = false) => attempt(call("input.withdraw", { input: id, toEdit }));
 
   async function edit(input: QueuedInput) {
-    if (await withdraw(input)) addToDraft(agent, input.text);
+    if (await withdraw(input, true)) focusComposer();
   }
 
   async function takeBack(input: QueuedInput) {

@@ -65,11 +65,13 @@ CREATE TABLE inputs (
   wakes INTEGER NOT NULL,
   survivesStop INTEGER NOT NULL,
   state TEXT NOT NULL DEFAULT 'queued',
+  returned INTEGER NOT NULL DEFAULT 0,
   run INTEGER,
   at INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX inputs_by_agent ON inputs (agent, state);
 CREATE INDEX inputs_by_run ON inputs (run);
+CREATE INDEX inputs_returned ON inputs (agent) WHERE returned = 1;
 
 -- Only calls that still lack a result.
 CREATE TABLE calls (
