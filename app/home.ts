@@ -7,7 +7,7 @@ export type Home = ReturnType<typeof locateHome>;
 /** Where everything in a Parlor home lives. Touches nothing. */
 export function locateHome(env: Environment) {
   const user = env.HOME || homedir();
-  const root = resolve(env.PARLOR_HOME || join(user, ".parlor"));
+  const root = resolveTyped(env.PARLOR_HOME || "~/.parlor", ".", { user });
   const hidden = join(root, "private");
   return {
     /** The person's own home folder. */
@@ -35,7 +35,7 @@ export function locateHome(env: Environment) {
 }
 
 /** Makes a path as a person or a model types it absolute. */
-export function resolveTyped(path: string, from: string, home: Home): string {
+export function resolveTyped(path: string, from: string, home: { user: string }): string {
   return resolve(
     from,
     path.replace(/^~(?=$|[\\/])/, () => home.user),

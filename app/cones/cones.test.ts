@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bash, forever, startRig } from "../../e2e/support/in-process.ts";
@@ -11,6 +11,16 @@ test("a new home has one cone, in the current folder, with the first provider's 
     activeCone: "cone",
     cones: [{ id: "cone", folder: rig.folder, model: "anthropic/claude-opus-5-6", thinking: "medium" }],
   });
+});
+
+test("started in a home folder that HOME names through a link, the first cone works in ~/Parlor", async () => {
+  const rig = await startRig();
+  const HOME = join(rig.user, "link");
+  symlinkSync(rig.folder, HOME);
+  const parlor = await openParlor({ env: { HOME }, cwd: rig.folder });
+  const folder = parlor.core.agents.get("cone")?.folder;
+  await parlor.close();
+  expect(folder).toBe(join(HOME, "Parlor"));
 });
 
 test("a second host on the same home is refused with a sentence", async () => {

@@ -9,6 +9,7 @@ import { bequeath } from "../engine/fork.ts";
 import { startNextRun } from "../engine/runs.ts";
 import { type Home, resolveTyped } from "../home.ts";
 import { startingModes } from "../policy/modes.ts";
+import { realOrSame } from "../policy/paths.ts";
 import type { AgentRow } from "../store/agents.ts";
 
 const fold = (name: string) => name.trim().normalize().toLowerCase();
@@ -121,8 +122,10 @@ export async function checkFolder(home: Home, typed: string): Promise<string> {
   if (!isAbsolute(typed) && !typed.startsWith("~"))
     throw new ParlorError("invalid", `Give the whole path to "${typed}".`);
   const folder = resolveTyped(typed, home.user, home);
-  const found = await stat(folder).catch(() => undefined);
-  if (!found) throw new ParlorError("not-found", `The folder ${folder} does not exist.`);
+  const found = await stat(folder).catch(({ code }: NodeJS.ErrnoException) => {
+    if (code === "EACCES") throw refuse(`Your account is not allowed to open ${folder}.`);
+    throw new ParlorError("not-found", `The folder ${folder} does not exist.`);
+  });
   if (!found.isDirectory()) throw new ParlorError("invalid", `${folder} is a file, not a folder.`);
   return folder;
 }
@@ -130,7 +133,8 @@ export async function checkFolder(home: Home, typed: string): Promise<string> {
 /** Gives a new home its cone. A whole home folder or disk is too much to hand over unasked. */
 export async function ensureFirstCone(core: Core, home: Home, cwd: string): Promise<void> {
   if (core.facts.get("activeCone")) return;
-  const folder = cwd === home.user || cwd === dirname(cwd) ? join(home.user, "Parlor") : cwd;
+  const isTooWide = realOrSame(cwd) === realOrSame(home.user) || cwd === dirname(cwd);
+  const folder = isTooWide ? join(home.user, "Parlor") : cwd;
   await mkdir(folder, { recursive: true });
   const { model = null, thinking } = core.settings();
   core.store.transaction(() => useCone(core, createCone(core, home, "Cone", { folder, model, thinking }).id));
