@@ -15,6 +15,8 @@ export function locateHome(env: Environment) {
     root,
     settings: join(root, "settings.json"),
     licks: join(root, "licks"),
+    /** Written at each start, so that agents read them like any other skill. */
+    builtInSkills: join(root, "built-in-skills"),
     /** Output that was too long for a result, in a folder for each agent. */
     outputs: join(root, "outputs"),
     /** The folder of the socket that agents' commands call. */

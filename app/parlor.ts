@@ -14,6 +14,7 @@ import { lickHandlers } from "./api/licks.ts";
 import { memoryHandlers } from "./api/memory.ts";
 import { rewindHandlers } from "./api/rewind.ts";
 import { scoopHandlers } from "./api/scoops.ts";
+import { skillHandlers } from "./api/skills.ts";
 import { terminalHandlers } from "./api/terminals.ts";
 import { trustHandlers } from "./api/trust.ts";
 import { openBudgets } from "./budgets/budgets.ts";
@@ -47,6 +48,7 @@ import { openScoops } from "./scoops/scoops.ts";
 import { createSecrets, type Secrets } from "./secrets.ts";
 import { openSettings } from "./settings/settings-file.ts";
 import { openShell } from "./shell/shell.ts";
+import { openSkills } from "./skills/skills.ts";
 import { openBlobs } from "./store/blobs.ts";
 import { lockHome } from "./store/lock.ts";
 import { openStore } from "./store/store.ts";
@@ -175,6 +177,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   const roles = openRoles({ home, settings, isTrusted: trust.isTrusted });
   const scoops = openScoops({ core, home, outbox: licks.outbox }, { roles, providers, policy });
   opened.defer(scoops.close);
+  const skills = await openSkills(core, { home, policy, isTrusted: trust.isTrusted });
   const terminals = openTerminals(core, { home, env, secretVariables: providers.secretVariables });
   opened.defer(terminals.close);
   // Closed before the shells and terminals, whose commands then go without cancelling their one-shots.
@@ -199,6 +202,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
     policy,
     trust,
     scoops,
+    skills,
     oneShots,
     licks,
     providers,
@@ -221,6 +225,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
     ...terminalHandlers(services),
     ...memoryHandlers(services),
     ...rewindHandlers(services),
+    ...skillHandlers(services),
   };
 
   await budgets.resume();

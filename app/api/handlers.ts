@@ -14,6 +14,7 @@ import type { Trust } from "../policy/trust.ts";
 import type { Providers } from "../providers/providers.ts";
 import type { Rewinds } from "../rewind/rewinds.ts";
 import type { Scoops } from "../scoops/scoops.ts";
+import type { Skills } from "../skills/skills.ts";
 import type { Terminals } from "../terminals/terminals.ts";
 
 /** What the API is implemented with. */
@@ -21,6 +22,7 @@ export interface Services {
   core: Core;
   engine: Engine;
   scoops: Scoops;
+  skills: Skills;
   oneShots: OneShots;
   budgets: Budgeting;
   memory: AgentMemory;

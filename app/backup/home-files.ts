@@ -17,7 +17,7 @@ export async function* homeFiles(home: Home, withKeys: boolean, folder = home.ro
     const isKept =
       dirname(path) === home.private
         ? !NOT_KEPT.test(basename(path))
-        : ![home.agentSocket, home.bin, home.temp].includes(path);
+        : ![home.agentSocket, home.bin, home.builtInSkills, home.temp].includes(path);
     if (!isKept && !(withKeys && path === home.keys)) continue;
     // A link at the top is the user's own, to their dotfiles say. Below, an agent may have aimed one at any secret.
     const found = folder === home.root ? await unlessGone(stat(path)) : item;

@@ -16,6 +16,7 @@ import type { Grant } from "./policy.ts";
 import type { ModelList } from "./providers.ts";
 import { rewindCalls } from "./rewind-calls.ts";
 import { scoopCalls } from "./scoop-calls.ts";
+import { skillCalls } from "./skill-calls.ts";
 import { terminalCalls } from "./terminal-calls.ts";
 import type { ProjectFolders } from "./trust.ts";
 
@@ -111,6 +112,7 @@ export const calls = {
   ...delegateCalls,
   ...terminalCalls,
   ...rewindCalls,
+  ...skillCalls,
   "blobs.read": call({ blob: z.string().regex(/^[0-9a-f]{64}$/) }).returns<{ base64: string }>(),
 
   "providers.save": call(connection).returns(),

@@ -70,7 +70,7 @@ export function openLicks(core: Core, { home, settings, authority }: LickOptions
     },
   };
   core.features.push(
-    lickPrompt(home),
+    lickPrompt,
     background.feature,
     aroundEffects,
     facts.feature,

@@ -7,7 +7,7 @@ import type { AgentRow } from "../store/agents.ts";
 import { isInside, realIfPresent, realOrSame } from "./paths.ts";
 
 /** Of Parlor's own folder, all that an agent sees. */
-const READ_IN_HOME = ["agents", "bin", "skills", "scoops", "sessions"];
+const READ_IN_HOME = ["agents", "bin", "scoops", "sessions"];
 const WRITTEN_IN_HOME = ["shared", "licks"];
 
 /** What an agent may do without a yes. Paths are real ones, each with all below it, less secrets and guarded files. */

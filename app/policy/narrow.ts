@@ -51,7 +51,7 @@ export function toolPaths(home: Home, env: Environment): string[] {
     join(realOrSame(dirname(path)), path.slice(dirname(path).length)),
     realOrSame(path),
   ]);
-  return [...new Set([...named, realOrSame(home.bin), realOrSame(join(home.root, "skills"))])];
+  return [...new Set([...named, realOrSame(home.bin)])];
 }
 
 const within = (roots: string[]) => (path: string) => roots.some((root) => isInside(root, path));

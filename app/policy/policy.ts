@@ -14,7 +14,7 @@ import { type CommandAction, decideCommand, decideFile } from "./decide.ts";
 import { accessAt, alsoReading, type Fence, fenceOf, isHidden, storesIn } from "./fence.ts";
 import { covers, openGrants } from "./grants.ts";
 import { type Narrowing, narrow, type Reach, toolPaths } from "./narrow.ts";
-import { realOrSame } from "./paths.ts";
+import { isInside, realOrSame } from "./paths.ts";
 import { describeFence } from "./prompt.ts";
 import { openSurvey, type Survey } from "./survey.ts";
 
@@ -76,8 +76,17 @@ export function openPolicy(options: PolicyOptions) {
   const surveys = new Map<string, Survey>();
   let narrowingOf = (_: AgentRow): Narrowing | undefined => undefined;
   let tools: string[] | undefined;
+  let instructionsOf = (_: AgentRow): string[] => [];
 
   function authority(agent: AgentRow): Authority {
+    const own = ownAuthority(agent);
+    const lent = instructionsOf(agent);
+    // Whoever chose to work inside one of them means it to be changed.
+    const guarded = lent.filter((path) => !isInside(path, own.folder));
+    return { ...own, readable: [...own.readable, ...lent], readOnly: [...own.readOnly, ...guarded] };
+  }
+
+  function ownAuthority(agent: AgentRow): Authority {
     const granted = grants.scopesOf(agent.id);
     const usual = authorityOf(agent, granted, home);
     const narrowing = narrowingOf(agent);
@@ -190,6 +199,11 @@ export function openPolicy(options: PolicyOptions) {
     /** Sets which agents have less than a cone has. */
     narrowBy(narrowing: typeof narrowingOf): void {
       narrowingOf = narrowing;
+    },
+
+    /** Sets the real paths that an agent reads however little else it sees, and changes only with a yes. */
+    lendInstructions(paths: typeof instructionsOf): void {
+      instructionsOf = paths;
     },
 
     /** The first path in a reach that this agent could not itself use. Its mode is left aside: that governs both. */

@@ -1,17 +1,14 @@
-import { readdir, readFile, stat } from "node:fs/promises";
+import { readdir } from "node:fs/promises";
 import { join, relative, resolve } from "node:path";
 import * as z from "zod";
 import { messageOf } from "../contract/errors.ts";
+import { type Broken, isAbsent, rememberingReader } from "./remembering-reader.ts";
 import type { Definition } from "./role.ts";
 import { parseRoleFile } from "./role-file.ts";
 
-/** Several times the longest published role, and short enough to leave a model's window room for the job. */
-const MAX_FILE_BYTES = 256 * 1024;
 /** The files and folders looked at under one roles folder. Also ends a loop of links. */
 const MAX_ENTRIES = 2_000;
 const MAX_DEPTH = 4;
-/** Parsed files that are remembered; past it, all are read afresh. */
-const MAX_REMEMBERED = 10_000;
 
 const NOT_A_ROLE = /^(readme|license|changelog|contributing|agents|claude|skill|.*\.chain)\.md$/i;
 
@@ -20,36 +17,6 @@ const manifestSchema = z.object({
   "pi-subagents": named.optional(),
   pi: z.object({ subagents: named.optional() }).optional(),
 });
-
-export interface Broken {
-  path: string;
-  cause: string;
-}
-
-const isAbsent = (error: unknown) => /^(ENOENT|ENOTDIR)$/.test((error as NodeJS.ErrnoException).code ?? "");
-
-/** Reads a file again only when it has changed. An absent one gives nothing. */
-function rememberingReader<Parsed>(parse: (path: string, text: string) => Parsed | Promise<Parsed>) {
-  const remembered = new Map<string, { stamp: string; parsed: Promise<Parsed> }>();
-  return async (path: string): Promise<(Parsed | Broken)[]> => {
-    try {
-      const file = await stat(path);
-      if (!file.isFile()) return [];
-      if (file.size > MAX_FILE_BYTES) throw new Error(`it is larger than ${MAX_FILE_BYTES / 1024} KB`);
-      const stamp = `${file.ino} ${file.size} ${file.ctimeMs}`;
-      let known = remembered.get(path);
-      if (known?.stamp !== stamp) {
-        const text = new TextDecoder().decode(await readFile(path));
-        known = { stamp, parsed: Promise.try(parse, path, text) };
-        if (remembered.size >= MAX_REMEMBERED) remembered.clear();
-        remembered.set(path, known);
-      }
-      return [await known.parsed];
-    } catch (error) {
-      return isAbsent(error) ? [] : [{ path, cause: messageOf(error) }];
-    }
-  };
-}
 
 function foldersNamedBy(path: string, text: string): string[] {
   if (!text.includes("subagents")) return [];

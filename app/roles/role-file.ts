@@ -1,86 +1,24 @@
 import { basename, extname } from "node:path";
 import { roleFields, roleName } from "./fields.ts";
+import { keysBySpelling, readFrontmatter } from "./frontmatter.ts";
 import type { Definition } from "./role.ts";
 
 const fileSchema = roleFields.extend({ name: roleName });
 
-const spelling = (key: string) => key.toLowerCase().replace(/[-_]/g, "");
-
-/** Keys by their spelling, with other products' words for them. The rest are ignored. */
-const KEYS = new Map([
-  ...[...Object.keys(fileSchema.shape), "permissionMode"].map((key) => [spelling(key), key] as const),
-  ["allowedtools", "tools"],
-  ["excludetools", "disallowedTools"],
-  ["effort", "thinking"],
-  ["alias", "aliases"],
-]);
-
-interface Field {
-  line: number;
-  source: string;
-}
-
-const fault = (line: number, cause: string) => new Error(`line ${line}: ${cause}`);
+/** The rest are ignored. */
+const KEYS = keysBySpelling([...Object.keys(fileSchema.shape), "permissionMode"], {
+  allowedtools: "tools",
+  excludetools: "disallowedTools",
+  effort: "thinking",
+  alias: "aliases",
+});
 
 export const nameOfFile = (path: string) => basename(path, extname(path));
 
 /** Throws the line and the cause. */
 export async function parseRoleFile(path: string, text: string): Promise<Definition> {
-  const lines = text.split(/\r\n?|\n/);
-  const opening = lines.findIndex((line) => line.trim());
-  if (lines[opening]?.trim() !== "---")
-    throw fault(1, "a role is UTF-8 text that starts with its frontmatter, between two lines of ---");
-  const closing = lines.findIndex((line, index) => index > opening && /^(---|\.\.\.)\s*$/.test(line));
-  if (closing < 0) throw fault(opening + 1, "the frontmatter is never closed by a line of ---");
-
-  const fields = splitFields(lines.slice(opening + 1, closing), opening + 2);
-  const values: Record<string, unknown> = { name: nameOfFile(path), systemPrompt: lines.slice(closing + 1).join("\n") };
-  for (const [key, field] of fields) {
-    const value = await readValue(key, field);
-    // An empty list of tools means none. Any other empty field is as good as absent.
-    if (value !== "" || key === "tools") values[key] = value;
-  }
+  const { values, body, check } = await readFrontmatter(text, "role", KEYS);
   const { permissionMode, ...ours } = values;
   if (permissionMode === "plan") ours.writes = "nothing";
-
-  const { data, error } = fileSchema.safeParse(ours);
-  if (data) return { ...data, source: path };
-  const key = String(error.issues[0]?.path[0]);
-  throw fault(fields.get(key)?.line ?? opening + 1, `${key}: ${error.issues[0]?.message}`);
-}
-
-/** Real frontmatter is often not YAML as a whole, so each field is read alone, and only those that we use. */
-function splitFields(lines: string[], firstLine: number): Map<string, Field> {
-  const fields = new Map<string, Field>();
-  // Claude Code writes example dialogues into a description without indenting them.
-  const hasDialogue = lines.some((line) => line.includes("<example>"));
-  let field: Field | undefined;
-  for (const [index, text] of lines.entries()) {
-    const line = firstLine + index;
-    const [, written, source = ""] = /^["']?([a-z][\w-]*)["']?\s*:(.*)$/i.exec(text) ?? [];
-    if (written) {
-      field = { line, source };
-      const key = KEYS.get(spelling(written));
-      if (key && fields.has(key)) throw fault(line, `${key} is given twice`);
-      if (key) fields.set(key, field);
-    } else if (field && (hasDialogue || /^([\s\]}]|- |$)/.test(text)) && !text.startsWith("#"))
-      field.source += `\n${text}`;
-    else if (!/^\s*(#|$)/.test(text)) throw fault(line, "write each field as key: value, at the start of a line");
-  }
-  return fields;
-}
-
-async function readValue(key: string, { line, source }: Field): Promise<unknown> {
-  const plain = source.trim().replace(/\s+/g, " ");
-  // In a description, a colon, a # and a leading quotation are just text.
-  if (key === "description" && !/^([|>]|(["']).*\2$)/.test(plain)) return plain;
-  const uncommented = source.replace(/(^|\s)#.*/g, "").trim();
-  if (!/^["'[{|>-]/.test(uncommented)) return uncommented;
-
-  const { parseDocument } = await import("yaml");
-  const document = parseDocument(`value: ${source}`, { schema: "failsafe", prettyErrors: false });
-  const [error] = document.errors;
-  if (!error) return document.toJS().value;
-  if (key === "description") return plain;
-  throw fault(line, `${key} is not valid YAML: ${error.message}`);
+  return { ...check(fileSchema, { name: nameOfFile(path), systemPrompt: body, ...ours }), source: path };
 }

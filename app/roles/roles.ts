@@ -3,8 +3,9 @@ import { ParlorError } from "../contract/errors.ts";
 import type { Home } from "../home.ts";
 import type { SettingsFile } from "../settings/schema.ts";
 import { BUILT_IN_ROLES } from "./built-in.ts";
-import { type Broken, createDiscovery } from "./discover.ts";
+import { createDiscovery } from "./discover.ts";
 import { roleName } from "./fields.ts";
+import { type Broken, describeBroken } from "./remembering-reader.ts";
 import { type Definition, type Role, toRole } from "./role.ts";
 import { nameOfFile } from "./role-file.ts";
 
@@ -52,7 +53,7 @@ export function openRoles({ home, settings, isTrusted }: RolesOptions) {
       const claimedAbove = new Set([...definitions.keys(), ...unusable.keys()]);
       for (const found of layer) {
         if ("cause" in found) {
-          const problem = `${found.path}${found.cause.startsWith("line ") ? "," : ":"} ${found.cause}.`;
+          const problem = describeBroken(found);
           problems.push(problem);
           if (/\.md$/i.test(found.path)) unusable.set(normalName(nameOfFile(found.path)), problem);
         } else if (!claimedAbove.has(found.name)) {

@@ -4,12 +4,8 @@ import type { Counter } from "./counter.ts";
 import { ownFolder } from "./folder.ts";
 import { handleOf, type ScoopRow } from "./scoop-rows.ts";
 
-export const DELEGATING = `Scoops are agents that you hand jobs to. Each starts knowing nothing of this conversation.
-- Delegate when parts can run side by side, or reading would flood your window. Do small things yourself.
-- Brief with the goal, the context and what to report, not a ready answer. Give the least access that serves.
-- Fan out in one reply, call scoop_wait once, then end your turn: a lick wakes you. Never poll.
-- Drop a misguided scoop and start another rather than argue. Keep one that serves a recurring lick; drop the rest when done.
-- For one answer, run \`agent --prompt "…"\` in bash. Run \`models\` before you choose a model.`;
+export const DELEGATING =
+  "Scoops are agents that you hand jobs to; each knows only its brief. Start them in one reply, call scoop_wait once and end your turn: a lick wakes you. Never poll.";
 
 export function scoopSections({ core, home }: Counter, { id, name, cone, depth, brief }: ScoopRow): Sections {
   const { role, reach } = brief;

@@ -1,0 +1,29 @@
+import { dirname } from "node:path";
+import type { SkillFile } from "./skill-file.ts";
+
+/** Every request pays for the list, so descriptions share this much, and shorten as a collection grows. */
+const DESCRIPTIONS_CHARS = 8_000;
+/** The format's own limit. */
+const MAX_DESCRIPTION_CHARS = 1_024;
+const MAX_SHOWN = 100;
+
+export function describeSkills(skills: SkillFile[], folders: string[]): string | undefined {
+  const shown = skills.slice(0, MAX_SHOWN);
+  if (shown.length === 0) return undefined;
+  const room = Math.min(MAX_DESCRIPTION_CHARS, Math.floor(DESCRIPTIONS_CHARS / shown.length));
+  const lines = shown.map(
+    ({ name, path, description }) =>
+      `- ${name} (${path}): ${description.length > room ? `${description.slice(0, room)}…` : description}`,
+  );
+  if (skills.length > MAX_SHOWN) lines.push(`${skills.length - MAX_SHOWN} more are in ${folders.join(", ")}.`);
+  return ["Skills. When one fits the task, read its file first. Paths in it start from its folder.", ...lines].join(
+    "\n",
+  );
+}
+
+/** What `/name args` says. The args take the place of `$ARGUMENTS`, or else follow. */
+export function asMessage({ name, path, body }: SkillFile, args: string): string {
+  const parts = body.split("$ARGUMENTS");
+  const opening = `Follow the skill ${name}. Paths in it start from ${dirname(path)}.`;
+  return [opening, parts.join(args), parts.length === 1 && args].filter(Boolean).join("\n\n");
+}
