@@ -102,7 +102,7 @@ function markdownRenderer(agentName: string, alreadySpeaking: boolean): (entry: 
       case "settled":
         return `_${entry.answer.allowed ? "Allowed" : "Denied"}: ${entry.question.summary}_`;
       case "summary":
-        return `_${entry.rounds} earlier rounds were compacted here._`;
+        return "_Earlier rounds were compacted here._";
       case "agenda":
         return agenda(entry);
       case "notice":

@@ -10,7 +10,6 @@ const MAX_QUERY_GRAMS = 32;
 
 const mix = (hash: number, code: number) => Math.imul((hash ^ (hash >>> 15)) + code, 0x9e3779b1);
 const bucketOf = (hash: number) => hash >>> (32 - BUCKET_BITS);
-const tokenOf = (bucket: number) => bucket.toString(36);
 
 /** Visits the runs that start at each place, shortest first. `longest` is the most telling one there. */
 function eachGram(folded: string, visit: (bucket: number, longest: boolean) => void): void {
@@ -35,7 +34,7 @@ export function gramsOf(folded: string): string {
     seen[bucket] = 1;
   });
   for (const bucket of buckets) seen[bucket] = 0;
-  return buckets.map(tokenOf).join(" ");
+  return buckets.join(" ");
 }
 
 /** An FTS5 query for the texts that may hold all these folded parts. It is made of hashes, so it is always well formed. */
@@ -43,5 +42,5 @@ export function queryFor(parts: string[]): string {
   const buckets = new Set<number>();
   for (const part of parts) eachGram(part, (bucket, longest) => longest && buckets.add(bucket));
   const stride = Math.ceil(buckets.size / MAX_QUERY_GRAMS);
-  return [...buckets].flatMap((bucket, index) => (index % stride === 0 ? tokenOf(bucket) : [])).join(" ");
+  return [...buckets].filter((_, index) => index % stride === 0).join(" ");
 }

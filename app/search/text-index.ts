@@ -4,7 +4,7 @@ import { gramsOf, queryFor } from "./grams.ts";
 import { passagesOf } from "./searchable.ts";
 
 /** One transaction indexes this much: about a frame's worth of work. */
-const SLICE = { chars: 128_000, entries: 500 };
+const SLICE = { chars: 64_000, entries: 500 };
 /** A model that takes this long to answer leaves the host idle. */
 const QUIET_MS = 1_000;
 /** Agents that never leave the host idle must not pile up minutes of work for the next query. */

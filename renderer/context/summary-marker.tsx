@@ -10,9 +10,9 @@ const FIRST_CHARS = 4000;
 export function SummaryMarker({ summary, ...disclosure }: { summary: SummaryBody } & Disclosure) {
   return (
     <div className="py-2">
-      <div className="flex items-center gap-3 before:flex-1 before:border-t before:border-dashed after:flex-1 after:border-t after:border-dashed">
+      <div className="flex items-center gap-3 before:flex-1 before:border-t before:border-line-strong before:border-dashed after:flex-1 after:border-t after:border-line-strong after:border-dashed">
         <StepLine icon={<FoldVertical />} {...disclosure}>
-          Compacted {counted(summary.rounds, "round")}
+          Compacted {summary.rounds > 0 ? counted(summary.rounds, "round") : "earlier messages"}
           {summary.mechanical && <span className="text-warning">· outline only</span>}
         </StepLine>
       </div>

@@ -1,12 +1,14 @@
 import { Pencil, Plus, Trash2 } from "lucide-react";
-import { useEffect, useRef, useState } from "react";
+import { useRef, useState } from "react";
 import { fold, wordsOf } from "../../app/contract/matching.ts";
 import type { Memory } from "../../app/contract/memory.ts";
 import { call, useConnection } from "../host/connection.ts";
 import { useHost } from "../host/host-store.ts";
+import { useReloaded } from "../host/use-reloaded.ts";
 import { goTo } from "../search/go-to.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { CONTROL } from "../ui/field.tsx";
+import { OutcomeLine } from "../ui/form.tsx";
 import { ShowMore } from "../ui/long-text.tsx";
 import { attempt } from "../ui/toasts.tsx";
 import { counted, dayOf } from "../ui/wording.ts";
@@ -18,17 +20,14 @@ import { NoteText, OUTSIDE } from "./note-text.tsx";
 const SHOWN_NOTES = 50;
 const FILTER_FROM_NOTES = 6;
 
+const listMemories = () => call("memories.list", {});
+
 export function MemorySection() {
-  const [memories, setMemories] = useState<Memory[]>();
   const [edited, setEdited] = useState<number | "new">();
   const [filter, setFilter] = useState("");
   const [shown, setShown] = useState(SHOWN_NOTES);
   const heading = useRef<HTMLHeadingElement>(null);
-  const changes = useMemoryChanges();
-  const online = useConnection() === "online";
-  useEffect(() => {
-    if (online) void attempt(call("memories.list", {})).then(setMemories);
-  }, [changes, online]);
+  const { value: memories, error } = useReloaded(listMemories, `${useMemoryChanges()} ${useConnection()}`);
 
   /** The control that was used is about to go, so the focus moves to the top. */
   function done() {
@@ -53,6 +52,7 @@ export function MemorySection() {
           <Plus /> Add a note
         </Button>
       </div>
+      <OutcomeLine outcome={error ? { ok: false, text: error } : null} />
       {(filter || listed.length >= FILTER_FROM_NOTES) && (
         <input
           aria-label="Filter notes"
