@@ -44,6 +44,7 @@ import { openProviders } from "./providers/providers.ts";
 import { openRewinds } from "./rewind/rewinds.ts";
 import { openRoles } from "./roles/roles.ts";
 import { pacing } from "./scoops/pacing.ts";
+import { joinRewinds } from "./scoops/rewind.ts";
 import { openScoops } from "./scoops/scoops.ts";
 import { createSecrets, type Secrets } from "./secrets.ts";
 import { openSettings } from "./settings/settings-file.ts";
@@ -177,6 +178,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   const roles = openRoles({ home, settings, isTrusted: trust.isTrusted });
   const scoops = openScoops({ core, home, outbox: licks.outbox }, { roles, providers, policy });
   opened.defer(scoops.close);
+  joinRewinds(scoops.counter, rewinds, scoops.onWait);
   const skills = await openSkills(core, { home, policy, isTrusted: trust.isTrusted });
   const terminals = openTerminals(core, { home, env, secretVariables: providers.secretVariables });
   opened.defer(terminals.close);

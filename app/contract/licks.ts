@@ -30,6 +30,8 @@ export interface LickDecision {
   lick: string;
   body?: string;
   actions: LickAction[];
+  /** The user is asked the same by another question, and is shown only that one. */
+  echo?: true;
 }
 
 /** `waiting`: behind a busy agent. `held`: for the next run, which it will not start. */

@@ -19,6 +19,10 @@ export function concerns({ agent: asking }: Pending, agent: string, agents: Agen
   return asking === agent || agents.some(({ id, scoop }) => id === asking && scoop?.cone === agent);
 }
 
+export function isEcho({ question }: Pending): boolean {
+  return question.kind === "lick" && question.echo === true;
+}
+
 export type Question = Approval | PlanReview | CheckIn | LickDecision | NoteReview;
 
 export interface Approval {

@@ -53,13 +53,7 @@ function announceStart(core: Core, run: RunRow): void {
 
 /** The first half of Stop. The run's own loop ends it, once its request and tools have let go. Returns the user's queued messages. */
 export function beginStopping(core: Core, agent: string): InputRow[] {
-  const run = core.runs.get(getAgent(core, agent).run);
-  if (run?.state === "running") core.runs.update(run.id, { state: "stopping" });
-  core.store.afterCommit(() => {
-    core.interrupt(agent);
-    core.wake(agent);
-  });
-  denyParked(core, agent, { by: "stop" });
+  interruptRun(core, agent);
   const queued = core.inputs.queued(agent);
   for (const input of queued) {
     if (input.survivesStop) core.inputs.update(input.id, { wakes: 0 });
@@ -70,6 +64,17 @@ export function beginStopping(core: Core, agent: string): InputRow[] {
   const fromUser = queued.filter(({ sender }) => sender === "user");
   returnToComposer(core, agent, fromUser);
   return fromUser;
+}
+
+/** Stops the open run, and leaves what is queued. */
+export function interruptRun(core: Core, agent: string): void {
+  const run = core.runs.get(getAgent(core, agent).run);
+  if (run?.state === "running") core.runs.update(run.id, { state: "stopping" });
+  core.store.afterCommit(() => {
+    core.interrupt(agent);
+    core.wake(agent);
+  });
+  denyParked(core, agent, { by: "stop" });
 }
 
 /** Ends a run, leaving no call without a result, and starts the next if an input is queued. */

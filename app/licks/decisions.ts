@@ -24,6 +24,7 @@ export function askAbout({ core, rows, rulesOf }: Post, { id, agent, channel, co
     lick: lickId(id),
     body: content.body,
     actions,
+    echo: rulesOf(channel).echo,
   } as const;
   rows.update(id, { decidedIn: null, wait: openWait(core, { agent, call: null, question, expiresAt: null }).id });
 }

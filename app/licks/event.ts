@@ -48,6 +48,8 @@ type Decide = (decision: Decision) => string | undefined;
 
 /** With a handler, each of the channel's licks offers that action, and stays pending until it is decided. */
 export interface ChannelRules extends Partial<Record<LickAction, Decide>> {
+  /** Its decisions repeat, for the agent, a question that the user already has. */
+  echo?: true;
   /** Events that arrive behind a waiting lick accumulate in one successor. */
   merges?: true;
   /** Stop holds its waiting licks for the next run. Otherwise it withdraws them. */

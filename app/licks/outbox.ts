@@ -113,6 +113,14 @@ export function openOutbox(core: Core) {
       return raise(lick.channel, { ...content, agent: lick.agent ?? fallback, source: lick.source });
     },
 
+    /** Raises a logged event again in its own chain, for a rewind or its undoing. Returns the new lick. */
+    repeat(id: string): string | undefined {
+      const lick = rows.named(id);
+      if (!lick?.agent) return undefined;
+      return raise(lick.channel, { ...lick.content, agent: lick.agent, source: lick.source, quiet: lick.quiet === 1 })
+        .id;
+    },
+
     /** Sets who receives an agent's licks: the agent itself, unless it has retired. */
     routeBy(receiver: (agent: string) => string): void {
       receiverOf = receiver;

@@ -1,5 +1,6 @@
 import type { HostAbilities } from "../abilities.ts";
 import { activeCone, useCone } from "../cones/cones.ts";
+import { isEcho } from "../contract/pending.ts";
 import { noticeOf } from "../contract/permission-wording.ts";
 import { getAgent } from "../engine/agents.ts";
 import type { Core } from "../engine/core.ts";
@@ -13,7 +14,7 @@ export function notifyOfQuestions(core: Core, { notify }: HostAbilities): void {
       withdrawals.get(event.id)?.();
       withdrawals.delete(event.id);
     }
-    if (event.type !== "asked") return;
+    if (event.type !== "asked" || isEcho(event.pending)) return;
     const { id, agent, question } = event.pending;
     const asking = getAgent(core, agent);
     const cone = asking.cone ?? agent;

@@ -89,8 +89,8 @@ export function passOn(counter: Counter, scoop: ScoopRow, asker: string): void {
 }
 
 /** Takes the reports that were held back for an agent, which must now be given them. */
-export function takeKept({ requests }: Counter, scoop: string, asker: string): Report[] {
+export function takeKept({ requests }: Counter, scoop: string, asker: string, call?: string): Report[] {
   const reports = requests.kept(scoop, asker);
-  for (const { id } of reports) requests.update(id, { kept: 0 });
+  for (const { id } of reports) requests.update(id, { kept: 0, lick: call ?? null });
   return reports;
 }

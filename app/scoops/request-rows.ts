@@ -17,7 +17,7 @@ export interface RequestRow {
   answeredIn: number | null;
   /** Held back by a mute or a wait. */
   kept: 0 | 1;
-  /** The lick that carried the report. */
+  /** The lick that carried the report, or the call that fetched it. */
   lick: string | null;
   /** Its file is known to be written. */
   filed: 0 | 1;
@@ -34,6 +34,7 @@ export function requestRows({ sql }: Store) {
     open: (scoop: string) => select<RequestRow>("scoop = ? AND status IS NULL ORDER BY id", scoop),
     kept: (scoop: string, asker: string) => select("scoop = ? AND asker = ? AND kept ORDER BY id", scoop, asker),
     told: (scoop: string, lick: string) => select("scoop = ? AND lick = ? ORDER BY id", scoop, lick),
+    carriedBy: (carriers: string[]) => select("lick IN (SELECT value FROM json_each(?))", JSON.stringify(carriers)),
     latest: (scoop: string): Report | undefined =>
       select("scoop = ? AND status IS NOT NULL ORDER BY id DESC LIMIT 1", scoop)[0],
     unfiled: () => select("filed = 0 AND status IS NOT NULL"),
@@ -49,6 +50,7 @@ export function requestRows({ sql }: Store) {
       sql("INSERT OR IGNORE INTO scoop_requests (id, scoop, asker) VALUES (@id, @scoop, @asker)").run(request);
     },
 
+    delete: (id: number) => void sql("DELETE FROM scoop_requests WHERE id = ?").run(id),
     update: updater<RequestRow>(sql, "scoop_requests"),
   };
 }

@@ -43,10 +43,10 @@ export function scoopTools(counter: Counter, orders: Orders, onWait: () => void)
     });
   }
 
-  function setMuted(found: ScoopRow[], muted: 0 | 1) {
+  function setMuted(found: ScoopRow[], muted: 0 | 1, by: Invocation) {
     for (const { id, state } of found) {
       if (state !== "live") continue;
-      scoops.update(id, { muted });
+      scoops.setMuted(id, muted, by.cause);
       announce(counter, id);
     }
   }
@@ -127,8 +127,8 @@ export function scoopTools(counter: Counter, orders: Orders, onWait: () => void)
       input: z.object({ scoop_names }),
       effect: "change",
       run: async (input, call) =>
-        onEach(call, input.scoop_names, (found) => {
-          setMuted(found, 1);
+        onEach(call, input.scoop_names, (found, by) => {
+          setMuted(found, 1, by);
           return `Muted ${handles(found)}.`;
         }),
     }),
@@ -139,11 +139,11 @@ export function scoopTools(counter: Counter, orders: Orders, onWait: () => void)
       input: z.object({ scoop_names }),
       effect: "change",
       run: async (input, call) =>
-        onEach(call, input.scoop_names, (found, _, cone) => {
-          setMuted(found, 0);
+        onEach(call, input.scoop_names, (found, by, cone) => {
+          setMuted(found, 0, by);
           const unawaited = found.filter(({ id }) => !counter.waits.on(id).some(({ agent }) => agent === cone));
           const reports = unawaited.flatMap((scoop) =>
-            describeReports(counter, scoop, takeKept(counter, scoop.id, cone)),
+            describeReports(counter, scoop, takeKept(counter, scoop.id, cone, by.cause)),
           );
           return [`Unmuted ${handles(found)}.`, ...reports].join("\n\n");
         }),

@@ -14,7 +14,7 @@ export function isWorking({ core, requests }: Counter, scoop: string): boolean {
 export function beginWait(
   counter: Counter,
   agent: string,
-  by: Invocation,
+  by: Pick<Invocation, "cause" | "chain">,
   scoops: ScoopRow[],
   deadline: number | null,
 ) {
@@ -43,13 +43,13 @@ export function endWaitIfDue(counter: Counter, wait: ScoopWait): void {
     ...{ agent, cause, chain, quiet: quiet === 1, source: `wait-${wait.id}` },
     title: done,
     line: unfinished.length > 0 ? `The wait timed out: ${done}. Still working: ${unfinished.join(", ")}.` : `${done}.`,
-    body: scoops.flatMap((scoop) => resultsOf(counter, scoop, agent)).join("\n\n"),
+    body: scoops.flatMap((scoop) => resultsOf(counter, scoop, wait)).join("\n\n"),
     severity: unfinished.length > 0 ? "warn" : undefined,
   });
 }
 
-function resultsOf(counter: Counter, scoop: ScoopRow, agent: string): string[] {
-  const results = describeReports(counter, scoop, takeKept(counter, scoop.id, agent));
+function resultsOf(counter: Counter, scoop: ScoopRow, { agent, cause }: ScoopWait): string[] {
+  const results = describeReports(counter, scoop, takeKept(counter, scoop.id, agent, cause));
   // An older answer must not pass for that of the request still open.
   if (isWorking(counter, scoop.id)) return [...results, headline(scoop, "unfinished")];
   if (results.length > 0) return results;

@@ -43,6 +43,17 @@ export function LickCard({ lick, decided, agentName, ...disclosure }: LickCardPr
   const reports = useMemo(() => readReports(lick), [lick]);
   if (reports.length > 0) return <ReportCard lick={lick} reports={reports} {...disclosure} />;
   const Icon = iconOf(channel);
+  // The approval behind it has the card.
+  if (channel === "sudo-request")
+    return (
+      <div className="flex flex-col gap-1 pt-4 pb-1">
+        <p className="wrap-anywhere flex gap-1.5 text-faint text-sm">
+          <Icon className="mt-0.75 size-3.5" />
+          {title}: {revealedLine(body.split("\n", 1).join(""))}
+        </p>
+        {decided?.answer?.by === "agent" && <Outcome answer={decided.answer} agentName={agentName} />}
+      </div>
+    );
   const lines = body.split("\n").length;
   // Nobody should be asked to decide on what is folded away.
   const folds = !pending && (lines > UNFOLDED.lines || body.length > UNFOLDED.chars);
@@ -58,7 +69,7 @@ export function LickCard({ lick, decided, agentName, ...disclosure }: LickCardPr
         <Tag>{channel}</Tag>
         {count > 1 && <Tag>{counted(count, channel === "fswatch" ? "change" : "event")}</Tag>}
         {severity && <Tag tone={severity}>{SEVERITIES[severity].word}</Tag>}
-        <time dateTime={new Date(at).toISOString()} title={id} className="ml-auto text-faint text-xs">
+        <time dateTime={new Date(at).toISOString()} title={id} className="ml-auto text-faint text-xs max-wide:hidden">
           {moment(at)}
         </time>
       </header>

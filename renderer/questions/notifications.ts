@@ -1,5 +1,6 @@
 import { useState } from "react";
 import type { HostEvent } from "../../app/contract/events.ts";
+import { isEcho } from "../../app/contract/pending.ts";
 import { noticeOf } from "../../app/contract/permission-wording.ts";
 import { useHostStore } from "../host/host-store.ts";
 import { openAgent } from "../scoops/scoop-actions.ts";
@@ -23,7 +24,7 @@ export function notifyOf(event: HostEvent): void {
     shown.delete(event.id);
   }
   const host = useHostStore.getState();
-  if (event.type !== "asked" || !host || notificationPermission() !== "granted") return;
+  if (event.type !== "asked" || isEcho(event.pending) || !host || notificationPermission() !== "granted") return;
   const { id, agent, question } = event.pending;
   const asking = host.agents.find((one) => one.id === agent);
   const cone = asking?.scoop?.cone ?? agent;

@@ -1,13 +1,13 @@
 import type { CallInput } from "../../app/contract/calls.ts";
 import type { HostState } from "../../app/contract/events.ts";
-import { concerns, type Pending } from "../../app/contract/pending.ts";
+import { concerns, isEcho, type Pending } from "../../app/contract/pending.ts";
 import { focusComposer } from "../composer/drafts.ts";
 import { call } from "../host/connection.ts";
 import { attempt } from "../ui/toasts.tsx";
 
 /** One row for each matter that waits on the user. */
 export function matters({ pending }: HostState): Pending[] {
-  return pending;
+  return pending.filter((one) => !isEcho(one));
 }
 
 /** The questions whose cards are in this agent's chat: its own, and for a cone those of its scoops. */

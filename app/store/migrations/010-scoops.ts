@@ -20,6 +20,13 @@ CREATE TABLE scoops (
 CREATE INDEX scoops_by_turn ON scoops (turn);
 CREATE INDEX scoops_by_parent ON scoops (parent, state);
 
+-- What a rewind follows: from a call to the scoops it started, dropped, muted or gave work to.
+CREATE INDEX scoops_by_start ON scoops (startedBy);
+CREATE INDEX scoops_by_drop ON scoops (droppedBy);
+CREATE INDEX inputs_by_cause ON inputs (cause) WHERE cause IS NOT NULL;
+CREATE TABLE scoop_mutes (cause TEXT NOT NULL, scoop TEXT NOT NULL, was INTEGER NOT NULL) STRICT;
+CREATE INDEX mutes_by_cause ON scoop_mutes (cause);
+
 CREATE TABLE scoop_requests (
   id INTEGER PRIMARY KEY REFERENCES inputs ON DELETE CASCADE,
   scoop TEXT NOT NULL,
@@ -33,6 +40,7 @@ CREATE TABLE scoop_requests (
   report TEXT
 ) STRICT;
 CREATE INDEX requests_by_scoop ON scoop_requests (scoop);
+CREATE INDEX requests_by_lick ON scoop_requests (lick) WHERE lick IS NOT NULL;
 CREATE INDEX unfiled_reports ON scoop_requests (id) WHERE filed = 0 AND status IS NOT NULL;
 
 -- Which lick told a cone of its scoop's open approval.
