@@ -51,7 +51,7 @@ function prepareDist(): void {
   if (!DIST.startsWith(ROOT + sep) && !existsSync(modules))
     symlinkSync(join(ROOT, "node_modules"), modules, "junction");
   const launchers = join(DIST, "bin");
-  if (process.env.PARLOR_DIST && !existsSync(launchers)) symlinkSync(join(ROOT, "bin"), launchers, "junction");
+  if (!existsSync(launchers)) symlinkSync(join(ROOT, "bin"), launchers, "junction");
 }
 
 if (import.meta.main) {

@@ -6,7 +6,7 @@ import type { Environment, Home } from "../home.ts";
 import { type Enclosure, openSandbox } from "../shell/sandbox.ts";
 import type { Confinement } from "../shell/shell.ts";
 import type { AgentRow } from "../store/agents.ts";
-import { programFolders } from "../terminals/shims.ts";
+import { programFolders, programFolders } from "../terminals/shims.ts";
 import { type Approve, approver, keepGrants } from "./approvals.ts";
 import { type Authority, authorityOf } from "./authority.ts";
 import { credentialStores, hardLinksTo } from "./credential-stores.ts";
@@ -70,7 +70,7 @@ export function openPolicy(options: PolicyOptions) {
   const grants = openGrants(options);
   const askOrFindGrant = approver(options, grants);
   const sandbox = openSandbox(home, env, (state) => events.toHost({ type: "sandbox", sandbox: state }));
-  // An AppImage is mounted below /tmp, which the fence hides.
+  // An AppImage or a checkout may lie below /tmp, which the fence hides.
   const program = programFolders(env).map(realOrSame);
   const around = { home, agentSocket, program, stores: credentialStores(home, env) };
   const surveys = new Map<string, Survey>();
