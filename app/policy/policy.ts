@@ -6,7 +6,7 @@ import type { Environment, Home } from "../home.ts";
 import { type Enclosure, openSandbox } from "../shell/sandbox.ts";
 import type { Confinement } from "../shell/shell.ts";
 import type { AgentRow } from "../store/agents.ts";
-import { programFolders, programFolders } from "../terminals/shims.ts";
+import { programFolders } from "../terminals/shims.ts";
 import { type Approve, approver, keepGrants } from "./approvals.ts";
 import { type Authority, authorityOf } from "./authority.ts";
 import { credentialStores, hardLinksTo } from "./credential-stores.ts";

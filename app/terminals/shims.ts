@@ -21,12 +21,6 @@ export function programFolders(env: Environment): string[] {
   return [dirname(process.execPath), ...code];
 }
 
-/** All that the commands need to read in order to run. */
-export function programFolders(env: Environment): string[] {
-  const dist = env.PARLOR_DIST && resolve(env.PARLOR_DIST);
-  return [dirname(process.execPath), join(dist || PACKAGE, "bin"), dist || join(PACKAGE, "dist")];
-}
-
 /** Puts the commands first on PATH, which Windows may spell in any case. */
 export function withShims(env: Environment, home: Home): Environment {
   const name = Object.keys(env).find((name) => name.toUpperCase() === "PATH") ?? "PATH";
