@@ -17,8 +17,9 @@ export const quoted = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
 
 /** What the commands run from. */
 export function programFolders(env: Environment): string[] {
-  const code = env.PARLOR_DIST ? [resolve(env.PARLOR_DIST)] : [join(PACKAGE, "bin"), join(PACKAGE, "dist")];
-  return [dirname(process.execPath), ...code];
+  const dist = env.PARLOR_DIST && resolve(env.PARLOR_DIST);
+  // A build's own `bin` is a link to the package's.
+  return [dirname(process.execPath), join(dist || PACKAGE, "bin"), dist || join(PACKAGE, "dist")];
 }
 
 /** Puts the commands first on PATH, which Windows may spell in any case. */
