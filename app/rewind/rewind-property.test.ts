@@ -3,11 +3,17 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { bash, openRig } from "../../e2e/support/in-process.ts";
 import { writes } from "../../e2e/support/rewinding.ts";
+import { calling, scoopOf } from "../../e2e/support/scoops.ts";
 import { putFiles, treeOf } from "../../e2e/support/trees.ts";
 
 // Few names, so that changes collide: each can be a file, a link or a folder in turn.
 const NAMES = ["a", "A", "b", "a/a", "a/b", "b/a", "b/a/c"];
 const START = { "a/a": "1\n", "a/b": "2\n", A: "3\n", "own/a": "4\n" };
+const HIRE = [
+  calling("scoop_scoop", { name: "hand", role: "worker" }),
+  calling("scoop_mute", { scoop_names: ["hand"] }),
+];
+const FEED = calling("feed_scoop", { scoop_name: "hand", prompt: "Work" });
 
 function commandOn(names: string[]) {
   const name = fc.constantFrom(...names);
@@ -32,13 +38,34 @@ function turnsWith(userNames: string[]) {
     fc.array(commandOn(NAMES), { minLength: 1, maxLength: 3 }).map((commands) => bash(commands.join("; "))),
     fc.tuple(fc.constantFrom(...NAMES), fc.stringMatching(/^[a-z]{2}$/)).map(([path, text]) => writes(path, text)),
   );
-  const round = fc.record({ user: fc.option(commandOn(userNames), { freq: 2 }), call });
+  const round = fc.record({ user: fc.option(commandOn(userNames), { freq: 2 }), call, byScoop: fc.boolean() });
   return fc.array(fc.array(round, { minLength: 1, maxLength: 4 }), { minLength: 1, maxLength: 3 });
 }
 
 /** Plays the turns, with the user's edits made while the model thinks, then rewinds them all and undoes that. */
 async function play(turns) {
-  const rig = await openRig({ before: ({ folder }) => putFiles(folder, START) });
+  const [coneSteps, scoopSteps] = [[], []];
+  const rig = await openRig({
+    before: ({ folder }) => putFiles(folder, START),
+    respond(request) {
+      const step = (scoopOf(request) ? scoopSteps : coneSteps).shift();
+      return typeof step === "function" ? step(request) : step;
+    },
+  });
+  const agents = async () => (await rig.call("host.open", {})).agents;
+  let hasScoop = false;
+  /** The cone thinks until its scoop is done. The mute keeps the reports from beginning turns of their own. */
+  function delegation() {
+    const calls = hasScoop ? [FEED] : [...HIRE, FEED];
+    hasScoop = true;
+    const idle = async () => {
+      for (rig.events.length = 0; (await agents()).some(({ scoop, status }) => scoop && status === "working"); ) {
+        await rig.event(({ type }) => type === "agent");
+      }
+      return { calls: [calling("list_scoops")] };
+    };
+    return [{ calls }, idle];
+  }
   const tree = () => treeOf(rig.folder);
   /** What the user last left at each path that they changed. */
   const theirs = new Map();
@@ -52,19 +79,25 @@ async function play(turns) {
   try {
     const start = tree();
     for (const rounds of turns) {
-      const steps = rounds.map(({ user, call }) => () => {
-        if (user) edit(user);
-        return { calls: [call] };
-      });
-      rig.model.script(...steps, { text: "Done." });
+      for (const { user, call, byScoop } of rounds) {
+        const step = () => {
+          if (user) edit(user);
+          return { calls: [call] };
+        };
+        if (byScoop) scoopSteps.push(step, { text: "Did it." });
+        coneSteps.push(...(byScoop ? delegation() : [step]));
+      }
+      coneSteps.push({ text: "Done." });
       await rig.ask("Work");
     }
     const worked = tree();
-    const entries = await rig.entries();
+    const [entries, team] = [await rig.entries(), await agents()];
     await rig.call("rewind.apply", { turns: turns.length });
     const rewound = tree();
+    expect(await agents()).toHaveLength(1);
     expect((await rig.call("rewind.undo", {})).left).toEqual([]);
     expect(tree()).toEqual(worked);
+    expect(await agents()).toEqual(team);
     expect((await rig.entries()).slice(0, -1)).toEqual(entries);
     return { start, worked, rewound, theirs };
   } finally {

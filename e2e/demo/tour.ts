@@ -1,7 +1,10 @@
 import type { Responder, SeenMessage } from "../scripted-model/index.ts";
+import { scoopOf } from "../support/scoop-of.ts";
 import { approve } from "./stops/approve.ts";
 import { budgets } from "./stops/budgets.ts";
+import { fanOut } from "./stops/fan-out.ts";
 import { fixATest } from "./stops/fix-a-test.ts";
+import { licks } from "./stops/licks.ts";
 import { longWork } from "./stops/long-work.ts";
 import { retry } from "./stops/retry.ts";
 import { rewind } from "./stops/rewind.ts";
@@ -10,7 +13,7 @@ import { terminal } from "./stops/terminal.ts";
 import { welcome } from "./stops/welcome.ts";
 
 /** A feature joins the tour with a file in stops/ and a place in this list. */
-export const STOPS = [welcome, fixATest, steer, approve, terminal, budgets, longWork, retry, rewind];
+export const STOPS = [welcome, fixATest, steer, approve, licks, terminal, budgets, longWork, retry, rewind, fanOut];
 
 /** About as fast as a real model writes. */
 const PACE = { chunkChars: 6, chunkMs: 16 };
@@ -37,11 +40,12 @@ function invitation(next: number): string {
 }
 
 export const playTour: Responder = async (request) => {
+  if (scoopOf(request)) return { ...PACE, ...fanOut.scoop?.(request) };
   const { stop, step } = nextPlace(request.messages);
   const planned = STOPS[stop]?.steps[step];
   if (!planned) return { text: invitation(stop) };
   const reply = typeof planned === "function" ? await planned(request) : planned;
   if ("error" in reply) return reply;
-  const paragraphs = [step === 0 && heading(stop), reply.text, !reply.calls && invitation(stop + 1)];
+  const paragraphs = [step === 0 && heading(stop), reply.text, !STOPS[stop]?.steps[step + 1] && invitation(stop + 1)];
   return { ...PACE, ...reply, text: paragraphs.filter(Boolean).join("\n\n") };
 };

@@ -26,6 +26,9 @@ test("the demo plays every stop as scripted, really fixes its project, and clean
       expect((await sending.done).code, title).toBe(0);
     }
 
+    await expect
+      .poll(async () => (await user.run("export")).stdout)
+      .toMatch(/3 of 3 scoops[\s\S]*All three have reported/);
     const { stdout } = await user.run("export");
     expect(stdout.match(/(?<=Scripted tour, \d+ of \d+: ).*/g)).toEqual(STOPS.map(({ title }) => title));
     expect(stdout).toMatch(/fail 1[\s\S]*fail 0/);

@@ -1,29 +1,29 @@
-import type { Responder, SeenRequest, Step } from "../scripted-model/index.ts";
+import type { Responder, Step } from "../scripted-model/index.ts";
 import { type RigOptions, startRig } from "./in-process.ts";
+import { scoopOf } from "./scoop-of.ts";
 
 type Script = (Step | Responder)[];
 
-/** The handle of the scoop whose request this is; nothing for a cone's. */
-export function scoopOf({ system }: SeenRequest): string | undefined {
-  return /^You are .* \(([\w-]+)\), a scoop/m.exec(system)?.[1];
-}
+export { scoopOf };
 
 export const calling = (name: string, input: object = {}) => ({ name, input });
 
 /**
- * A rig in which each agent follows a script of its own, whatever order they ask in. The cone's is `cone`, and
+ * Each agent follows a script of its own, whatever order they ask in. The cone's is `cone`, and
  * a scoop's its handle. Past the end of its script, a scoop answers with its handle and the cone with "Noted.".
  */
+export function following(scripts: Record<string, Script>): Responder {
+  return (request) => {
+    const handle = scoopOf(request);
+    const step = scripts[handle ?? "cone"]?.[request.messages.filter(({ role }) => role === "assistant").length];
+    return typeof step === "function" ? step(request) : (step ?? { text: handle ? `Answer of ${handle}.` : "Noted." });
+  };
+}
+
 export async function startScoopRig(scripts: Record<string, Script>, options: RigOptions = {}) {
   const rig = await startRig({
     ...options,
-    respond(request) {
-      const handle = scoopOf(request);
-      const step = scripts[handle ?? "cone"]?.[request.messages.filter(({ role }) => role === "assistant").length];
-      return typeof step === "function"
-        ? step(request)
-        : (step ?? { text: handle ? `Answer of ${handle}.` : "Noted." });
-    },
+    respond: following(scripts),
   });
 
   const agents = async () => (await rig.call("host.open", {})).agents;

@@ -1,5 +1,5 @@
 import { TriangleAlert } from "lucide-react";
-import { type ReactNode, useId, useState } from "react";
+import { type ReactNode, useId, useRef, useState } from "react";
 import type { Agent } from "../../app/contract/agents.ts";
 import { MAX_NAME_CHARS } from "../../app/contract/limits.ts";
 import { call } from "../host/connection.ts";
@@ -28,7 +28,10 @@ export function NewScoopDialog({ cone, refused }: NewScoop) {
   const role = value?.roles.find(({ name }) => name === wishes.role);
   const usualName = wishes.role ?? "Scoop";
 
+  const started = useRef(false);
+
   function start() {
+    started.current = true;
     closeOverlay();
     void spawnScoop(cone, { ...wishes, name: wishes.name.trim() || usualName });
   }
@@ -37,6 +40,7 @@ export function NewScoopDialog({ cone, refused }: NewScoop) {
     <Dialog
       title="New scoop"
       description={`It works beside ${cone.name}, in a chat of its own.`}
+      returnsFocus={() => !started.current}
       onClose={closeOverlay}
     >
       <Form onSubmit={start} className="mt-4">

@@ -10,12 +10,14 @@ interface DialogProps {
   large?: boolean;
   /** As `large`, but only as tall as its content. */
   list?: boolean;
+  /** Asked as it closes. False leaves the focus to whatever the dialog has opened. */
+  returnsFocus?(): boolean;
   onClose(): void;
   children: ReactNode;
 }
 
 /** Open for as long as it is mounted. Focus starts at the first control of its content. */
-export function Dialog({ title, description, large, list, onClose, children }: DialogProps) {
+export function Dialog({ title, description, large, list, returnsFocus, onClose, children }: DialogProps) {
   const bare = large || list;
   return (
     <Base.Root open onOpenChange={onClose}>
@@ -23,6 +25,7 @@ export function Dialog({ title, description, large, list, onClose, children }: D
         <Base.Backdrop forceRender className="fixed inset-0 bg-scrim" />
         <Base.Viewport className="fixed inset-0 flex items-start justify-center p-3 wide:py-[7vh]">
           <Base.Popup
+            finalFocus={returnsFocus}
             className={`floating relative flex max-h-full w-full flex-col rounded-xl ${large ? "h-full max-w-3xl wide:h-170 overflow-hidden" : list ? "max-w-2xl overflow-hidden" : "max-w-md overflow-y-auto p-5"}`}
           >
             <Base.Title className={`font-semibold text-lg tracking-tight ${bare ? "border-b px-5 py-3.5" : "pr-8"}`}>
