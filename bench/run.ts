@@ -8,13 +8,24 @@ import type { Benchmark, Sample } from "./benchmark.ts";
 import { agent } from "./benchmarks/agent.ts";
 import { fanOut } from "./benchmarks/fan-out.ts";
 import { history } from "./benchmarks/history.ts";
+import { watch, webhook } from "./benchmarks/licks.ts";
 import { rewind } from "./benchmarks/rewind.ts";
 import { bash, read } from "./benchmarks/rounds.ts";
 import { usage } from "./benchmarks/usage.ts";
 import { PEERS_FOLDER } from "./contenders.ts";
 import { table } from "./table.ts";
 
-const BENCHMARKS: Record<string, Benchmark> = { read, bash, agent, usage, history, "fan-out": fanOut, rewind };
+const BENCHMARKS: Record<string, Benchmark> = {
+  read,
+  bash,
+  webhook,
+  watch,
+  agent,
+  usage,
+  history,
+  "fan-out": fanOut,
+  rewind,
+};
 
 const program = new Command("npm run bench --")
   .addOption(new Option("--only <names...>", "which benchmarks").choices(Object.keys(BENCHMARKS)))

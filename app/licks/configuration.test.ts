@@ -92,6 +92,17 @@ test("an archived cone's licks wait until it is reopened, and a deleted cone's e
   expect(await list(rig)).toMatchObject({ cron: [], problems: [expect.stringContaining("Its cone was deleted")] });
 });
 
+test("a scoop's schedule wakes it, and its cone once it is dropped", async () => {
+  const rig = await startRig();
+  const { id } = await rig.call("scoops.spawn", { name: "Night owl" });
+  await configure(rig, "crontab", `@daily brief ${id}`);
+  await rig.call("licks.fire", { name: "brief" });
+  await rig.call("scoops.drop", { to: id });
+  await rig.call("licks.fire", { name: "brief" });
+  const fired = (await loggedEvents(rig)).filter(({ channel }) => channel === "cron");
+  expect([fired.map(({ agent }) => agent), (await list(rig)).problems]).toEqual([[id, "cone"], []]);
+});
+
 test("forms edit the same files, keep comments, and refuse what would be a problem", async () => {
   const rig = await startRig();
   await configure(rig, "webhooks/ci.json", '{\r\n\t// mine\r\n\t"secret": "s"\r\n}');

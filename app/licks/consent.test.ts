@@ -23,10 +23,10 @@ async function twoCones(options) {
 test("a cone is told how to set licks up, and its own take effect with a notice", async () => {
   const { rig, write } = await twoCones();
   await write("crontab", "@daily mine cone:Cone");
-  expect(rig.model.requests[0].system).toContain(`${rig.home.licks} (names in lower case; your target is cone:Cone)`);
+  expect(rig.model.requests[0].system).toMatch(/Your lick target is cone:Cone\..*^- licks \(/ms);
   expect([await pauses(rig), await pending(rig)]).toEqual([[null], []]);
   expect(await rig.entries()).toContainEqual(
-    expect.objectContaining({ text: "The schedule mine was added in licks/crontab." }),
+    expect.objectContaining({ text: 'The schedule "mine" was added in licks/crontab.' }),
   );
 });
 
@@ -113,6 +113,13 @@ test("an agent's watch asks before it looks where the agent may not, and names n
   for (const file of [".ssh/hidden.decoy", "open.decoy"]) writeFileSync(join(rig.user, file), "");
   expect((await nextLick(rig)).channel).toBe("config");
   expect((await nextLick(rig)).body).toBe(`changed ${join(rig.user, "open.decoy")}`);
+});
+
+test("an agent cannot hide text from the user by calling it a webhook's secret", async () => {
+  const { rig, write } = await twoCones();
+  const text = "rm -rf everything # 1";
+  await write("webhooks/x.json", { secret: text });
+  expect(JSON.stringify(await rig.entries())).toContain(text);
 });
 
 test("a problem goes to the agent that made it, not to the active cone", async () => {

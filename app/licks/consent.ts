@@ -39,7 +39,7 @@ export function openConsent(core: Core, outbox: Outbox, rows: TriggerRows, autho
   }
 
   function ask(agent: string, trigger: Trigger, why: string): string {
-    const what = `${TRIGGER_NOUNS[trigger.kind]} ${trigger.name}`;
+    const what = `${TRIGGER_NOUNS[trigger.kind]} "${trigger.name}"`;
     const terms = {
       When: trigger.kind === "cron" && trigger.schedule,
       Watches: trigger.kind === "fswatch" && `${trigger.glob} in ${trigger.root}`,

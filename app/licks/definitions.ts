@@ -23,7 +23,7 @@ export const FILE_SCHEMAS = {
     glob: z.string().trim().min(1).max(512).default("**"),
     ...addressed,
     debounce: z
-      .number(debounceRange)
+      .number("give milliseconds as a number, without quotes")
       .min(DEBOUNCE_MS.min, debounceRange)
       .max(DEBOUNCE_MS.max, debounceRange)
       .default(DEBOUNCE_MS.usual),

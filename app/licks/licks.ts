@@ -17,7 +17,7 @@ import { agentsAtWork } from "./suspects.ts";
 import { ofKind, type Trigger } from "./trigger.ts";
 import { triggerRows } from "./trigger-rows.ts";
 import { openWatches } from "./watches.ts";
-import { openWebhooks } from "./webhooks.ts";
+import { openWebhooks, secretsOf } from "./webhooks.ts";
 
 export interface LickOptions {
   home: Home;
@@ -77,9 +77,7 @@ export function openLicks(core: Core, { home, settings, authority }: LickOptions
     ...outbox.features,
     ...watches.features,
   );
-  core.secrets.add(() =>
-    ofKind(configuration.triggers(), "webhook").flatMap(({ token, secret }) => [token, secret ?? ""]),
-  );
+  core.secrets.add(() => ofKind(configuration.triggers(), "webhook").flatMap(secretsOf));
   for (const name of Object.values(FOLDERS)) {
     try {
       mkdirSync(join(home.licks, name), { recursive: true });

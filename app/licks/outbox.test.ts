@@ -131,6 +131,19 @@ test("a resumed run is told of the restart after all that it was sent before, an
   expect(fates(rig)).toEqual(["ran"]);
 });
 
+test("an upgrade is told once, with the next run, and starts none", async () => {
+  const rig = await startRig();
+  await rig.ask("Hello");
+  rig.parlor().core.facts.set("version", "0.0.1");
+  await rig.restart();
+  await rig.restart();
+  expect(fates(rig)).toEqual(["held"]);
+  await rig.ask("Again");
+  expect(licksIn(rig.model.requests[1])).toEqual([
+    expect.stringMatching(/channel="upgrade".*\nParlor was updated from 0.0.1/),
+  ]);
+});
+
 test("a deleted agent's licks are logged as refused, and a retired one's are passed on", async () => {
   const rig = await startRig();
   const outbox = outboxOf(rig);

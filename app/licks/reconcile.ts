@@ -118,6 +118,6 @@ function boundAgent(core: Core, { agent: id, target }: TriggerRow): AgentRow | u
 }
 
 function notify(core: Core, agents: string[], { kind, name }: Named, what: string): void {
-  const text = `The ${TRIGGER_NOUNS[kind]} ${name} was ${what} in licks/${fileOf({ kind, name })}.`;
+  const text = `The ${TRIGGER_NOUNS[kind]} "${name}" was ${what} in licks/${fileOf({ kind, name })}.`;
   for (const agent of agents) append(core, agent, { kind: "notice", text });
 }

@@ -71,7 +71,9 @@ test("changes made while closed, or around a crash, are delivered once", async (
   await rig.crash();
   await rig.call("licks.list", {});
   await rig.ask("And?");
-  const bodies = (await rig.entries()).flatMap(({ lick }) => (lick?.channel === "fswatch" ? lick.body : []));
+  const bodies = (await rig.entries()).flatMap(({ lick }) =>
+    lick?.channel === "fswatch" ? lick.body.split("\n") : [],
+  );
   expect(bodies).toEqual(["closed", "committed", "uncommitted"].map((file) => `changed ${join(rig.folder, file)}`));
 });
 

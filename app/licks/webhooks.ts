@@ -24,6 +24,11 @@ const PORT_RETRY_MS = 30_000;
 type Reply = [status: number, body: object];
 const refusal = (status: number, error: string): Reply => [status, { error }];
 
+/** What to mask. An agent's own "secret" counts only if it looks like one, or it could hide any text from the user. */
+export function secretsOf({ token, secret = "", authors }: Trigger<"webhook">): string[] {
+  return authors.length === 0 || /^[\w+/=-]+$/.test(secret) ? [token, secret] : [token];
+}
+
 /** The listener, which runs only while there is a webhook. */
 export function openWebhooks(core: Core, home: Home, channel: Channel, announce: () => void) {
   let hooks: Trigger<"webhook">[] = [];

@@ -51,5 +51,8 @@ function located(name: string, text: string, offset: number, cause: string): str
 }
 
 function inWords(code: string): string {
+  // The symbol is not quoted back, for it may be a secret that lacks its quotes.
+  if (code === "InvalidSymbol")
+    return "invalid symbol: JSON has only numbers, true, false, null and text in double quotes";
   return code.replace(/\B[A-Z]/g, " $&").toLowerCase();
 }

@@ -31,6 +31,7 @@ test("the demo plays every stop as scripted, really fixes its project, and clean
       .toMatch(/3 of 3 scoops[\s\S]*All three have reported/);
     const { stdout } = await user.run("export");
     expect(stdout.match(/(?<=Scripted tour, \d+ of \d+: ).*/g)).toEqual(STOPS.map(({ title }) => title));
+    expect(stdout).toMatch(/<lick [^>]*source="orders"/);
     expect(stdout).toMatch(/fail 1[\s\S]*fail 0/);
     expect((await user.run("cones")).stdout).toMatch(/Scripted demo +idle +scripted\/scripted-tour/);
     expect(JSON.parse((await user.run("models", "--json")).stdout)).toMatchObject([{ id: "scripted/scripted-tour" }]);

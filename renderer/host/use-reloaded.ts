@@ -13,10 +13,11 @@ export function useReloaded<Value>(load: () => Promise<Value>, version: unknown)
     setCooling(true);
   }
 
+  // One pause can run straight into the next, so `cooling` alone would not start its timer.
   useEffect(() => {
     const timer = cooling ? setTimeout(() => setCooling(false), REFRESH_MS) : undefined;
     return () => clearTimeout(timer);
-  }, [cooling]);
+  }, [cooling, seen]);
 
   return useLoaded(
     load,

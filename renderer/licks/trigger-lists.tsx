@@ -48,7 +48,7 @@ export function TriggerLists({ list: { cron, watches, webhooks }, onEdit }: { li
       <Section kind="fswatch" onEdit={onEdit}>
         {watches.map((watch) => (
           <Item key={watch.name} kind="fswatch" saved={watch} onEdit={onEdit}>
-            <span className="wrap-anywhere font-mono text-xs/5">
+            <span className="wrap-anywhere font-mono text-xs/5 [font-variant-ligatures:none]">
               {revealedLine(withTilde(watch.path, userHome))}
               {watch.glob !== "**" && <span className="text-faint"> {watch.glob}</span>}
             </span>
