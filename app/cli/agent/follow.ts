@@ -30,7 +30,7 @@ export function followOneShot(host: HostConnection, id: string, usedStdin: boole
       const { askAtKeyboard, hasKeyboard } = await import("./keyboard.ts");
       if (settled.signal.aborted) return;
       if (pending.question.kind === "approval" && hasKeyboard(usedStdin))
-        await askAtKeyboard(host, pending, settled.signal);
+        await askAtKeyboard(host, pending, pending.question, settled.signal);
       else await nameQuestion(pending);
     });
   }

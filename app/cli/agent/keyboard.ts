@@ -3,7 +3,7 @@ import { openSync, readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { isatty, ReadStream } from "node:tty";
 import { messageOf } from "../../contract/errors.ts";
-import type { Pending } from "../../contract/pending.ts";
+import type { Approval, Pending } from "../../contract/pending.ts";
 import { describePending } from "../commands/pending.ts";
 import type { HostConnection } from "../connect.ts";
 import { say } from "../output.ts";
@@ -28,12 +28,18 @@ function isInForeground(): boolean {
 }
 
 /** Gives up when the question is `settled` elsewhere. Only a whole line that is a yes or a no answers it. */
-export async function askAtKeyboard(host: HostConnection, pending: Pending, settled: AbortSignal): Promise<void> {
+export async function askAtKeyboard(
+  host: HostConnection,
+  pending: Pending,
+  approval: Approval,
+  settled: AbortSignal,
+): Promise<void> {
   let input: ReadStream | undefined;
   try {
     input = new ReadStream(openSync(process.platform === "win32" ? "CONIN$" : "/dev/tty", "r"));
     const question = "Allow it? y, or n and an optional note: ";
-    await say(describePending(pending));
+    // Only a single yes is offered here.
+    await say(describePending({ ...pending, question: { ...approval, scopes: [] } }));
     process.stderr.write(question);
     for await (const line of createInterface({ input, terminal: false, signal: settled })) {
       const { yes, no, note } = /^(?:(?<yes>y|yes)|(?<no>n|no)(?:\s+(?<note>.+))?)$/i.exec(line.trim())?.groups ?? {};
