@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, type Stats } from "node:fs";
 import { basename, dirname } from "node:path";
 import { onDisk } from "./journal/byte-path.ts";
 import { type Batch, hashOf } from "./journal/contents.ts";
@@ -22,8 +22,8 @@ export function present() {
 
   return {
     ...within,
-    async read(path: string, keep: Batch["add"] = async (content) => hashOf(content)) {
-      const seen = await readVersion(within, path, keep);
+    async read(path: string, keep: Batch["add"] = async (content) => hashOf(content), stats?: Stats) {
+      const seen = await readVersion(within, path, keep, stats);
       return seen.version === ABSENT || isSpelledSo(path) ? seen : { version: ABSENT as Version, stamp: "" };
     },
   };

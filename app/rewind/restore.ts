@@ -3,6 +3,7 @@ import {
   constants,
   fchmodSync,
   fchownSync,
+  fsync,
   mkdirSync,
   openSync,
   renameSync,
@@ -14,7 +15,6 @@ import {
   writeFile,
   writeFileSync,
 } from "node:fs";
-import { open } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { messageOf, ParlorError } from "../contract/errors.ts";
@@ -24,6 +24,7 @@ import { type Contents, SMALL_BYTES } from "./journal/contents.ts";
 import { isDenied, isMissing, statsOf } from "./journal/disk.ts";
 import { slices } from "./journal/slices.ts";
 import { ABSENT, contentOf, isFolder, isLink, modeOf, stampOf, type Version } from "./journal/version.ts";
+import { lateFreeing } from "./late-freeing.ts";
 import { type Present, present } from "./present.ts";
 
 /** Enough for the disk to flush them together, and far from the limit on open files. */
@@ -47,6 +48,7 @@ export async function restore(contents: Contents, steps: Step[], resumed: boolea
   const sorted = steps.toSorted((a, b) => (a.path < b.path ? -1 : 1));
   const pause = slices();
   using disk = present();
+  using replaced = lateFreeing();
 
   async function each(some: Step[], take: (step: Step) => unknown) {
     for (const step of some) {
@@ -64,7 +66,7 @@ export async function restore(contents: Contents, steps: Step[], resumed: boolea
   /** Undefined if there is nothing left to do. Throws if somebody else has been at it. */
   async function check({ path, before, after }: Step): Promise<{ stats: Stats | undefined } | undefined> {
     const stats = statsAt(disk, path);
-    const { version: now } = await disk.read(path);
+    const { version: now } = stats ? await disk.read(path, undefined, stats) : { version: ABSENT as Version };
     if (now === after || (isFolder(now) && isFolder(after))) return undefined;
     const isCleared = now === ABSENT && isFolder(before) !== isFolder(after);
     // A power cut can leave a file that was renamed into place, but not yet flushed, empty.
@@ -77,6 +79,7 @@ export async function restore(contents: Contents, steps: Step[], resumed: boolea
     const found = await check(step);
     if (!found?.stats) return;
     if (found.stats.isDirectory()) return rmdirSync(disk.to(step.path));
+    replaced.hold(disk.to(step.path));
     insistOn(found.stats, disk, step.path);
     unlinkSync(disk.to(step.path));
   }
@@ -91,6 +94,7 @@ export async function restore(contents: Contents, steps: Step[], resumed: boolea
     try {
       if (isLink(after)) symlinkSync(content, temporary);
       else await write(temporary, content, modeOf(after), found.stats);
+      if (found.stats) replaced.hold(disk.to(path));
       insistOn(found.stats, disk, path);
       renameSync(temporary, disk.to(path));
     } catch (error) {
@@ -171,8 +175,8 @@ async function flush(steps: Step[]): Promise<void> {
   const files = steps.flatMap(({ path, after }) => (contentOf(after) && !isLink(after) ? path : []));
   const paths = [...files, ...new Set(steps.map(({ path }) => dirname(path)))].values();
   async function flushOne(path: string) {
-    await using file = await open(onDisk(path), constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW);
-    await file.sync();
+    const fd = openSync(onDisk(path), constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW);
+    await promisify(fsync)(fd).finally(() => closeSync(fd));
   }
   const flushers = Array.from({ length: FLUSHES_AT_ONCE }, async () => {
     for (const path of paths) await flushOne(path).catch(() => {});

@@ -23,7 +23,7 @@ export function createReviewer(journal: Journal, participants: Participant[], re
   async function plan(calls: ReadonlySet<string>): Promise<Planned[]> {
     using batch = contents.batch();
     const all = await planFiles(journal, calls, batch);
-    if (batch.pendingBytes() > 0 || all.some(({ status }) => status === "mergeable")) await commit(await batch.seal());
+    if (all.some(({ status }) => status === "mergeable")) await commit(await batch.seal());
     return all;
   }
 

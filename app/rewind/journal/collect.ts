@@ -117,9 +117,9 @@ async function emptyPack({ core, contents, closing }: Journal, pack: string): Pr
     using batch = contents.batch();
     for (const { hash } of some) {
       const content = await contents.read(hash).catch(() => undefined);
-      if (content) batch.store(hash, content);
+      if (content) await batch.add(content);
     }
-    const storeContents = await batch.seal();
+    const storeContents = await batch.seal(true);
     await commit(() => {
       for (const { hash } of some) sql("DELETE FROM journal_contents WHERE hash = ?").run(hash);
       storeContents();

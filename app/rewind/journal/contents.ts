@@ -85,26 +85,29 @@ export function openContents({ sql }: Store, folder: string) {
       for (const witness of witnesses) witness.add(name);
     }
 
-    function store(hash: string, content: Buffer) {
+    function take(hash: string, content: Buffer) {
       fresh.set(hash, content);
       bytes += content.length;
     }
 
     return {
-      /** Writes it again even if it is already stored, which moves it to the newest pack. */
-      store,
       pendingBytes: () => bytes,
 
       async add(content: Buffer): Promise<string> {
         const hash = await hashOf(content);
-        if (!held.has(hash) && !find(hash)) store(hash, content);
+        if (!held.has(hash)) take(hash, content);
         hold(hash);
         return hash;
       },
 
-      /** Puts what was added on disk. The function that it returns joins the transaction that names them. */
-      async seal(): Promise<() => void> {
+      /**
+       * Puts on disk what was added and is not stored yet, or with `again` all of it. The function that it returns
+       * joins the transaction that names them.
+       */
+      async seal(again = false): Promise<() => void> {
         const sealed = fresh;
+        const stored = sql<Placed>("SELECT hash FROM journal_contents WHERE hash IN (SELECT value FROM json_each(?))");
+        for (const { hash } of again ? [] : stored.all(JSON.stringify([...sealed.keys()]))) sealed.delete(hash);
         fresh = new Map();
         bytes = 0;
         const placed = sealed.size > 0 ? await append(sealed, hold) : [];

@@ -5,8 +5,8 @@ import {
   lstatSync,
   openSync,
   readFile,
-  readFileSync,
   readlinkSync,
+  readSync,
   realpathSync,
   type Stats,
 } from "node:fs";
@@ -100,9 +100,18 @@ async function readRegular(name: string | Buffer, keep: Batch["add"]): Promise<S
     const stamp = trustedStampOf(stats);
     if (!stats.isFile()) return { version: unknown("special"), stamp };
     if (stats.size > MAX_FILE_BYTES) return { version: unknown("large"), stamp };
-    const content = stats.size <= SMALL_BYTES ? readFileSync(fd) : await promisify(readFile)(fd);
+    const content = stats.size <= SMALL_BYTES ? readSmall(fd, stats.size) : await promisify(readFile)(fd);
     return { version: fileVersion(stats.mode, await keep(content)), stamp };
   } finally {
     closeSync(fd);
   }
+}
+
+/** One call, where `readFileSync` makes three. A file that grows meanwhile no longer matches its stamp. */
+function readSmall(fd: number, size: number): Buffer {
+  const content = Buffer.allocUnsafe(size);
+  let filled = 0;
+  for (let got = -1; got !== 0 && filled < size; filled += got)
+    got = readSync(fd, content, filled, size - filled, filled);
+  return content.subarray(0, filled);
 }

@@ -8,7 +8,7 @@ import { isDenied, statsOf } from "./disk.ts";
 const MAX_RULES_BYTES = 256 * 1024;
 
 /** Git's patterns that hold in a folder, the weightiest first, each with the folder that it is relative to. */
-export type Rules = readonly { folder: string; patterns: Ignore }[];
+export type Rules = readonly { folder: string; patterns: Ignore; onlyFolders?: true }[];
 
 /** A change to one of these names changes what is ignored beside and below it. */
 export const RULE_NAMES = [".gitignore", ".git"];
@@ -16,7 +16,7 @@ export const RULE_NAMES = [".gitignore", ".git"];
 const compile = (text: string) => ignore({ ignorecase: false, allowRelativePaths: true }).add(text);
 
 /** Installed packages are left out even where nothing says so. `!node_modules` takes that back. */
-const builtIn = (folder: string): Rules => [{ folder, patterns: compile("node_modules/") }];
+const builtIn = (folder: string): Rules => [{ folder, patterns: compile("node_modules/"), onlyFolders: true }];
 
 function readRules(folder: string, file: string): Rules {
   const path = onDisk(join(folder, file));
@@ -49,7 +49,8 @@ export function rulesAbove(root: string): Rules {
 }
 
 export function isIgnored(rules: Rules, path: string, isFolder: boolean): boolean {
-  for (const { folder, patterns } of rules) {
+  for (const { folder, patterns, onlyFolders } of rules) {
+    if (onlyFolders && !isFolder) continue;
     const inside = path.slice(folder.length + 1).replaceAll(sep, "/");
     const { ignored, unignored } = patterns.test(isFolder ? `${inside}/` : inside);
     if (ignored || unignored) return ignored;
