@@ -18,13 +18,16 @@ const MAX_REST_MS = 10_000;
 const MAX_REPOSITORIES = 200;
 const MAX_PATHS_NAMED = 5;
 
+/** Shows a sentence in an agent's chat. It never fails. */
+export type Notify = (agent: string, text: string) => Promise<void>;
+
 export type Survey = ReturnType<typeof openSurvey>;
 
 /**
  * Keeps track of what runs later in one writable folder. A sandbox can only protect what exists, so whatever
  * appears while an agent is at work there is reported to its user, and guarded from then on.
  */
-export function openSurvey(root: string, home: Home, notify: (agent: string, text: string) => Promise<void>) {
+export function openSurvey(root: string, home: Home, notify: Notify) {
   const walk = landmarkWalker(root, realOrSame(home.root));
   const keep = whileUnchanged<RunsLater>();
   const closing = new AbortController();

@@ -32,6 +32,8 @@ export interface Enclosure {
 
 export type Confine = (fence: Fence) => Enclosure;
 
+export type Sandbox = ReturnType<typeof openSandbox>;
+
 /** The system's sandbox, which proves itself when it is first needed. `onFailure` hears if it cannot. */
 export function openSandbox(home: Home, env: Environment, onFailure: (state: SandboxState) => void) {
   let state: SandboxState = { works: true };

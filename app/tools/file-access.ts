@@ -7,7 +7,7 @@ import { type Home, resolveTyped } from "../home.ts";
 import { refuseSecret } from "../policy/decide.ts";
 import { resolveIn } from "../policy/fence.ts";
 import { followLinks, isInside } from "../policy/paths.ts";
-import type { Sight } from "../policy/policy.ts";
+import type { Sight } from "../policy/sight.ts";
 import { checkWorkingFolder } from "../shell/working-folder.ts";
 import { formatBytes } from "./text-size.ts";
 import { openVerified } from "./verified-open.ts";

@@ -1,6 +1,6 @@
 import { readdir, realpath } from "node:fs/promises";
 import { join } from "node:path";
-import type { Sight } from "../policy/policy.ts";
+import type { Sight } from "../policy/sight.ts";
 import { decode, isBinary, withLineFeeds } from "./encoding.ts";
 import { openFile } from "./file-access.ts";
 import { countLines, headOf, type TextLimit, withNotes } from "./text-size.ts";
