@@ -31,7 +31,8 @@ const OUT_OF_REACH =
 /** The user's own caches are read-only inside the fence: a command that filled them would reach beyond it. */
 const CACHES = {
   npm_config_cache: "npm",
-  npm_config_devdir: "node-gyp",
+  // As npm_config_devdir, it would have npm print a warning at every run.
+  npm_package_config_node_gyp_devdir: "node-gyp",
   pnpm_config_store_dir: "pnpm",
   YARN_CACHE_FOLDER: "yarn",
   BUN_INSTALL_CACHE_DIR: "bun",
@@ -95,11 +96,14 @@ export function withoutSecrets(user: Environment, secretVariables: readonly stri
   return env;
 }
 
+export function isCredential(name: string, value: string): boolean {
+  return CREDENTIAL_NAME.test(name.toUpperCase()) || CREDENTIAL_VALUE.test(value);
+}
+
 /** A command's environment as it is inside the fence: without anything that looks like a credential. */
 export function fencedEnvironment(env: Environment, temp: string): Environment {
   const kept = Object.entries(env).filter(
-    ([name, value = ""]) =>
-      !(CREDENTIAL_NAME.test(name.toUpperCase()) || CREDENTIAL_VALUE.test(value) || OUT_OF_REACH.test(name)),
+    ([name, value = ""]) => !(isCredential(name, value) || OUT_OF_REACH.test(name)),
   );
   const caches = Object.entries(CACHES).map(([name, folder]) => [name, join(temp, "cache", folder)]);
   return { ...Object.fromEntries([...kept, ...caches]), npm_config_update_notifier: "false" };

@@ -47,6 +47,7 @@ describe.runIf(process.platform === "linux")("the sandbox", () => {
     ]);
     expect(results.filter(({ status }) => status !== "ok")).toEqual([]);
     expect(results[3].text).toMatch(/tested\n$/);
+    expect(results[3].text).not.toContain("npm warn");
     expect([cards, (await rig.entries()).filter(({ kind }) => kind === "notice")]).toEqual([[], []]);
     expect(readdirSync(rig.folder).sort()).toEqual([
       ".git",
