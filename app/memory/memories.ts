@@ -33,8 +33,6 @@ export function tidied({ text, tags, cone }: NoteDraft): NoteDraft {
   return note;
 }
 
-export type Memories = ReturnType<typeof openMemories>;
-
 /** The notes that outlast conversations. `onChange` is part of the transaction. */
 export function openMemories(core: Core, onChange: () => void) {
   const { sql } = core.store;

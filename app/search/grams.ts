@@ -13,7 +13,7 @@ const bucketOf = (hash: number) => hash >>> (32 - BUCKET_BITS);
 
 /** Visits the runs that start at each place, shortest first. `longest` is the most telling one there. */
 function eachGram(folded: string, visit: (bucket: number, longest: boolean) => void): void {
-  const text = folded.replace(/\s+/g, " ");
+  const text = folded.replace(/\s{2,}|[^\S ]/g, " ");
   for (let start = 0; start < text.length; start++) {
     const full = text.charCodeAt(start) < FIRST_IDEOGRAPH ? 3 : 2;
     const length = Math.min(full, text.length - start);

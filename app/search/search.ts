@@ -28,7 +28,7 @@ export async function searchEverywhere(core: Core, index: TextIndex, search: Sea
 }
 
 /** Says in whose conversation an entry is: its writer's, or that of an agent who branched off with it. */
-export function holders(core: Core): (entry: number) => AgentRow | undefined {
+function holders(core: Core): (entry: number) => AgentRow | undefined {
   let borrowers: string[] | undefined;
   function holding(agent: string | undefined, entry: number) {
     const row = agent === undefined ? undefined : core.agents.get(agent);

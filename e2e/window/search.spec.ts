@@ -74,18 +74,22 @@ test("opening a cone does not load the whole of one endless turn", async ({ page
   expect(paged.entries).toBeLessThan(2_000);
 });
 
-test("a window that follows a long run lets go of its beginning, and can page back to it", async ({ page, model }) => {
+test("a window that follows the end lets go of old pages, and can read them again", async ({ page, host }) => {
+  writeHistory({ database: locateHome(host.env).database, entries: 2_200, roundsPerTurn: 20, resultOf: () => "-" });
   const paged = countPaged(page);
   await page.reload();
-  const round = { calls: Array.from({ length: 350 }, () => ({ name: "recall", input: { address: "#1" } })) };
-  model.script(...Array(6).fill(round), { text: "All read." });
-  await send(page, "The beginning");
-  await expect(replies(page)).toHaveText("All read.");
-  await expect(async () => {
-    await conversation(page).press("Home");
-    await expect(said(page)).toHaveText("The beginning", { timeout: 100 });
-  }).toPass({ intervals: [0] });
-  expect(paged.entries).toBeGreaterThan(900);
+  const pageToTop = () =>
+    expect(async () => {
+      await conversation(page).press("Home");
+      await expect(said(page).first()).toHaveText(/^Question 1(?!\d)/, { timeout: 100 });
+    }).toPass({ intervals: [0] });
+
+  await pageToTop();
+  const once = paged.entries;
+  await send(page, "Hello");
+  await expect(replies(page).last()).toHaveText("Done.");
+  await pageToTop();
+  expect(paged.entries - once).toBeGreaterThan(1_000);
 });
 
 test("search reaches an archived cone, says when nothing matches, and a cone exports from its menu", async ({

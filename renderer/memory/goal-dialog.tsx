@@ -5,7 +5,7 @@ import { closeOverlay } from "../shell/view-store.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog, DialogActions } from "../ui/dialog.tsx";
 import { Form, OutcomeLine, useAction } from "../ui/form.tsx";
-import { TextArea } from "./text-area.tsx";
+import { TextArea } from "../ui/text-area.tsx";
 
 /** For the agent that was on screen when it opened. */
 export function GoalDialog() {

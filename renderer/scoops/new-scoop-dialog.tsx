@@ -1,15 +1,16 @@
 import { TriangleAlert } from "lucide-react";
-import { type ReactNode, useId, useRef, useState } from "react";
+import { useRef, useState } from "react";
 import type { Agent } from "../../app/contract/agents.ts";
 import { MAX_NAME_CHARS } from "../../app/contract/limits.ts";
 import { call } from "../host/connection.ts";
-import { TextArea } from "../memory/text-area.tsx";
 import { useModels } from "../models/model-store.ts";
 import { closeOverlay } from "../shell/view-store.ts";
 import { Button } from "../ui/button.tsx";
+import { Choice } from "../ui/choice.tsx";
 import { Dialog, DialogActions } from "../ui/dialog.tsx";
-import { CONTROL, Field } from "../ui/field.tsx";
+import { Field } from "../ui/field.tsx";
 import { Form, OutcomeLine } from "../ui/form.tsx";
+import { TextArea } from "../ui/text-area.tsx";
 import { useLoaded } from "../ui/use-loaded.ts";
 import { FolderList } from "./folder-list.tsx";
 import { spawnScoop, type Wishes } from "./scoop-actions.ts";
@@ -98,28 +99,5 @@ export function NewScoopDialog({ cone, refused }: NewScoop) {
         </DialogActions>
       </Form>
     </Dialog>
-  );
-}
-
-interface ChoiceProps {
-  label: string;
-  usual: string;
-  value: string | undefined;
-  onChoose(value: string | undefined): void;
-  children: ReactNode;
-}
-
-function Choice({ label, usual, value = "", onChoose, children }: ChoiceProps) {
-  const id = useId();
-  return (
-    <div className="flex flex-col gap-1.5">
-      <label htmlFor={id} className="font-medium text-sm">
-        {label}
-      </label>
-      <select id={id} className={CONTROL} value={value} onChange={(event) => onChoose(event.target.value || undefined)}>
-        <option value="">{usual}</option>
-        {children}
-      </select>
-    </div>
   );
 }

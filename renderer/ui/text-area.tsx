@@ -1,6 +1,6 @@
-import { type ComponentProps, useId } from "react";
-import { CONTROL } from "../ui/field.tsx";
-import { belongsToIme } from "../ui/keys.tsx";
+import type { ComponentProps } from "react";
+import { CONTROL } from "./field.tsx";
+import { belongsToIme } from "./keys.tsx";
 
 interface TextAreaProps extends Omit<ComponentProps<"textarea">, "onChange"> {
   label: string;
@@ -9,14 +9,10 @@ interface TextAreaProps extends Omit<ComponentProps<"textarea">, "onChange"> {
 
 /** A field that grows with its text. As in the composer, Enter submits and Shift+Enter breaks the line. */
 export function TextArea({ label, onChange, ...props }: TextAreaProps) {
-  const id = useId();
   return (
-    <div className="flex flex-col gap-1.5">
-      <label htmlFor={id} className="font-medium text-sm">
-        {label}
-      </label>
+    <label className="flex flex-col gap-1.5">
+      <span className="font-medium text-sm">{label}</span>
       <textarea
-        id={id}
         className={`${CONTROL} field-sizing-content h-auto! max-h-64 min-h-20 resize-none py-2`}
         onChange={(event) => onChange(event.target.value)}
         onKeyDown={(event) => {
@@ -26,6 +22,6 @@ export function TextArea({ label, onChange, ...props }: TextAreaProps) {
         }}
         {...props}
       />
-    </div>
+    </label>
   );
 }
