@@ -37,7 +37,7 @@ export async function awaitAnswers(
   return core.store.transaction(() => ids.map((id) => ({ handle: handleOf(id), ...takeAnswer(desk, by, id) })));
 }
 
-function takeAnswer(desk: Desk, { agent }: Invocation, id: string): Omit<ScoopAnswer, "handle"> {
+function takeAnswer(desk: Desk, { agent, cause }: Invocation, id: string): Omit<ScoopAnswer, "handle"> {
   const { core, requests, oneShots } = desk;
   if (isAtWork(desk, id)) return { status: "unfinished", answer: "" };
   const oneShot = oneShots.get(id);
@@ -46,7 +46,7 @@ function takeAnswer(desk: Desk, { agent }: Invocation, id: string): Omit<ScoopAn
     return reportOf(endingOf(oneShot));
   }
 
-  const untold = agent === null ? [] : takeUntold(desk, id, agent);
+  const untold = agent === null ? [] : takeUntold(desk, id, agent, cause);
   const latest = requests.latest(id);
   if (!latest) {
     // The user's own chat with it makes no report.
@@ -59,9 +59,10 @@ function takeAnswer(desk: Desk, { agent }: Invocation, id: string): Omit<ScoopAn
 }
 
 /** What an agent reads in the command's output must not come to it again as a lick. */
-function takeUntold(desk: Desk, scoop: string, agent: string) {
+function takeUntold(desk: Desk, scoop: string, agent: string, call: string | undefined) {
   const unread = desk.requests.unread(scoop, agent);
   for (const { lick } of unread) if (lick) desk.outbox.withdraw(lick, TAKEN);
+  for (const { id } of unread) desk.requests.update(id, { lick: call });
   const isAwaited = desk.waits.on(scoop).some((wait) => wait.agent === agent);
-  return [...unread, ...(isAwaited ? [] : takeKept(desk, scoop, agent))].sort((a, b) => a.id - b.id);
+  return [...unread, ...(isAwaited ? [] : takeKept(desk, scoop, agent, call))].sort((a, b) => a.id - b.id);
 }

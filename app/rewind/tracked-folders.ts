@@ -12,6 +12,11 @@ export function trackedFolders(policy: Policy, home: Home, env: Environment) {
   const known = new Map<string, { basis: string; folders: string[] }>();
   let hidden: { stores: string[]; paths: Set<string> } | undefined;
 
+  const scoopFolders = toBytePath(`${realOrSame(home.root)}/scoops/`);
+  /** The host writes these from its rows, also while a scoop's command runs. */
+  const isMirror = (path: string) =>
+    path.startsWith(scoopFolders) && /^[^/]+\/(metadata\.json|reports)$/.test(path.slice(scoopFolders.length));
+
   function secrets() {
     const stores = hidden?.stores ?? credentialStores(home, env)().map(toBytePath);
     hidden ??= { stores, paths: new Set([...stores, toBytePath(realOrSame(home.root))]) };
@@ -20,7 +25,7 @@ export function trackedFolders(policy: Policy, home: Home, env: Environment) {
 
   return {
     /** Asked on the way down a tree, so only the top of a store has to answer. */
-    isHidden: (path: string) => secrets().paths.has(path),
+    isHidden: (path: string) => secrets().paths.has(path) || isMirror(path),
 
     /** Resolving the paths takes longer than a capture, so it is done once in a run, and when a grant is added. */
     of(agent: AgentRow): string[] {

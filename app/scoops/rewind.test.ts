@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { commandsOf, lendingToken, startOneShot } from "../../e2e/support/one-shots.ts";
 import { writes } from "../../e2e/support/rewinding.ts";
 import { calling, scoopOf, startScoopRig } from "../../e2e/support/scoops.ts";
 
@@ -137,4 +138,36 @@ test("a rewind in a scoop's own chat restores its files, and takes back its repo
   expect(await rig.licks("scoop-notify")).toEqual([]);
   await rig.ask("And?");
   expect(await rig.licks("scoop-notify")).toMatchObject([{ body: expect.stringContaining("no longer holds") }]);
+});
+
+test.each([1, 2, 3])("a crash at commit %i of a rewind still takes a busy scoop and its files back", async (nth) => {
+  const busy = gate(OK);
+  const rig = await startScoopRig({
+    cone: [does(start("A")), OK, does(feed("a", "Write")), OK],
+    a: [does(writes("a.txt", "a")), busy.respond],
+  });
+  await rig.ask("Start");
+  await rig.ask("Feed");
+  await busy.reached;
+  const crashed = rig.crashAtCommit(nth);
+  await rig.call("rewind.apply", {}).catch(() => {});
+  await crashed;
+  await rig.call("chat.open", { to: "cone" });
+  await rig.until(async () => (await rig.entries()).some(({ rewind }) => rewind));
+  expect([readdirSync(rig.folder), await asked(rig, "a")]).toEqual([[], []]);
+});
+
+test("a one-shot of a scoop's goes with the cone's turn, and so does what it wrote", async () => {
+  const busy = gate(OK);
+  const rig = await startScoopRig({
+    cone: [does(start("A", "Delegate")), OK],
+    a: [lendingToken()],
+    job: [does(writes("job.txt", "j")), busy.respond],
+  });
+  await rig.ask("Go");
+  const connect = await commandsOf(rig, "scoop:a");
+  await startOneShot(await connect(), rig.folder, "job", { role: "worker" });
+  await busy.reached;
+  expect((await rig.call("rewind.apply", {})).restored).toEqual(["job.txt"]);
+  expect((await scoop(rig, "job")).scoop.state).toBe("gone");
 });

@@ -98,7 +98,7 @@ test("a fan-out shows live in the rail, and its card leads to each scoop", async
     taster: [slow.step],
   });
   await send(page, "Go");
-  await expect(row(page, "Churner")).toContainText(/Running echo started.* · \d+ s/);
+  await expect(row(page, "Churner")).toContainText(/\d+ s.*Running echo started/);
   await expect(row(page, "Taster")).toContainText("Thinking");
   slow.release();
   await expect(row(page, "Taster").getByRole("img", { name: "Unread" })).toBeVisible();

@@ -11,13 +11,15 @@ interface RailRowProps {
   agent: Agent;
   mark: ReactNode;
   menu: ReactNode;
+  /** Beside its name. */
+  figures?: ReactNode;
   small?: boolean;
   unread?: boolean;
   /** The line under its name. */
   children: ReactNode;
 }
 
-export function RailRow({ agent, mark, menu, small, unread, children }: RailRowProps) {
+export function RailRow({ agent, mark, menu, figures, small, unread, children }: RailRowProps) {
   const current = useHost((host) => agentOnScreen(host)?.id === agent.id);
   return (
     <div
@@ -31,8 +33,11 @@ export function RailRow({ agent, mark, menu, small, unread, children }: RailRowP
       >
         {mark}
         <span className="min-w-0 flex-1">
-          <span className={`block truncate text-sm/4.5 ${unread ? "font-semibold" : small ? "" : "font-medium"}`}>
-            {agent.name}
+          <span className="flex items-baseline gap-2">
+            <span className={`flex-1 truncate text-sm/4.5 ${unread ? "font-semibold" : small ? "" : "font-medium"}`}>
+              {agent.name}
+            </span>
+            {figures && <span className="flex shrink-0 gap-1.5 text-faint text-xs tabular-nums">{figures}</span>}
           </span>
           <span className="flex text-faint text-xs/4">{children}</span>
         </span>

@@ -59,7 +59,10 @@ export function ReportCard({ lick, reports, ...disclosure }: Disclosure & { lick
 function ReportText({ report: { text, isCut, where }, whole }: { report: ShownReport; whole: boolean }) {
   const part = whole ? text : beginningOf(text);
   const isPart = part !== text || isCut;
-  const blocks = useMemo(() => finishedBlocksOf(isPart ? `${part.trimEnd()}…` : part), [part, isPart]);
+  const blocks = useMemo(
+    () => finishedBlocksOf(isPart ? `${part.trimEnd().replace(/\.$/, "")}…` : part),
+    [part, isPart],
+  );
   return (
     <div className="pl-6.5 empty:hidden [&_.prose]:text-sm [&_:is(h1,h2,h3)]:text-sm!">
       {text && <Markdown blocks={blocks} streaming={false} />}

@@ -1,4 +1,5 @@
 import type { Agent } from "../../app/contract/agents.ts";
+import { costInWords, dollars } from "../../app/contract/usage.ts";
 import { useHost } from "../host/host-store.ts";
 import { pendingIn } from "../questions/pending.ts";
 import { describeCall } from "../steps/describe-call.ts";
@@ -17,12 +18,9 @@ export function ScoopState({ agent }: { agent: Agent }) {
   const step = call && describeCall(call, call.done ? "ok" : "running", undefined, agent.folder);
   const words = step ? `${step.verb} ${step.target}` : "Thinking";
   return (
-    <>
-      <span className="truncate" title={words}>
-        {words}
-      </span>
-      {doing && <Elapsed since={doing.since} />}
-    </>
+    <span className="truncate" title={words}>
+      {words}
+    </span>
   );
 }
 
@@ -34,6 +32,23 @@ function standing(agent: Agent): string {
   return [state, scoop?.role, scoop?.muted && "muted"].filter(Boolean).join(" · ");
 }
 
+/** How long it has been working, and what it has spent. That a price is unknown, its cone's row says. */
+export function ScoopFigures({ agent }: { agent: Agent }) {
+  const since = useScoops(({ doings }) => doings[agent.id]?.since);
+  const cost = useHost((host) => host.spend[agent.id]);
+  return (
+    <>
+      {since !== undefined && agent.status === "working" && <Elapsed since={since} />}
+      {cost && cost.usd > 0 && (
+        <span title={`Spent: ${costInWords(cost)}`}>
+          {dollars(cost.usd)}
+          {cost.unpriced > 0 && "+"}
+        </span>
+      )}
+    </>
+  );
+}
+
 function Elapsed({ since }: { since: number }) {
-  return <span className="shrink-0 whitespace-pre tabular-nums">{` · ${duration(useNow() - since)}`}</span>;
+  return <span>{duration(useNow() - since)}</span>;
 }

@@ -7,10 +7,9 @@ import { call } from "../host/connection.ts";
 import { useHost } from "../host/host-store.ts";
 import { openOverlay } from "../shell/view-store.ts";
 import { useLoaded } from "../ui/use-loaded.ts";
-import { AgentSpend } from "../usage/agent-spend.tsx";
 import { ScoopMark } from "./scoop-mark.tsx";
 import { ScoopMenuItems } from "./scoop-menu-items.tsx";
-import { ScoopState } from "./scoop-state.tsx";
+import { ScoopFigures, ScoopState } from "./scoop-state.tsx";
 import { useScoops } from "./scoop-store.ts";
 import { isStarting } from "./starting.ts";
 import { scoopsUnder } from "./tree.ts";
@@ -53,11 +52,11 @@ const ScoopRow = memo(function ScoopRow({ agent }: { agent: Agent }) {
         small
         agent={agent}
         unread={unread}
+        figures={<ScoopFigures agent={agent} />}
         mark={<ScoopMark agent={agent} className="mx-0.5 size-4.5" />}
         menu={!isStarting(agent) && <ScoopMenuItems scoop={agent} />}
       >
         <ScoopState agent={agent} />
-        <AgentSpend agent={agent.id} />
       </RailRow>
       {!agent.archived && <Branch parent={agent} />}
     </li>
