@@ -4,7 +4,7 @@ import type { Mode } from "../contract/choices.ts";
 import type { Scope } from "../contract/pending.ts";
 import type { Home } from "../home.ts";
 import type { AgentRow } from "../store/agents.ts";
-import { isInside, realIfPresent, realOrSame } from "./paths.ts";
+import { isInside, realOnce, realOrSame } from "./paths.ts";
 
 /** Of Parlor's own folder, all that an agent sees. */
 const READ_IN_HOME = ["agents", "bin", "scoops", "sessions"];
@@ -42,11 +42,11 @@ export function grantedFolders(granted: Scope[], access: "read" | "write"): stri
 
 export function authorityOf(agent: AgentRow, granted: Scope[], home: Home): Authority {
   const folder = realOrSame(agent.folder);
-  const root = realOrSame(home.root);
+  const root = realOnce(home.root);
   const own = [folder, ...sharedFolders(home)];
   const all = [...own, ...grantedFolders(granted, "write")];
   const writable = all.filter((path) => own.includes(path) || !all.some((outer) => isInside(outer, dirname(path))));
-  const visible = [home.user, ...READ_IN_HOME.map((name) => join(root, name))].map(realIfPresent);
+  const visible = [home.user, ...READ_IN_HOME.map((name) => join(root, name))].map(realOnce);
   const planning = agent.mode === "plan";
   return {
     mode: agent.mode,
@@ -55,8 +55,8 @@ export function authorityOf(agent: AgentRow, granted: Scope[], home: Home): Auth
     writable: planning ? [] : writable,
     surveyed: planning ? [] : writable,
     readOnly: [],
-    temp: join(realOrSame(home.temp), hash("sha256", folder).slice(0, 12)),
-    outputs: join(realOrSame(home.outputs), agent.id),
+    temp: join(realOnce(home.temp), hash("sha256", folder).slice(0, 12)),
+    outputs: join(realOnce(home.outputs), agent.id),
     network: !planning && granted.some(({ type }) => type === "network"),
   };
 }

@@ -67,13 +67,13 @@ function usualStores(home: Home, env: Environment): string[] {
 }
 
 /** Tells whether a file is a secret under another name. The stores are looked through once, and only if need be. */
-export function hardLinksTo(stores: string[]): (file: BigIntStats) => boolean {
+export function hardLinksTo(stores: () => string[]): (file: BigIntStats) => boolean {
   const identity = ({ dev, ino }: BigIntStats) => `${dev}:${ino}`;
   let linked: Set<string> | undefined;
 
   function lookThrough(): Set<string> {
     const found = new Set<string>();
-    const paths = [...stores];
+    const paths = [...stores()];
     for (const path of paths) {
       const stats = attempt(() => lstatSync(path, { bigint: true, throwIfNoEntry: false }));
       if (stats?.isFile() && stats.nlink > 1n) found.add(identity(stats));

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import type { Home } from "../home.ts";
 import type { Authority } from "./authority.ts";
-import { followLinks, isInside, realOrSame } from "./paths.ts";
+import { followLinks, isInside, realIfPresent, realOnce } from "./paths.ts";
 
 /**
  * From the most open to the most closed. `guarded`: read-only inside something writable, because it runs later.
@@ -35,7 +35,7 @@ export interface Fence {
 /** What is the same for every agent of a host. */
 export interface Surroundings {
   home: Home;
-  /** Real paths. */
+  /** Real paths: the very same list, for as long as it holds. */
   stores(): string[];
   /** The folders that Parlor's own commands run from. */
   program: string[];
@@ -51,19 +51,41 @@ const LINUX_RULES: Rule[] = [
   ...rulesOf("read", ["/run/media", "/run/current-system", "/run/opengl-driver"]),
 ];
 const SYSTEM_TEMP = "/tmp";
+/** Two for each agent at work, at some 20 KB each. */
+const MAX_FENCES_KEPT = 160;
 
 /** `guarded` are the real paths of what runs later. Only a sandbox that mounts can give `/tmp` another meaning. */
-export function fenceOf(authority: Authority, around: Surroundings, guarded: string[], mounts: boolean): Fence {
+type FenceOf = (authority: Authority, guarded: string[], mounts: boolean) => Fence;
+
+/** The disk is consulted at every call, but an agent's rules are put in order again only when the answers differ. */
+export function fenceBuilder(around: Surroundings): FenceOf {
+  const built = new Map<string, { key: string; stores: string[]; fence: Fence }>();
+  return (authority, guarded, mounts) => {
+    const stores = around.stores();
+    const resolver = process.platform === "linux" ? [realIfPresent("/etc/resolv.conf")] : [];
+    const key = JSON.stringify([authority, guarded, mounts, resolver]);
+    // Reads go without guards, and alternate with changes.
+    const slot = `${authority.outputs} ${guarded.length > 0}`;
+    const last = built.get(slot);
+    if (last?.key === key && last.stores === stores) return last.fence;
+    const fence = fenceOf(authority, { ...around, program: [...around.program, ...resolver] }, guarded, mounts);
+    if (built.size >= MAX_FENCES_KEPT) built.clear();
+    built.set(slot, { key, stores, fence });
+    return fence;
+  };
+}
+
+function fenceOf(authority: Authority, around: Surroundings, guarded: string[], mounts: boolean): Fence {
   const { readable, writable, temp, outputs } = authority;
-  const agentSocket = realOrSame(around.agentSocket);
+  const agentSocket = realOnce(around.agentSocket);
   const linux = process.platform === "linux";
   const limits = inOrder([
     ...rulesOf("write", [...writable, temp]),
-    ...rulesOf("none", [realOrSame(around.home.root)]),
+    ...rulesOf("none", [realOnce(around.home.root)]),
     ...rulesOf("secret", around.stores()),
     ...(linux ? LINUX_RULES : []),
   ]);
-  const needed = [outputs, dirname(agentSocket), ...around.program, ...(linux ? [realOrSame("/etc/resolv.conf")] : [])];
+  const needed = [outputs, dirname(agentSocket), ...around.program];
   const seen = [...readable, ...needed].filter((path) => accessAt(limits, path) !== "write");
   const rules = [...limits, ...rulesOf("read", seen)];
 

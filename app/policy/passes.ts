@@ -5,7 +5,7 @@ import type { Confinement } from "../shell/shell.ts";
 import type { AgentRow } from "../store/agents.ts";
 import type { Authorities } from "./authorities.ts";
 import { type CommandAction, decideCommand, decideFile } from "./decide.ts";
-import { type Fence, fenceOf, type Surroundings } from "./fence.ts";
+import { type Fence, fenceBuilder, type Surroundings } from "./fence.ts";
 import { type Sight, sightOf } from "./sight.ts";
 import type { Surveys } from "./surveys.ts";
 
@@ -43,6 +43,7 @@ export type Passes = ReturnType<typeof openPasses>;
 
 /** Lays authorities over the disk, for one call at a time. */
 export function openPasses({ home, around, authorities, sandbox, surveys }: PassOptions) {
+  const fenceOf = fenceBuilder(around);
   const mounts = () => sandbox.state().works && process.platform === "linux";
 
   async function passFor(agent: AgentRow, purpose: Purpose, approved = new Set<string>()): Promise<Pass> {
@@ -50,7 +51,7 @@ export function openPasses({ home, around, authorities, sandbox, surveys }: Pass
     const own = agent.mode === "full" ? undefined : authorities.of(agent);
     const surveyed = own && purpose === "change" ? own.surveyed.map(surveys.of) : [];
     const guarded = (await Promise.all(surveyed.map((survey) => survey.guarded()))).flat();
-    const fence = own && fenceOf(own, around, guarded, mounts());
+    const fence = own && fenceOf(own, guarded, mounts());
     const require = (approval: Approval | undefined) => {
       if (approval && !approved.has(JSON.stringify(approval))) throw new NeedsApproval(approval);
     };
@@ -84,7 +85,7 @@ export function openPasses({ home, around, authorities, sandbox, surveys }: Pass
 
     /** Without what only a look through its folders would find to guard. Undefined in `full` mode. */
     fenceAtOnce: (agent: AgentRow): Fence | undefined =>
-      agent.mode === "full" ? undefined : fenceOf(authorities.of(agent), around, [], mounts()),
+      agent.mode === "full" ? undefined : fenceOf(authorities.of(agent), [], mounts()),
 
     /**
      * After each wait for a yes, `attempt` starts again from the mode and the disk as they then are, and gets through

@@ -54,6 +54,15 @@ export function realOrSame(path: string): string {
   }
 }
 
+const homePlaces = new Map<string, string>();
+
+/** Resolves once. Only for the places of a Parlor home that no agent can move, and that the host itself holds on to. */
+export function realOnce(path: string): string {
+  const real = homePlaces.get(path) ?? realOrSame(path);
+  homePlaces.set(path, real);
+  return real;
+}
+
 /** Quicker, for long lists of which little exists. */
 export function realIfPresent(path: string): string {
   return existsSync(path) ? realOrSame(path) : path;

@@ -31,7 +31,7 @@ export function openPolicy(options: PolicyOptions) {
   const authorities = openAuthorities(home, env, grants);
   const sandbox = openSandbox(home, env, (state) => events.toHost({ type: "sandbox", sandbox: state }));
   const surveys = keepSurveys(home, notify);
-  // An AppImage is mounted below /tmp, which the fence hides.
+  // An AppImage or a checkout may lie below /tmp, which the fence hides.
   const program = programFolders(env).map(realOrSame);
   const around = { home, agentSocket, program, stores: credentialStores(home, env) };
   const passes = openPasses({ home, around, authorities, sandbox, surveys });

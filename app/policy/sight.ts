@@ -18,7 +18,7 @@ export interface Sight {
 
 /** `sandbox` is one that has proved itself. */
 export function sightOf(fence: Fence | undefined, sandbox?: Sandbox): Sight {
-  const isSecretsLink = fence ? hardLinksTo(storesIn(fence)) : () => false;
+  const isSecretsLink = fence ? hardLinksTo(() => storesIn(fence)) : () => false;
   return {
     fence,
     isSecretsLink,

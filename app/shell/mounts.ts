@@ -31,13 +31,17 @@ export interface Mounts {
 /** Turns fences into mounts, which are worked out anew only when the fence or the disk under it has changed. */
 export function mountPlanner(userHome: string): (fence: Fence) => Mounts {
   const plans = new Map<string, ReturnType<typeof whileUnchanged<Mounts>>>();
+  const spelled = new WeakMap<Rule[], string>();
+  const spell = (rules: Rule[]) => rules.map(({ path, access }) => access + path).join("\0");
   return (fence) => {
     const { outputs } = fence.authority;
     const keep = plans.get(outputs) ?? whileUnchanged<Mounts>();
     if (plans.size >= MAX_PLANS_KEPT) plans.clear();
     plans.set(outputs, keep);
     const sockets = socketsIn(fence);
-    const key = [...fence.rules, ...sockets].map(({ path, access }) => access + path).join("\0");
+    const rules = spelled.get(fence.rules) ?? spell(fence.rules);
+    spelled.set(fence.rules, rules);
+    const key = `${rules}\0${spell(sockets)}`;
     return keep(key, (look) => mountsFor(fence, [...withHomeRebuilt(fence.rules, userHome, look), ...sockets], look));
   };
 }
