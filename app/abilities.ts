@@ -3,6 +3,8 @@ export interface HostAbilities {
   /** Absent, saved keys are protected by their file's mode alone. */
   keyCipher?: KeyCipher;
   pickFolder?(from: string | undefined): Promise<string | null>;
+  /** Absent, the page offers a link instead. */
+  openInBrowser?(url: string): Promise<void>;
   /** Shows a system notification, and returns the function that withdraws it. In a browser, the page does this. */
   notify?(notice: Notice): () => void;
 }

@@ -11,6 +11,7 @@ import { grantHandlers } from "./api/grants.ts";
 import type { Handlers } from "./api/handlers.ts";
 import { hostHandlers } from "./api/host.ts";
 import { lickHandlers } from "./api/licks.ts";
+import { mcpHandlers } from "./api/mcp.ts";
 import { memoryHandlers } from "./api/memory.ts";
 import { rewindHandlers } from "./api/rewind.ts";
 import { scoopHandlers } from "./api/scoops.ts";
@@ -28,11 +29,13 @@ import type { Core, Feature } from "./engine/core.ts";
 import { createEngine } from "./engine/engine.ts";
 import { createEvents } from "./engine/events.ts";
 import { createProblems } from "./engine/problems.ts";
+import { toolGroups } from "./engine/tool-groups.ts";
 import { append } from "./engine/transcript.ts";
 import { type Environment, type Home, locateHome } from "./home.ts";
 import { type Licks, openLicks } from "./licks/licks.ts";
 import { licksInRewinds } from "./licks/rewinding.ts";
 import { type Log, openLog } from "./log.ts";
+import { openMcp } from "./mcp/mcp.ts";
 import { openMemory } from "./memory/memory.ts";
 import { openOneShots } from "./one-shots/one-shots.ts";
 import { notifyOfQuestions } from "./policy/notifications.ts";
@@ -159,11 +162,17 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   const { core } = engine;
   const rewinds = openRewinds(core, { home, env, policy, unnoticed: (...restore) => licks.unnoticed(...restore) });
   opened.defer(rewinds.close);
+  // Closed after the engine, so that a call which quitting cuts short is not taken for a server's failure.
+  const mcp = await openMcp(core, {
+    ...{ home, env, settings, abilities, approve: policy.approve },
+    mayHave: (agent, prefix) => scoops.mayHave(agent, prefix),
+  });
+  opened.defer(mcp.close);
   opened.defer(engine.close);
   const memory = openMemory(core);
   opened.defer(memory.close);
   features.push(webFetch({ approve: policy.approve, clock, resolveHost: options.resolveHost }), planReview(core));
-  features.push(...memory.features);
+  features.push(...memory.features, toolGroups(core));
   // Late, so that a request which another feature holds up takes no place from the rest.
   features.push(pacing(core, (agent) => !agent.startsWith("scoop:")));
   notifyOfQuestions(core, abilities);
@@ -205,6 +214,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
     trust,
     scoops,
     skills,
+    mcp,
     oneShots,
     licks,
     providers,
@@ -228,6 +238,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
     ...memoryHandlers(services),
     ...rewindHandlers(services),
     ...skillHandlers(services),
+    ...mcpHandlers(services),
   };
 
   await budgets.resume();

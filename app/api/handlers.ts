@@ -6,6 +6,7 @@ import type { Core } from "../engine/core.ts";
 import type { Engine } from "../engine/engine.ts";
 import type { Home } from "../home.ts";
 import type { Licks } from "../licks/licks.ts";
+import type { Mcp } from "../mcp/mcp.ts";
 import type { AgentMemory } from "../memory/memory.ts";
 import type { OneShots } from "../one-shots/one-shots.ts";
 import type { Policy } from "../policy/policy.ts";
@@ -23,6 +24,7 @@ export interface Services {
   engine: Engine;
   scoops: Scoops;
   skills: Skills;
+  mcp: Mcp;
   oneShots: OneShots;
   budgets: Budgeting;
   memory: AgentMemory;

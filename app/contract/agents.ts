@@ -41,7 +41,15 @@ export interface Activity {
   draft: DraftBlock[];
   /** Calls that have started, by call id, each with the end of its output so far. */
   running: Record<string, string>;
+  /** For those of them that report it. */
+  progress: Record<string, Progress>;
   retry: RetryCountdown | null;
+}
+
+export interface Progress {
+  message?: string;
+  done: number;
+  total?: number;
 }
 
 /** For a call, `text` is the tool's name: its arguments are still arriving. */

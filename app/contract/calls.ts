@@ -10,6 +10,7 @@ import type { Chat, EntryPage, HostState } from "./events.ts";
 import type { ExportPart } from "./export.ts";
 import { lickCalls } from "./lick-calls.ts";
 import { MAX_MESSAGE_CHARS } from "./limits.ts";
+import { mcpCalls } from "./mcp-calls.ts";
 import { memoryCalls } from "./memory-calls.ts";
 import type { Pending } from "./pending.ts";
 import type { Grant } from "./policy.ts";
@@ -113,6 +114,7 @@ export const calls = {
   ...terminalCalls,
   ...rewindCalls,
   ...skillCalls,
+  ...mcpCalls,
   "blobs.read": call({ blob: z.string().regex(/^[0-9a-f]{64}$/) }).returns<{ base64: string }>(),
 
   "providers.save": call(connection).returns(),

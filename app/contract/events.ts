@@ -1,4 +1,4 @@
-import type { Activity, Agent, DraftBlock, QueuedInput, RetryCountdown, ReturnedInput } from "./agents.ts";
+import type { Activity, Agent, DraftBlock, Progress, QueuedInput, RetryCountdown, ReturnedInput } from "./agents.ts";
 import type { Entry } from "./entries.ts";
 import type { Agenda } from "./memory.ts";
 import type { Pending } from "./pending.ts";
@@ -77,6 +77,8 @@ export type HostEvent =
   | { type: "licks" }
   /** A note was added, edited or deleted: list them again. */
   | { type: "memories" }
+  /** A server's state, tools, prompts or log changed: read them again. */
+  | { type: "mcp" }
   | { type: "spend"; agent: string; cost: Cost }
   | { type: "terminals"; terminals: Terminal[] }
   | { type: "providers"; providers: Provider[] }
@@ -98,7 +100,7 @@ export type ChatChange =
   /** Each piece extends the last draft block if both are text or both thinking, and otherwise starts one. */
   | { type: "draft"; pieces: DraftBlock[] }
   /** A call started or wrote more; `output` replaces what was shown. */
-  | { type: "running"; call: string; output: string }
+  | { type: "running"; call: string; output: string; progress?: Progress }
   | { type: "retry"; retry: RetryCountdown | null }
   | { type: "context"; context: ContextUse }
   | { type: "compacting"; on: boolean };

@@ -43,6 +43,8 @@ export type Action =
   /** `path` is the real one, with links resolved; `patch` is as in a `change` detail. */
   | { type: "file"; access: "read" | "write"; path: string; patch?: string; cut?: true }
   | { type: "fetch"; url: string }
+  /** `input` is its arguments, as JSON. */
+  | { type: "mcp"; server: string; tool: string; input: string }
   /** Every scoop that this reply starts with `network` gets it, for as long as it lives. */
   | { type: "scoops" };
 
@@ -51,6 +53,8 @@ export type Scope =
   /** Every command of the cone may use the network. */
   | { type: "network" }
   | { type: "origin"; origin: string }
+  /** Without `tool`, all of that server's. */
+  | { type: "mcp"; server: string; tool?: string }
   | { type: "folder"; path: string; access: "read" | "write" };
 
 export interface PlanReview {

@@ -22,6 +22,8 @@ export function describeScope(scope: Scope): string {
       return "the network for all commands";
     case "origin":
       return scope.origin;
+    case "mcp":
+      return revealedLine(`${scope.tool ? `the tool ${scope.tool}` : "every tool"} of ${scope.server}`);
     case "folder":
       return `${scope.access === "read" ? "reading" : "changes"} in ${revealedLine(scope.path)}`;
   }

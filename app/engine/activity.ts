@@ -1,4 +1,4 @@
-import type { Activity, DraftBlock, RetryCountdown } from "../contract/agents.ts";
+import type { Activity, DraftBlock, Progress, RetryCountdown } from "../contract/agents.ts";
 import { extendDraft } from "../contract/draft.ts";
 import type { RunRow } from "../store/runs.ts";
 import type { Events } from "./events.ts";
@@ -7,6 +7,7 @@ import type { Events } from "./events.ts";
 const FRAME_MS = 16;
 /** A running call's row shows this much of the end of its output. */
 const LIVE_OUTPUT_CHARS = 8_000;
+const PROGRESS_CHARS = 200;
 
 export type Activities = ReturnType<typeof createActivities>;
 export type Live = ReturnType<typeof createLive>;
@@ -28,7 +29,7 @@ export function createActivities(events: Events) {
 }
 
 export function freshActivity(run: RunRow): Activity {
-  return { run: run.id, startedAt: run.startedAt, draft: [], running: {}, retry: null };
+  return { run: run.id, startedAt: run.startedAt, draft: [], running: {}, progress: {}, retry: null };
 }
 
 function createLive(events: Events, run: RunRow) {
@@ -47,7 +48,8 @@ function createLive(events: Events, run: RunRow) {
       events.toChat(run.agent, () => ({ type: "draft", pieces }));
     }
     for (const call of printed) {
-      events.toChat(run.agent, () => ({ type: "running", call, output: activity.running[call] ?? "" }));
+      const progress = activity.progress[call];
+      events.toChat(run.agent, () => ({ type: "running", call, output: activity.running[call] ?? "", progress }));
     }
     printed.clear();
   }
@@ -88,7 +90,14 @@ function createLive(events: Events, run: RunRow) {
       flushSoon();
     },
 
+    progress(call: string, progress: Progress) {
+      if (activity.running[call] === undefined) return;
+      activity.progress[call] = { ...progress, message: progress.message?.slice(0, PROGRESS_CHARS) };
+      this.print(call, "");
+    },
+
     endCall(call: string) {
+      delete activity.progress[call];
       delete activity.running[call];
       printed.delete(call);
     },

@@ -8,14 +8,22 @@ import type { Tool } from "./tool.ts";
 
 const specs = new WeakMap<Tool, ContextBody["tools"][number]>();
 
-/** The system prompt and tools as they would be for a conversation that began now. */
-export async function currentContext(core: Core, agent: AgentRow): Promise<ContextBody> {
+export function newestContext(core: Core, agent: AgentRow): ContextBody | undefined {
+  const last = core.entries.walkBack(agent.head, { stopAt: "context" }).at(-1);
+  return last?.kind === "context" ? core.entries.get<ContextBody>(last.id) : undefined;
+}
+
+/** The system prompt and tools as they are now. Without `loaded`, the groups stay those that the branch has. */
+export async function currentContext(core: Core, agent: AgentRow, loaded?: string[]): Promise<ContextBody> {
   const parts = await Promise.all(core.features.map((feature) => feature.sections?.(agent) ?? {}));
   const omitted = omittedFor(core, agent);
   const sections = parts
     .flatMap((part) => Object.entries(part))
     .flatMap(([name, text]) => (text && !omitted.includes(name) ? [[name, text.toWellFormed()]] : []));
-  return { kind: "context", sections: Object.fromEntries(sections), tools: toolsOf(core, agent).map(specOf) };
+  const all = toolsOf(core, agent);
+  const groups = loaded ?? (all.some(({ group }) => group) ? newestContext(core, agent)?.groups : undefined);
+  const tools = all.filter(({ group }) => !group || groups?.includes(group)).map(specOf);
+  return { kind: "context", sections: Object.fromEntries(sections), tools, ...(groups && { groups }) };
 }
 
 /**
@@ -35,7 +43,7 @@ export function briefing(
 }
 
 /** Wording may drift between versions; what can be called, and with which arguments, is what counts. */
-function sameTools(...contexts: [ContextBody, ContextBody]): boolean {
+export function sameTools(...contexts: [ContextBody, ContextBody]): boolean {
   const [before, after] = contexts.map(({ tools }) =>
     tools.map(({ name, parameters }) => [name, Object.keys(parameters.properties ?? {})]),
   );
@@ -45,7 +53,8 @@ function sameTools(...contexts: [ContextBody, ContextBody]): boolean {
 function specOf(tool: Tool): ContextBody["tools"][number] {
   let spec = specs.get(tool);
   if (!spec) {
-    const { $schema, ...parameters } = z.toJSONSchema(tool.input, { io: "input", override: dropSafeIntegerBounds });
+    const { $schema, ...parameters } =
+      tool.parameters ?? z.toJSONSchema(tool.input, { io: "input", override: dropSafeIntegerBounds });
     spec = { name: tool.name, description: tool.description, parameters };
     specs.set(tool, spec);
   }

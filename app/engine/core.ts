@@ -19,7 +19,7 @@ import type { Events } from "./events.ts";
 import type { Problems } from "./problems.ts";
 import type { ModelReply, ModelRequest } from "./send.ts";
 import type { Step } from "./step.ts";
-import type { Call, Tool, ToolResult } from "./tool.ts";
+import type { Call, Tool, ToolGroup, ToolResult } from "./tool.ts";
 
 /** What every engine function works with. Functions that change rows expect to be inside a transaction. */
 export interface Core extends Tables {
@@ -49,6 +49,7 @@ export interface Core extends Tables {
 /** How the rest of Parlor takes part in a run. */
 export interface Feature {
   tools?(agent: AgentRow): Tool[];
+  groups?(agent: AgentRow): ToolGroup[];
   /** Says which tools, of any feature, this agent must not have. */
   withholds?(agent: AgentRow): ((tool: string) => boolean) | undefined;
   /** Adds to what clients are told of an agent. */
@@ -104,6 +105,11 @@ export function omittedFor(core: Core, agent: AgentRow): string[] {
   return core.features.flatMap((feature) => feature.omits?.(agent) ?? []);
 }
 
+export function groupsOf(core: Core, agent: AgentRow): ToolGroup[] {
+  return core.features.flatMap((feature) => feature.groups?.(agent) ?? []);
+}
+
+/** All that it may call, loaded or not. */
 export function toolsOf(core: Core, agent: AgentRow): Tool[] {
   const tools = core.features.flatMap((feature) => feature.tools?.(agent) ?? []);
   const withheld = core.features.flatMap((feature) => feature.withholds?.(agent) ?? []);

@@ -10,6 +10,7 @@ import { maskQuestion, maskResult, refuseMasks } from "./masking.ts";
 import { INTERRUPTED, NOT_RUN, storeResult } from "./results.ts";
 import type { Step } from "./step.ts";
 import type { Call, Tool, ToolResult } from "./tool.ts";
+import { loadFor } from "./tool-groups.ts";
 import { askForCall } from "./waits.ts";
 
 /** Enough for any sensible reply, without running out of descriptors on a senseless one. */
@@ -35,7 +36,7 @@ export async function runCalls(step: Step, rows: [CallRow, ...CallRow[]]): Promi
   for (const group of inGroups(jobs)) {
     if (step.signal.aborted) return;
     // Every call must have let go before the step ends, even if one of them cannot be stored.
-    const outcomes = await Promise.allSettled(group.map((job) => settle(step, job, tools)));
+    const outcomes = await Promise.allSettled(group.map((job) => settle(step, job)));
     for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
   }
 }
@@ -58,7 +59,7 @@ export function runAhead(step: Step, blocks: ReplyBlock[]): () => void {
     if (!tool?.instant) break;
     const job = { row: { agent: agent.id, entry: 0, block: index, maxTokens: null, intent: null }, block, tool };
     const call = openCall(unstored, job, over);
-    attempt(unstored, job, call, tools)
+    attempt(unstored, job, call)
       .then(async (result) => (result.status ?? "ok") === "ok" && ready.set(index, await refine(step, result, call)))
       .catch(() => {});
   }
@@ -74,7 +75,7 @@ export function runAhead(step: Step, blocks: ReplyBlock[]): () => void {
 }
 
 function inGroups(jobs: Job[]): Job[][] {
-  const reads = (job: Job | undefined) => job !== undefined && job.tool?.effect !== "change";
+  const reads = (job: Job | undefined) => job?.tool?.effect === "read";
   const groups: Job[][] = [];
   for (const job of jobs) {
     const last = groups.at(-1);
@@ -84,12 +85,12 @@ function inGroups(jobs: Job[]): Job[][] {
   return groups;
 }
 
-async function settle(step: Step, job: Job, tools: Tool[]): Promise<void> {
+async function settle(step: Step, job: Job): Promise<void> {
   const settled = new AbortController();
   const call = openCall(step, job, settled);
   step.live.print(call.id, "");
   try {
-    const result = await attempt(step, job, call, tools).catch((error): ToolResult => {
+    const result = await attempt(step, job, call).catch((error): ToolResult => {
       return step.signal.aborted
         ? { status: "stopped", text: "Stopped." }
         : { status: "error", text: messageOf(error) };
@@ -109,11 +110,11 @@ async function refine({ core }: Step, raw: ToolResult, call: Call): Promise<Tool
   return result;
 }
 
-async function attempt(step: Step, { row, block, tool }: Job, call: Call, tools: Tool[]): Promise<ToolResult> {
+async function attempt(step: Step, { row, block, tool: known }: Job, call: Call): Promise<ToolResult> {
+  const tool = known && !known.group ? known : await loadFor(step.core, call, known);
   if (!tool) {
-    throw new Error(
-      `There is no tool named "${block.name}". The tools are: ${tools.map(({ name }) => name).join(", ")}.`,
-    );
+    const names = toolsOf(step.core, call.agent).map(({ name }) => name);
+    throw new Error(`There is no tool named "${block.name}". The tools are: ${names.join(", ")}.`);
   }
   if (block.input === null)
     throw new Error(`The arguments were not valid JSON. Call ${tool.name} again with a JSON object.`);
@@ -149,6 +150,7 @@ function openCall(step: Step, { row, block }: Job, settled: AbortController): Ca
     },
     ask: (question) => askForCall(step, id, maskQuestion(core.secrets, question)),
     print: core.secrets.masking((text) => live.print(id, text)).write,
+    progress: (progress) => live.progress(id, { ...progress, message: core.secrets.mask(progress.message ?? "") }),
     masking: core.secrets.masking,
     timingOut() {
       try {

@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import type { Progress } from "../contract/agents.ts";
 import type { ResultBody } from "../contract/entries.ts";
 import type { Answer, Question } from "../contract/pending.ts";
 import type { Secrets } from "../secrets.ts";
@@ -10,6 +11,10 @@ export interface Tool<Input = unknown, Intent = unknown> {
   name: string;
   description: string;
   input: z.ZodType<Input>;
+  /** The JSON Schema that models are given, where it is not that of `input`. */
+  parameters?: Record<string, unknown>;
+  /** It is listed only once this group is loaded. */
+  group?: string;
   /** Neighbouring reads in a reply run together; a change runs alone, in order. */
   effect: "read" | "change";
   /** A read that usually ends within its tick and prints nothing. It may be started, dropped and started again. */
@@ -21,6 +26,16 @@ export interface Tool<Input = unknown, Intent = unknown> {
    * and it runs again. Without this, the model is told that the call may have partly run.
    */
   recover?(input: Input, intent: Intent, call: Call<Intent>): Promise<ToolResult | undefined>;
+}
+
+/** Tools that cost nothing in a request until `load_tools`, or a call to one of them, loads them. */
+export interface ToolGroup {
+  name: string;
+  /** A line for the system prompt. */
+  summary: string;
+  owns(tool: string): boolean;
+  /** After this, its feature's `tools` has them all. Returns what the model should know of them. */
+  prepare(call: Call): Promise<string>;
 }
 
 export interface Call<Intent = unknown> {
@@ -44,6 +59,8 @@ export interface Call<Intent = unknown> {
   timingOut(): string[];
   /** Adds to the live output on the call's row. */
   print(text: string): void;
+  /** Shows on the call's row how far it has come. */
+  progress(progress: Progress): void;
   /** For output that a tool keeps in a file. Known keys are masked in results and live output without it. */
   masking: Secrets["masking"];
 }

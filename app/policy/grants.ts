@@ -58,6 +58,8 @@ function includes(scope: Scope, action: Action): boolean {
       return action.type === "scoops" || (action.type === "command" && !action.unfenced);
     case "origin":
       return action.type === "fetch" && URL.parse(action.url)?.origin === scope.origin;
+    case "mcp":
+      return action.type === "mcp" && action.server === scope.server && action.tool === (scope.tool ?? action.tool);
     case "folder":
       return (
         action.type === "file" &&

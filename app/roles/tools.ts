@@ -1,3 +1,4 @@
+import { prefixOf, toolName } from "../mcp/names.ts";
 import type { Role } from "./role.ts";
 
 /** What a list of exclusions alone is taken from. */
@@ -17,8 +18,19 @@ const OUR_NAMES = new Map([
 ]);
 
 export function offersTool({ tools }: Pick<Role, "tools">, name: string): boolean {
+  // They run outside the fence, so "all tools" never includes them.
+  if (isMcp(name)) return tools?.some((entry) => isMcp(entry) && covers(entry, name)) ?? false;
+  // It is only there for an agent that has a group to load.
+  if (name === "load_tools") return true;
   // Whoever can start a background command can end it.
   return !tools || tools.some((entry) => covers(entry, name === "bash_jobs" ? "bash" : name));
+}
+
+export const isMcp = (name: string) => name.startsWith("mcp__");
+
+/** Whether a list names any MCP tool that begins so. */
+export function offersSome(tools: string[] | undefined, prefix: string): boolean {
+  return offersTool({ tools }, prefix) || (tools?.some((entry) => entry.startsWith(prefix)) ?? false);
 }
 
 /** Turns a role's own words into Parlor's tool names. Where the two differ, the result is the narrower. */
@@ -27,7 +39,10 @@ export function translateTools(
   excluded: string[] = [],
 ): Pick<Role, "tools" | "allowedCommands"> {
   const isEverything = !listed || listed.some((entry) => /^(\*|all|inherit)$/i.test(entry));
-  if (isEverything && excluded.length === 0) return {};
+  if (isEverything && excluded.length === 0) {
+    const named = listed?.map((entry) => readEntry(entry).name).filter(isMcp) ?? [];
+    return named.length > 0 ? { tools: ["*", ...named] } : {};
+  }
 
   const entries = (isEverything ? STANDARD_TOOLS : listed).map(readEntry);
   const denied = excluded.map((entry) => readEntry(entry).name);
@@ -46,10 +61,11 @@ const covers = (entry: string, name: string) =>
   entry.endsWith("*") ? name.startsWith(entry.slice(0, -1)) : entry === name;
 
 /** `Bash(git:*)`, `Glob`, `mcp__notes`, `mcp:notes/search`. */
-function readEntry(entry: string): { name: string; within?: string } {
+export function readEntry(entry: string): { name: string; within?: string } {
   const [written = "", within] = entry.split(/[()]/);
   const [, server, tool = "*"] = /^mcp(?::|__)(.+?)(?:(?:\/|__)(.+))?$/.exec(written) ?? [];
-  if (server) return { name: server === "*" ? "mcp__*" : `mcp__${server}__${tool}` };
+  if (server)
+    return { name: server === "*" ? "mcp__*" : tool.endsWith("*") ? prefixOf(server) + tool : toolName(server, tool) };
   const name = written.toLowerCase();
   return { name: OUR_NAMES.get(name) ?? name, within };
 }

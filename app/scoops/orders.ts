@@ -5,7 +5,6 @@ import { checkFolder, checkNameText } from "../cones/cones.ts";
 import type { ThinkingLevel } from "../contract/choices.ts";
 import { ParlorError } from "../contract/errors.ts";
 import type { Budget } from "../contract/usage.ts";
-import { toolsOf } from "../engine/core.ts";
 import type { Invocation } from "../engine/handles.ts";
 import { resolveTyped } from "../home.ts";
 import type { Reach } from "../policy/narrow.ts";
@@ -15,15 +14,12 @@ import type { Providers } from "../providers/providers.ts";
 import { resolveModel } from "../roles/models.ts";
 import type { Role } from "../roles/role.ts";
 import type { Roles } from "../roles/roles.ts";
-import { offersTool } from "../roles/tools.ts";
 import type { AgentRow } from "../store/agents.ts";
 import { type Asker, demandWithin } from "./authority.ts";
 import type { Counter } from "./counter.ts";
+import { toolsFor } from "./given-tools.ts";
 import { type Order, startScoop } from "./life.ts";
 import type { ScoopRow } from "./scoop-rows.ts";
-
-/** These concern the user's own conversation. */
-export const CONES_ONLY = /^(lick_|goal$|remember$|propose_plan$)/;
 
 export interface Suppliers {
   roles: Roles;
@@ -47,6 +43,8 @@ export interface Wishes {
   allowedCommands?: string[];
   /** `full` is all that its creator could give it, whatever its role lists. */
   tools?: string[] | "full";
+  /** MCP servers, or `server/tool`, besides. */
+  mcp?: string[];
   network?: boolean;
   budget?: Budget;
   oneShot?: boolean;
@@ -94,20 +92,6 @@ export function openOrders(counter: Counter, { roles, providers, policy }: Suppl
     };
   }
 
-  /** Never one that its creator lacks. */
-  function toolsFor({ tools }: Wishes, role: Role | undefined, creator: AgentRow): string[] | undefined {
-    const asScoop = { ...creator, cone: creator.cone ?? creator.id };
-    const known = () => toolsOf(counter.core, asScoop).flatMap(({ name }) => (CONES_ONLY.test(name) ? [] : name));
-    if (Array.isArray(tools)) {
-      const unknown = tools.find((name) => !known().includes(name));
-      if (unknown === undefined) return tools;
-      throw new ParlorError("invalid", `There is no tool "${unknown}" to give. The tools are: ${known().join(", ")}.`);
-    }
-    const wanted = { tools: tools === "full" ? undefined : role?.tools };
-    const isLimited = counter.scoops.get(creator.id)?.brief.tools !== undefined;
-    return isLimited ? known().filter((name) => offersTool(wanted, name)) : wanted.tools;
-  }
-
   return {
     /**
      * Does all that can wait or fail slowly, and returns the step that starts the scoop inside a transaction.
@@ -127,7 +111,7 @@ export function openOrders(counter: Counter, { roles, providers, policy }: Suppl
         writesOwnFolder: wishes.writablePaths === undefined && role?.writes !== "nothing",
         brief: {
           role: role ? { name: role.name, prompt: role.prompt, systemPromptMode: role.systemPromptMode } : null,
-          tools: toolsFor(wishes, role, creator),
+          tools: toolsFor(counter, wishes, role, creator),
           reach: reachOf(wishes, role, folder, creator),
           noEscalate: wishes.noEscalate || counter.scoops.get(creator.id)?.brief.noEscalate,
           systemPrompt: wishes.systemPrompt,

@@ -1,13 +1,15 @@
 import type { Feature } from "../engine/core.ts";
 import { beginStopping } from "../engine/runs.ts";
 import { describeRoles } from "../roles/prompt.ts";
-import { offersTool } from "../roles/tools.ts";
+import { offersSome, offersTool } from "../roles/tools.ts";
+import type { AgentRow } from "../store/agents.ts";
 import { narrowingOf } from "./authority.ts";
 import type { Counter } from "./counter.ts";
 import { openDoings } from "./doings.ts";
 import { fileReport, mirrorScoop, ownFolder } from "./folder.ts";
+import { CONES_ONLY } from "./given-tools.ts";
 import { dropScoop } from "./life.ts";
-import { CONES_ONLY, openOrders, type Suppliers } from "./orders.ts";
+import { openOrders, type Suppliers } from "./orders.ts";
 import { DELEGATING, scoopSections } from "./prompt.ts";
 import { reportRun, reportWithdrawn } from "./reports.ts";
 import { requestRows } from "./request-rows.ts";
@@ -114,6 +116,11 @@ export function openScoops(parts: Pick<Counter, "core" | "home" | "outbox">, sup
     counter,
     orders,
     roles: suppliers.roles,
+    /** Whether an agent may have any MCP tool that begins so. */
+    mayHave: ({ id, cone }: AgentRow, prefix: string) => {
+      const scoop = cone === null ? undefined : scoops.get(id);
+      return !scoop || offersSome(scoop.brief.tools, prefix);
+    },
     onWait: deadlines.rearm,
     doings,
     close() {

@@ -65,6 +65,7 @@ export function scoopTools(counter: Counter, orders: Orders, onWait: () => void)
         visiblePaths: texts,
         writablePaths: texts,
         allowedCommands: texts,
+        mcp: texts,
         network: z.boolean().optional(),
         budget: z.strictObject({ usd: amount, tokens: amount, turns: amount, ms: amount }).optional(),
       }),

@@ -15,6 +15,8 @@ export interface ContextBody {
   /** The system prompt, by section. */
   sections: Record<string, string>;
   tools: { name: string; description: string; parameters: Record<string, unknown> }[];
+  /** The groups of tools that have been loaded. */
+  groups?: string[];
   /** Images from before it are never sent again either. */
   dropsImages?: true;
 }

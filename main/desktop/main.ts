@@ -2,7 +2,7 @@
 import { mkdirSync } from "node:fs";
 import { enableCompileCache } from "node:module";
 import { join } from "node:path";
-import { app, dialog, Menu, powerMonitor } from "electron";
+import { app, dialog, Menu, powerMonitor, shell } from "electron";
 import { EXIT } from "../../app/cli/exit.ts";
 import { messageOf } from "../../app/contract/errors.ts";
 import { locateHome } from "../../app/home.ts";
@@ -38,6 +38,7 @@ async function start(): Promise<void> {
   const host: Host = await startHost(cwd, {
     keyCipher: await keyCipher(),
     pickFolder,
+    openInBrowser: (url) => shell.openExternal(url),
     notify: (notice) => notify(notice, () => show()),
   });
   app.once("will-quit", (event) => {

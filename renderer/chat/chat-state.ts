@@ -51,7 +51,10 @@ export function changed(chat: ChatState, change: Exclude<ChatChange, { type: "fo
     case "draft":
       return during(chat, ({ draft }) => ({ draft: extendDraft(draft, change.pieces) }));
     case "running":
-      return during(chat, ({ running }) => ({ running: { ...running, [change.call]: change.output } }));
+      return during(chat, ({ running, progress }) => ({
+        running: { ...running, [change.call]: change.output },
+        progress: change.progress ? { ...progress, [change.call]: change.progress } : progress,
+      }));
     case "retry":
       return during(chat, () => ({ retry: change.retry }));
   }

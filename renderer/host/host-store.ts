@@ -94,6 +94,7 @@ function changeBy(
       return { shownScoop: event.id };
     case "doings":
     case "memories":
+    case "mcp":
     case "licks":
       return {};
     case "problems":

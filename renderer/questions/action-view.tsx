@@ -43,6 +43,20 @@ function Parts({ action }: { action: Action }): ReactNode {
       );
     case "scoops":
       return <Remark>{SCOOPS_NETWORK}</Remark>;
+    case "mcp":
+      return (
+        <>
+          <p className="wrap-anywhere px-3 py-2 text-muted">
+            {revealedLine(action.server)}:{" "}
+            <strong className="font-semibold text-ink">{revealedLine(action.tool)}</strong>
+          </p>
+          {action.input !== "{}" && (
+            <div className="flex px-3 py-2">
+              <LongText text={revealed(action.input)} />
+            </div>
+          )}
+        </>
+      );
     case "fetch": {
       const { origin } = new URL(action.url);
       return (

@@ -1,4 +1,13 @@
-import { ChevronDown, FilePen, FileText, Globe, ShieldCheck, SquareTerminal, TriangleAlert } from "lucide-react";
+import {
+  Blocks,
+  ChevronDown,
+  FilePen,
+  FileText,
+  Globe,
+  ShieldCheck,
+  SquareTerminal,
+  TriangleAlert,
+} from "lucide-react";
 import type { Action, Approval, Pending, Scope } from "../../app/contract/pending.ts";
 import { commandRights, describeScope, UNFENCED_WARNING } from "../../app/contract/permission-wording.ts";
 import { revealedLine } from "../../app/contract/visible.ts";
@@ -48,6 +57,8 @@ function headingOf(action: Action) {
         : { icon: FilePen, title: "Make this change?" };
     case "scoops":
       return { icon: Globe, title: "Give these scoops the network?" };
+    case "mcp":
+      return { icon: Blocks, title: "Call this MCP tool?" };
     case "fetch":
       return { icon: Globe, title: "Fetch this page?" };
   }

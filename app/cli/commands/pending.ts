@@ -118,6 +118,8 @@ function actionLines(action: Action): string[] {
       ];
     case "scoops":
       return [SCOOPS_NETWORK];
+    case "mcp":
+      return quoted(action.input);
     case "fetch":
       return quoted(action.url);
   }

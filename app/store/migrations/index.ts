@@ -9,6 +9,7 @@ import budgets from "./008-budgets.ts";
 import rewind from "./009-rewind.ts";
 import scoops from "./010-scoops.ts";
 import oneShots from "./011-one-shots.ts";
+import mcp from "./012-mcp.ts";
 
 /** The database's format version is the number of these that have run. A released one never changes. */
 export const MIGRATIONS: readonly string[] = [
@@ -23,4 +24,5 @@ export const MIGRATIONS: readonly string[] = [
   rewind,
   scoops,
   oneShots,
+  mcp,
 ];

@@ -1,0 +1,61 @@
+import { ParlorError } from "../contract/errors.ts";
+import { PLAYWRIGHT, readPasted } from "../mcp/config.ts";
+import { expandPrompt } from "../mcp/prompts.ts";
+import type { HandlersOf, Services } from "./handlers.ts";
+
+export function mcpHandlers({ core, mcp, policy: { grants } }: Services): HandlersOf<"mcp"> {
+  const { settings } = mcp;
+  const exists = (name: string) => Object.hasOwn(settings.current().mcpServers, name);
+
+  function demand(name: string): void {
+    if (!exists(name)) throw new ParlorError("not-found", `There is no MCP server named "${name}".`);
+  }
+
+  /** Each is started once, so that the user sees at once whether it works. */
+  async function add(servers: [string, unknown][]): Promise<string[]> {
+    const names = servers.map(([name]) => name);
+    const taken = names.find(exists);
+    if (taken) throw new ParlorError("invalid", `Nothing was added: there is already a server named ${taken}.`);
+    for (const [name, config] of servers) await settings.set(["mcpServers", name], config);
+    for (const server of mcp.enabled()) if (names.includes(server.name)) void server.warm();
+    return names;
+  }
+
+  return {
+    "mcp.list": mcp.list,
+    "mcp.log": ({ server }) => mcp.find(server).log.read(),
+    "mcp.add": ({ config }) => add(readPasted(config)),
+    "mcp.addPlaywright": async () => void (await add([["playwright", PLAYWRIGHT]])),
+    "mcp.signIn": ({ server }) => mcp.signIn(mcp.find(server)),
+    "mcp.signOut": ({ server }) => mcp.signOut(server),
+
+    async "mcp.remove"({ server }) {
+      demand(server);
+      await settings.set(["mcpServers", server], undefined);
+      await mcp.signOut(server);
+      // Another program may take the name.
+      const granted = grants.list().filter(({ scope }) => scope.type === "mcp" && scope.server === server);
+      await core.store.commit(() => {
+        for (const { id } of granted) grants.revoke(id);
+        core.store.sql("DELETE FROM mcpCatalogs WHERE server = ?").run(server);
+      });
+    },
+
+    async "mcp.enable"({ server, enabled }) {
+      demand(server);
+      await settings.set(["mcpServers", server, "disabled"], enabled ? undefined : true);
+    },
+
+    async "mcp.restart"({ server: name }) {
+      const server = mcp.find(name);
+      await server.stop();
+      await server.warm();
+    },
+
+    "mcp.prompts": () =>
+      mcp.enabled().flatMap(({ name, catalog }) => catalog()?.prompts.map((one) => ({ ...one, server: name })) ?? []),
+    "mcp.getPrompt": async ({ server, name, args }, { signal }) => ({
+      text: await expandPrompt(mcp.find(server), name, args, signal),
+    }),
+  };
+}

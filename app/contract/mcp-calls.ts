@@ -1,0 +1,29 @@
+import * as z from "zod";
+import { call, word } from "./call.ts";
+import { MAX_MESSAGE_CHARS } from "./limits.ts";
+import type { McpPrompt, McpServer } from "./mcp.ts";
+
+const server = word;
+const text = z.string().max(MAX_MESSAGE_CHARS);
+
+export const mcpCalls = {
+  "mcp.list": call({}).returns<McpServer[]>(),
+  "mcp.log": call({ server }).returns<string>(),
+  /** Takes a Claude Desktop config, or only its `mcpServers`. Returns the names that it added. */
+  "mcp.add": call({ config: text }).returns<string[]>(),
+  "mcp.addPlaywright": call({}).returns(),
+  "mcp.remove": call({ server }).returns(),
+  "mcp.enable": call({ server, enabled: z.boolean() }).returns(),
+  /** Ends it if it runs, and returns when it has started. */
+  "mcp.restart": call({ server }).returns(),
+  /** Returns the page to visit, which the host has already `opened` if it can. Null if no visit is needed. */
+  "mcp.signIn": call({ server }).returns<{ url: string; opened: boolean } | null>(),
+  "mcp.signOut": call({ server }).returns(),
+
+  /** As each server last listed them. It starts none, so it returns at once. */
+  "mcp.prompts": call({}).returns<McpPrompt[]>(),
+  /** The message that a prompt stands for. It sends nothing. Typed `args` fill its arguments in order, or as `name=value`. */
+  "mcp.getPrompt": call({ server, name: word, args: z.union([text, z.record(word, text)]).default("") }).returns<{
+    text: string;
+  }>(),
+};

@@ -1,0 +1,93 @@
+import {
+  Client,
+  type FetchLike,
+  type OAuthClientProvider,
+  ProtocolError,
+  SdkError,
+  SdkErrorCode,
+  SdkHttpError,
+  SSEClientTransport,
+  StreamableHTTPClientTransport,
+  UnauthorizedError,
+} from "@modelcontextprotocol/client";
+import type { Catalog } from "./catalog.ts";
+import type { ServerConfig } from "./config.ts";
+import { MAX_MESSAGE_BYTES } from "./stdio.ts";
+
+// Everything that needs the MCP library, which is loaded only when a server first starts.
+
+export { stdioTransport } from "./stdio.ts";
+
+/** Ends a list that never does. */
+const MAX_PAGES = 100;
+/** Of tools, and of prompts. */
+const MAX_LISTED = 1_000;
+/** A description is sent with every request once its tool is loaded. */
+const MAX_DESCRIPTION_CHARS = 2_000;
+const MAX_INSTRUCTIONS_CHARS = 4_000;
+
+export function createClient(onListChanged: () => void): Client {
+  const changes = { autoRefresh: false, onChanged: onListChanged };
+  return new Client(
+    { name: "parlor", version: "1" },
+    {
+      listMaxPages: MAX_PAGES,
+      listChanged: { tools: changes, prompts: changes },
+    },
+  );
+}
+
+const boundedFetch: FetchLike = async (url, init) => {
+  const response = await fetch(url, init);
+  // A GET is the stream of notifications, which has no end.
+  if (init?.method !== "POST" || response.status !== 200 || !response.body) return response;
+  let bytes = 0;
+  const counter = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, stream) {
+      bytes += chunk.length;
+      if (bytes > MAX_MESSAGE_BYTES) throw new Error(`It sent over ${MAX_MESSAGE_BYTES / 1024 ** 2} MB`);
+      stream.enqueue(chunk);
+    },
+  });
+  return new Response(response.body.pipeThrough(counter), response);
+};
+
+export function remoteTransport({ url = "", type, headers }: ServerConfig, authProvider?: OAuthClientProvider) {
+  const options = { authProvider, requestInit: { headers }, fetch: boundedFetch };
+  return new (type === "sse" ? SSEClientTransport : StreamableHTTPClientTransport)(new URL(url), options);
+}
+
+export async function listCatalog(client: Client, signal: AbortSignal): Promise<Catalog> {
+  const options = { signal, cacheMode: "bypass" } as const;
+  const offers = client.getServerCapabilities();
+  const [listed, prompted] = await Promise.all([
+    offers?.tools && client.listTools(undefined, options),
+    // Some servers declare prompts that they do not have, and their tools still work.
+    offers?.prompts && client.listPrompts(undefined, options).catch(() => undefined),
+  ]);
+  const short = (text = "", chars = MAX_DESCRIPTION_CHARS) => text.slice(0, chars).toWellFormed();
+  const tools = new Map(listed?.tools.slice(0, MAX_LISTED).map((tool) => [tool.name, tool]));
+  return {
+    instructions: short(client.getInstructions(), MAX_INSTRUCTIONS_CHARS),
+    tools: [...tools.values()].map(({ name, title, description = title, inputSchema, annotations }) => ({
+      name,
+      description: short(description),
+      inputSchema,
+      readOnly: annotations?.readOnlyHint === true,
+    })),
+    prompts: (prompted?.prompts ?? []).slice(0, MAX_LISTED).map(({ name, description, arguments: all = [] }) => ({
+      name,
+      description: short(description),
+      arguments: all.map((one) => ({ name: one.name, description: short(one.description), required: !!one.required })),
+    })),
+  };
+}
+
+/** `refusal`: the server itself answered with an error. `lost`: the connection is no more use. */
+export function kindOf(error: unknown): "sign-in" | "timeout" | "refusal" | "lost" {
+  if (error instanceof UnauthorizedError || (error instanceof SdkHttpError && error.status === 401)) return "sign-in";
+  if (error instanceof ProtocolError) return "refusal";
+  if (!(error instanceof SdkError)) return "lost";
+  if (error.code === SdkErrorCode.RequestTimeout) return "timeout";
+  return error.code === SdkErrorCode.InvalidResult ? "refusal" : "lost";
+}
