@@ -38,8 +38,8 @@ export interface Approval {
 
 /** Exactly what will happen. */
 export type Action =
-  /** `unfenced`: it runs with all the user's rights. */
-  | { type: "command"; command: string; folder: string; network: boolean; unfenced: boolean }
+  /** `unfenced`: it runs with all the user's rights. `writable`: a further folder that it may change, still fenced. */
+  | { type: "command"; command: string; folder: string; network: boolean; unfenced: boolean; writable?: string }
   /** `path` is the real one, with links resolved; `patch` is as in a `change` detail. */
   | { type: "file"; access: "read" | "write"; path: string; patch?: string; cut?: true }
   | { type: "fetch"; url: string }

@@ -1,3 +1,4 @@
+import type { Scope } from "../contract/pending.ts";
 import type { Environment, Home } from "../home.ts";
 import type { AgentRow } from "../store/agents.ts";
 import { type Authority, authorityOf } from "./authority.ts";
@@ -13,16 +14,16 @@ export function openAuthorities(home: Home, env: Environment, grants: Grants) {
   let instructionsOf = (_: AgentRow): string[] => [];
   let tools: string[] | undefined;
 
-  function of(agent: AgentRow): Authority {
-    const own = ownAuthority(agent);
+  /** `once` counts as granted, for one call. */
+  function of(agent: AgentRow, once: Scope[] = []): Authority {
+    const own = ownAuthority(agent, [...grants.scopesOf(agent.id), ...once]);
     const lent = instructionsOf(agent);
     // Whoever chose to work inside one of them means it to be changed.
     const guarded = lent.filter((path) => !isInside(path, own.folder));
     return { ...own, readable: [...own.readable, ...lent], readOnly: [...own.readOnly, ...guarded] };
   }
 
-  function ownAuthority(agent: AgentRow): Authority {
-    const granted = grants.scopesOf(agent.id);
+  function ownAuthority(agent: AgentRow, granted: Scope[]): Authority {
     const usual = authorityOf(agent, granted, home);
     const narrowing = narrowingOf(agent);
     if (!narrowing) return usual;

@@ -1,4 +1,4 @@
-import { dirname, relative } from "node:path";
+import { basename, dirname, relative } from "node:path";
 import { ParlorError } from "../contract/errors.ts";
 import type { Action, Approval, Scope } from "../contract/pending.ts";
 import type { Home } from "../home.ts";
@@ -64,8 +64,9 @@ export function refuseSecret(path: string): ParlorError {
 }
 
 /** `problem` is why there is no sandbox, if there is none. */
-export function decideCommand({ authority }: Fence, action: CommandAction, problem?: string): Approval | undefined {
-  const { command, network, unfenced } = action;
+export function decideCommand(fence: Fence, action: CommandAction, home: Home, problem?: string): Approval | undefined {
+  const { authority } = fence;
+  const { command, network, unfenced, writable } = action;
   const exactly: Scope = { type: "command", command, network, unfenced };
   const ask = (verb: string, reason: string, scopes: Scope[]): Approval => ({
     kind: "approval",
@@ -81,11 +82,30 @@ export function decideCommand({ authority }: Fence, action: CommandAction, probl
   if (unfenced) {
     return ask("Run unfenced", problem ?? "The agent asks to run this outside the sandbox.", [exactly]);
   }
+  if (writable !== undefined && accessAt(fence.rules, writable) !== "write") {
+    refuseUngrantable(fence, writable, home);
+    const reason = `It could also change ${writable}, except for git's config and hooks. The rest of the fence stays.`;
+    return ask(`Run, changing ${writable}`, reason, [{ type: "folder", path: writable, access: "write" }]);
+  }
   if (network && !authority.network) {
     const scopes: Scope[] = authority.mode === "ask" ? [exactly] : [exactly, { type: "network" }];
     return ask("Run with the network", "With the network, it could send out anything that it can read.", scopes);
   }
   return authority.mode === "ask" ? ask("Run", ASK_MODE, [exactly]) : undefined;
+}
+
+function refuseUngrantable(fence: Fence, folder: string, home: Home): void {
+  const access = accessAt(fence.rules, folder);
+  if (access === "secret") throw refuseSecret(folder);
+  if (fence.authority.mode === "plan") throw new ParlorError("refused", `The command was not run: ${PLAN_MODE}`);
+  // Of a repository's own folder, only some parts run later.
+  const runsLater = access === "guarded" || isGuardedByName(basename(folder) === ".git" ? dirname(folder) : folder);
+  if (runsLater || !mayBeGranted(folder, home)) {
+    throw new ParlorError(
+      "refused",
+      `${folder} cannot be made writable inside the fence. Name a narrower folder, or pass unsandboxed: true.`,
+    );
+  }
 }
 
 function summarise(text: string): string {

@@ -5,9 +5,11 @@ import type { AgentRow } from "../store/agents.ts";
 import type { Approve } from "./approvals.ts";
 import type { Authorities } from "./authorities.ts";
 import { decideCommand, decideFile } from "./decide.ts";
+import { accessAt, isHidden } from "./fence.ts";
 import { covers, type Grants } from "./grants.ts";
 import type { Reach } from "./narrow.ts";
 import type { Passes } from "./passes.ts";
+import { isInside, realOrSame } from "./paths.ts";
 
 interface DelegationOptions {
   home: Home;
@@ -27,7 +29,7 @@ export function boundDelegation({ home, grants, authorities, passes, askOrFindGr
     if (!fence || grants.scopesOf(agent.id).some((scope) => covers(scope, approval))) return true;
     try {
       if (action.type === "file") return !decideFile(fence, action, home);
-      return action.type === "command" && !decideCommand(fence, action);
+      return action.type === "command" && !decideCommand(fence, action, home);
     } catch (error) {
       if (error instanceof ParlorError) return false;
       throw error;
@@ -50,9 +52,36 @@ export function boundDelegation({ home, grants, authorities, passes, askOrFindGr
       : askOrFindGrant({ id: call.id, agent: call.agent, signal: call.signal, ask }, approval);
   };
 
+  /** Whether its line of creators ends at the user before it comes to this agent or a cone. */
+  function isUsersOwn(scoop: AgentRow, agent: AgentRow): boolean {
+    const narrowing = scoop.id === agent.id ? undefined : narrowingOf(scoop);
+    return narrowing !== undefined && (!narrowing.creator || isUsersOwn(narrowing.creator, agent));
+  }
+
   return {
     mayItself,
     approve,
+
+    /**
+     * Whether the user gave this scoop something that the agent lacks, so that only the user may put it to work.
+     * What an agent gave is bounded by that agent already.
+     */
+    outreaches(scoop: AgentRow, agent: AgentRow): boolean {
+      const narrowing = narrowingOf(scoop);
+      const fence =
+        narrowing &&
+        isUsersOwn(scoop, agent) &&
+        passes.fenceAtOnce({ ...agent, mode: agent.mode === "full" ? "full" : "auto" });
+      if (!fence) return false;
+      const { reach, ownFolder } = narrowing;
+      const accessTo = (paths: string[]) =>
+        paths.flatMap((path) => (isInside(realOrSame(ownFolder), path) ? [] : accessAt(fence.rules, path)));
+      return (
+        (reach.network && !fence.authority.network) ||
+        accessTo(reach.visible).some(isHidden) ||
+        accessTo(reach.writable).some((access) => access !== "write")
+      );
+    },
 
     /** The first path in a reach that this agent could not itself use. Its mode is left aside: that governs both. */
     async lacks(agent: AgentRow, { visible, writable }: Reach) {

@@ -1,11 +1,11 @@
-import type { Action, Approval } from "../contract/pending.ts";
+import type { Action, Approval, Scope } from "../contract/pending.ts";
 import type { Home } from "../home.ts";
 import type { Sandbox } from "../shell/sandbox.ts";
 import type { Confinement } from "../shell/shell.ts";
 import type { AgentRow } from "../store/agents.ts";
 import type { Authorities } from "./authorities.ts";
 import { type CommandAction, decideCommand, decideFile } from "./decide.ts";
-import { type Fence, fenceBuilder, type Surroundings } from "./fence.ts";
+import { accessAt, type Fence, fenceBuilder, type Surroundings } from "./fence.ts";
 import { type Sight, sightOf } from "./sight.ts";
 import type { Surveys } from "./surveys.ts";
 
@@ -16,8 +16,10 @@ export interface Pass extends Sight {
   requireFile(action: Omit<Extract<Action, { type: "file" }>, "type">): void;
   /** Throws if no yes would let this file be changed, which saves working out the change. */
   refuseIfHopeless(path: string): void;
+  /** The pass for a command that is to change one more folder. */
+  requireWritable(action: Omit<CommandAction, "type"> & { writable: string }): Promise<Pass>;
   /** Returns how the command must be confined, if at all. */
-  requireCommand(action: Omit<CommandAction, "type">): Confinement | undefined;
+  requireCommand(action: Omit<CommandAction, "type" | "writable">): Confinement | undefined;
   /** Does what was allowed, and then tells the user of anything new that would run later. */
   watching<Result>(change: () => Promise<Result>, onUndone?: (sentence: string) => void): Promise<Result>;
 }
@@ -46,24 +48,35 @@ export function openPasses({ home, around, authorities, sandbox, surveys }: Pass
   const fenceOf = fenceBuilder(around);
   const mounts = () => sandbox.state().works && process.platform === "linux";
 
-  async function passFor(agent: AgentRow, purpose: Purpose, approved = new Set<string>()): Promise<Pass> {
+  async function passFor(
+    agent: AgentRow,
+    purpose: Purpose,
+    approved = new Set<string>(),
+    once: Scope[] = [],
+  ): Promise<Pass> {
     const { works, problem } = agent.mode === "full" ? { works: false, problem: undefined } : await sandbox.probe();
-    const own = agent.mode === "full" ? undefined : authorities.of(agent);
+    const own = agent.mode === "full" ? undefined : authorities.of(agent, once);
     const surveyed = own && purpose === "change" ? own.surveyed.map(surveys.of) : [];
     const guarded = (await Promise.all(surveyed.map((survey) => survey.guarded()))).flat();
     const fence = own && fenceOf(own, guarded, mounts());
     const require = (approval: Approval | undefined) => {
       if (approval && !approved.has(JSON.stringify(approval))) throw new NeedsApproval(approval);
     };
-    return {
+    const pass: Pass = {
       ...sightOf(fence, works ? sandbox : undefined),
       requireFile: (action) => require(fence && decideFile(fence, { type: "file", ...action }, home)),
       refuseIfHopeless: (path) => void (fence && decideFile(fence, { type: "file", access: "write", path }, home)),
+      async requireWritable(action) {
+        const { writable: path, unfenced } = action;
+        if (!fence || !works || unfenced || accessAt(fence.rules, path) === "write") return pass;
+        require(decideCommand(fence, { type: "command", ...action }, home));
+        return passFor(agent, purpose, approved, [{ type: "folder", path, access: "write" }]);
+      },
       requireCommand({ command, folder, ...asked }) {
         if (!fence) return undefined;
         const unfenced = asked.unfenced || !works;
         const network = asked.network || unfenced || fence.authority.network;
-        require(decideCommand(fence, { type: "command", command, folder, network, unfenced }, problem));
+        require(decideCommand(fence, { type: "command", command, folder, network, unfenced }, home, problem));
         sandbox.prepare(fence.authority);
         if (unfenced) return undefined;
         const inside = { ...fence, authority: { ...fence.authority, network } };
@@ -78,6 +91,7 @@ export function openPasses({ home, around, authorities, sandbox, surveys }: Pass
         }
       },
     };
+    return pass;
   }
 
   return {

@@ -1,6 +1,6 @@
 import type { Authority } from "./authority.ts";
 
-const ASKING = `- To go further, ask: bash with network: true, or with unsandboxed: true as a last resort. A file tool outside the fence asks by itself. The user sees a card and may say no: never work around a refusal.`;
+const ASKING = `- To go further, ask: bash with network: true, with writable: a folder, or with unsandboxed: true as a last resort. A file tool outside the fence asks by itself. The user sees a card and may say no: never work around a refusal.`;
 
 /** The prompt section that tells a model its fence, so that it need not find it by failing. */
 export function describeFence({ mode, writable, temp, network, sees }: Authority, sandboxWorks: boolean): string {

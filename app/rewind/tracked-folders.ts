@@ -33,7 +33,10 @@ export function trackedFolders(policy: Policy, home: Home, env: Environment) {
       const last = known.get(agent.id);
       if (last?.basis === basis) return last.folders;
       const writable = policy.authority(agent).writable.map(toBytePath);
-      const folders = writable.filter((folder) => !secrets().stores.some((store) => isWithin(store, folder)));
+      const folders = writable.filter(
+        // A repository's own files are never put back, also where they were granted by themselves.
+        (folder) => !/[\\/]\.git($|[\\/])/i.test(folder) && !secrets().stores.some((store) => isWithin(store, folder)),
+      );
       known.set(agent.id, { basis, folders });
       return folders;
     },

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { ParlorError } from "../contract/errors.ts";
 import { type Call, defineTool, type Tool, type ToolResult } from "../engine/tool.ts";
 import type { Home } from "../home.ts";
 import { checkCommands } from "../policy/allowed-commands.ts";
@@ -7,6 +8,7 @@ import type { Policy } from "../policy/policy.ts";
 import type { Tokens } from "../policy/tokens.ts";
 import type { Command, Outcome, Shell } from "../shell/shell.ts";
 import { fenceHints } from "./fence-hints.ts";
+import { inspect, locate } from "./file-access.ts";
 import { collectOutput } from "./output-limit.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 120;
@@ -28,6 +30,7 @@ const input = z.object({
     .describe(`Seconds; default ${DEFAULT_TIMEOUT_SECONDS}`),
   background: z.boolean().optional().describe("For servers and long jobs: return at once, with no default timeout"),
   network: z.boolean().optional().describe("Ask the user to let it use the network"),
+  writable: z.string().optional().describe("Ask the user to let it change this folder too"),
   unsandboxed: z.boolean().optional().describe("Ask the user to let it run outside the fence"),
 });
 
@@ -50,6 +53,16 @@ export interface BashOptions {
 }
 
 export function bashTool({ shell, home, policy, tokens, startInBackground }: BashOptions): Tool {
+  async function widened(asked: z.output<typeof input>, call: Call, pass: Pass): Promise<Pass> {
+    const { command, writable, network = false, unsandboxed: unfenced = false } = asked;
+    if (!writable || !pass.fence) return pass;
+    const place = locate(writable, "read", call, home, pass);
+    if (inspect(place) !== "folder") {
+      throw new ParlorError("invalid", `writable names a folder that exists, and ${place.shown} is none.`);
+    }
+    return pass.requireWritable({ command, folder: call.agent.folder, network, unfenced, writable: place.path });
+  }
+
   function prepare(asked: z.output<typeof input>, call: Call, pass: Pass): Execute {
     const { command, network = false, unsandboxed = false } = asked;
     const timeout = asked.timeout ?? (asked.background ? BACKGROUND_TIMEOUT_SECONDS : DEFAULT_TIMEOUT_SECONDS);
@@ -125,7 +138,7 @@ export function bashTool({ shell, home, policy, tokens, startInBackground }: Bas
       policy.within(call, "change", async (pass) => {
         const allowed = pass.fence?.authority.commands;
         if (allowed) await checkCommands(asked.command, allowed);
-        const execute = prepare(asked, call, pass);
+        const execute = prepare(asked, call, await widened(asked, call, pass));
         return asked.background ? startInBackground(call, asked.command, execute) : runToEnd(call, execute);
       }),
   });

@@ -1,4 +1,4 @@
-import { type Fence, storesIn } from "../policy/fence.ts";
+import { accessAt, type Fence, storesIn } from "../policy/fence.ts";
 
 /** These seldom have another cause, so they count even if a later part of the command went well. */
 const NO_NETWORK =
@@ -8,6 +8,9 @@ const NO_ANSWER = /connection refused|(failed|unable) to connect|could(n't| not)
 const NO_ACCESS = /permission denied|operation not permitted|no such process|cannot open display|\b(EACCES|EPERM)\b/i;
 
 const HIDDEN_NAME = /(^|[\s'"=:])(~|\$HOME|\/tmp|\/run|\/proc|\/var\/run)\//;
+
+/** As git names a lock that it could not take. */
+const REPOSITORY = /'(\/[^'\n]*?\/\.git)\//;
 
 const UNSANDBOXED = "If it is needed, run it again with unsandboxed: true, which asks the user.";
 
@@ -26,15 +29,22 @@ export function fenceHints(fence: Fence, command: string, output: string, failed
   const withheld = /\b[A-Z_]+_(TOKEN|KEY|SECRET|PASSWORD)\b/.test(command + output);
 
   if (NO_WRITING.test(output)) {
-    hints.push(
-      authority.mode === "plan"
-        ? "In plan mode the fence makes everything but $TMPDIR read-only. Finish looking, then present your plan."
-        : `The fence lets commands change only the working folder and $TMPDIR, and not git's config or hooks. ${UNSANDBOXED}`,
-    );
+    hints.push(howToWrite(fence, output));
   } else if (failed && (NO_ACCESS.test(output) || hidden || withheld || socket)) {
     hints.push(
       `The fence hides credentials, sockets, the real /tmp and other processes, which may be the cause. ${UNSANDBOXED}`,
     );
   }
   return hints;
+}
+
+function howToWrite({ authority, rules }: Fence, output: string): string {
+  if (authority.mode === "plan") {
+    return "In plan mode the fence makes everything but $TMPDIR read-only. Finish looking, then present your plan.";
+  }
+  const repository = REPOSITORY.exec(output)?.[1];
+  if (repository && accessAt(rules, repository) === "read") {
+    return `The repository is outside the fence. Run it again with writable: ${JSON.stringify(repository)}, which asks the user.`;
+  }
+  return `The fence lets commands change only the working folder and $TMPDIR, and not git's config or hooks. To ask the user for another folder, name it as writable; for anything else, pass unsandboxed: true.`;
 }
