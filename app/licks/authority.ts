@@ -3,7 +3,7 @@ import type { Policy } from "../policy/policy.ts";
 import type { AgentRow } from "../store/agents.ts";
 
 /** What licks need to know of the policy. */
-export type Authority = Pick<Policy, "sight" | "authority">;
+export type Authority = Pick<Policy, "sight" | "authority" | "outreaches">;
 
 export const coneOf = ({ id, cone }: AgentRow) => cone ?? id;
 

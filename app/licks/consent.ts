@@ -34,6 +34,9 @@ export function openConsent(core: Core, outbox: Outbox, rows: TriggerRows, autho
     };
     if (stranger(trigger.agent)) return `it wakes another cone, ${stranger(trigger.agent)}`;
     if (stranger(owner)) return `it was set up for another cone, ${stranger(owner)}`;
+    const woken = core.agents.get(trigger.agent);
+    if (woken && authority.outreaches(woken, author))
+      return `it wakes ${woken.name}, which may do more than ${author.name}`;
     if (trigger.kind !== "fswatch" || authority.sight(author).mayRead(trigger.root)) return undefined;
     return `it watches ${trigger.root}, which ${author.name} may not read`;
   }

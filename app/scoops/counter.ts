@@ -1,6 +1,7 @@
 import type { Core } from "../engine/core.ts";
 import type { Home } from "../home.ts";
 import type { Channel, Outbox } from "../licks/outbox.ts";
+import type { Policy } from "../policy/policy.ts";
 import type { RequestRows } from "./request-rows.ts";
 import type { ScoopRows } from "./scoop-rows.ts";
 import type { WaitRows } from "./wait-rows.ts";
@@ -15,4 +16,5 @@ export interface Counter {
   scoops: ScoopRows;
   requests: RequestRows;
   waits: WaitRows;
+  outreaches: Policy["outreaches"];
 }

@@ -114,6 +114,12 @@ export function request(counter: Counter, by: Invocation, scoop: ScoopRow, text:
   const { core, requests } = counter;
   const { waits, images, ...how } = options;
   demandLive(scoop);
+  if (by.agent !== null && counter.outreaches(getAgent(core, scoop.id), getAgent(core, by.agent))) {
+    throw new ParlorError(
+      "refused",
+      `The user gave ${handleOf(scoop.id)} access that you lack, so only the user can give it work. Start a scoop of your own.`,
+    );
+  }
   const from = { agent: by.agent, name: by.agent === null ? "Terminal" : getAgent(core, by.agent).name };
   const submission = openHandle(core, by, scoop.id).submit({ kind: "user", text, from, images }, how);
   requests.insert({ id: submission.input, scoop: scoop.id, asker: waits ? null : by.agent });

@@ -33,6 +33,7 @@ export function openScoops(parts: Pick<Counter, "core" | "home" | "outbox">, sup
     scoops: scoopRows(core.store),
     requests: requestRows(core.store),
     waits: waitRows(core.store),
+    outreaches: suppliers.policy.outreaches,
   };
   const { scoops, requests, waits } = counter;
   const orders = openOrders(counter, suppliers);
