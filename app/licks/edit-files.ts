@@ -1,11 +1,12 @@
-import { mkdir, rm } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { rm } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
 import { applyEdits, modify } from "jsonc-parser";
 import * as z from "zod";
 import { ParlorError } from "../contract/errors.ts";
 import { realOrSame } from "../policy/paths.ts";
 import { parseJsonFile } from "../settings/json-file.ts";
 import { writeAtomically } from "../store/write-atomically.ts";
+import { holdNewFolder } from "../tools/verified-open.ts";
 import { editCrontab } from "./crontab.ts";
 import { checkName, FILE_SCHEMAS, fileOf, type Named } from "./definitions.ts";
 import { readText } from "./licks-folder.ts";
@@ -38,7 +39,8 @@ export function editedFile(folder: string, named: Named, change?: Change): strin
 
 export async function storeFile(folder: string, named: Named, text: string | undefined): Promise<void> {
   const path = join(folder, fileOf(named));
-  if (text === undefined) return rm(path, { force: true });
-  await mkdir(dirname(path), { recursive: true });
-  await writeAtomically(path, text);
+  // A command may put a link in the folder's place at any moment.
+  using held = holdNewFolder(dirname(path), () => {});
+  const inside = held.at(basename(path));
+  await (text === undefined ? rm(inside, { force: true }) : writeAtomically(inside, text));
 }

@@ -104,7 +104,7 @@ export function findRunsLater(root: string, landmarks: Landmarks, home: Home, lo
 
   const personal = guardConfigs([join(home.user, ".gitconfig"), join(home.user, ".config/git/config")]);
   const user = realOrSame(home.user);
-  for (const path of START_UP.map((name) => join(user, name))) {
+  for (const path of [...START_UP.map((name) => join(user, name)), join(home.root, "agents"), home.bin]) {
     // One that lies elsewhere may still be a link into this folder.
     if (isInside(root, path) || look.at(path)) guard(path, true);
   }

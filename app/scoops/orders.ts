@@ -15,6 +15,7 @@ import { resolveModel } from "../roles/models.ts";
 import type { Role } from "../roles/role.ts";
 import type { Roles } from "../roles/roles.ts";
 import type { AgentRow } from "../store/agents.ts";
+import { holdNewFolder } from "../tools/verified-open.ts";
 import { type Asker, demandWithin } from "./authority.ts";
 import type { Counter } from "./counter.ts";
 import { toolsFor } from "./given-tools.ts";
@@ -123,7 +124,7 @@ export function openOrders(counter: Counter, { roles, providers, policy }: Suppl
         const scoop = startScoop(counter, by, order);
         // Even without a budget of its own, it spends its creator's.
         setAgentBudget(counter.core, scoop.id, wishes.budget ?? {}, creator.id);
-        counter.core.store.afterCommit(() => makeFolders(order.brief.reach.writable));
+        if (creator.mode !== "plan") counter.core.store.afterCommit(() => makeFolders(order.brief.reach.writable));
         return scoop;
       };
     },
@@ -132,5 +133,6 @@ export function openOrders(counter: Counter, { roles, providers, policy }: Suppl
 
 /** A sandbox can only be given what exists. A missing path with an extension is taken for a file, which tools can make. */
 function makeFolders(paths: string[]): void {
-  for (const path of paths) if (!extname(path) && !existsSync(path)) mkdirSync(path, { recursive: true });
+  // A command may have put a link on the way since the paths were checked.
+  for (const path of paths) if (!extname(path) && !existsSync(path)) holdNewFolder(path, () => {})[Symbol.dispose]();
 }

@@ -7,6 +7,7 @@ import type { Home } from "../home.ts";
 import { isInside, realOrSame } from "../policy/paths.ts";
 import type { Policy } from "../policy/policy.ts";
 import { AGENT_FOLDERS } from "../policy/runs-later.ts";
+import { whileUnchanged } from "../policy/while-unchanged.ts";
 import { describeBroken } from "../roles/remembering-reader.ts";
 import type { AgentRow } from "../store/agents.ts";
 import { installBuiltInSkills } from "./built-in.ts";
@@ -74,9 +75,17 @@ export async function openSkills(core: Core, { home, policy, isTrusted }: Skills
 
   const goesWithout = (agent: AgentRow) => omittedFor(core, agent).includes("skills");
 
-  policy.lendInstructions((agent) =>
-    goesWithout(agent) ? [] : placesOf(agent).flatMap(({ root }) => [realOrSame(root), ...(linked.get(root) ?? [])]),
-  );
+  const keep = whileUnchanged<Map<string, string>>();
+
+  policy.lendInstructions((agent) => {
+    if (goesWithout(agent)) return [];
+    const reals = keep("", ({ real }) => new Map([...ofUser, home.builtInSkills].map((root) => [root, real(root)])));
+    return placesOf(agent).flatMap(({ root, source }) => {
+      const paths = [reals.get(root) ?? realOrSame(root), ...(linked.get(root) ?? [])];
+      // A command can make a project's skills folder, as a link to whatever it would like to see.
+      return source === "project" ? paths.filter((path) => isInside(realOrSame(agent.folder), path)) : paths;
+    });
+  });
 
   core.features.push({
     async sections(agent) {
