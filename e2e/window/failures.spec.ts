@@ -53,7 +53,7 @@ test("a content filter's stop offers to drop the turn, whose prompt returns to t
   await expect(composer(page)).toHaveValue("Filtered");
   await expect(said(page)).toHaveText(["Kept"]);
   await expect(replies(page)).toHaveText(["Fine."]);
-  await expect(conversation(page)).toContainText("Dropped the last turn.");
+  await expect(conversation(page)).toContainText("Rewound 1 turn.");
 });
 
 test("a reply cut for length is marked, and Continue goes on", async ({ page, model }) => {

@@ -69,7 +69,8 @@ test("a user adds a key in Settings and a cone fixes a failing test, through a s
   expect(await readFile(join(folder, "sum.mjs"), "utf8")).toContain("a + b");
   expect(await readFile(join(folder, "runs.log"), "utf8")).toBe("run\nrun\n");
 
-  await button(page, /^Worked .* · 4 steps · 1 file$/).click();
+  // The command's runs.log is the second.
+  await button(page, /^Worked .* · 4 steps · 2 files$/).click();
   await button(page, "Edited sum.mjs +1 −1").click();
   await expect(conversation(page).getByRole("deletion")).toHaveText("export const sum = (a, b) => a - b;");
   await expect(conversation(page).getByRole("insertion")).toHaveText("export const sum = (a, b) => a + b;");
