@@ -30,7 +30,8 @@ export function rewindHandlers({ core, home, rewinds }: Services): HandlersOf<"r
       core.store.transaction(() => {
         const original = findAgent(core, to);
         const turn = turnAt(core, original, entry);
-        const { id } = createCone(core, home, name ?? branchName(core, original.name), original);
+        const { folder, model, thinking } = original;
+        const { id } = createCone(core, home, name ?? branchName(core, original.name), { folder, model, thinking });
         branchOff(core, id, positionBefore(turn.runs[0]));
         append(core, id, { kind: "notice", text: `Branched from ${original.name}. Both work on the same files.` });
         const cone = updateAgent(core, id, { mode: original.mode, modeAfterPlan: original.modeAfterPlan });

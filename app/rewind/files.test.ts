@@ -35,6 +35,8 @@ test.each([
   expect(rig.tree()).toEqual(before);
   await rig.call("rewind.undo", {});
   expect(existsSync(rig.folder) && rig.tree()).toEqual(after);
+  await rig.call("rewind.apply", {});
+  expect(rig.tree()).toEqual(before);
 });
 
 test("a turn counts what tools and commands changed, but not what ended as it began", async () => {
@@ -310,7 +312,7 @@ test("a credential store inside the folder is never copied", async () => {
 
 // Nothing is unreadable to root.
 test.skipIf(process.getuid?.() === 0)("what cannot be read is neither restored nor deleted", async () => {
-  const rig = await startProject({ locked: "old", "closed/f": "old", open: "old" });
+  const rig = await startProject({ locked: "old", "closed/f": "old", open: "old" }, { settings: { mode: "full" } });
   for (const name of ["locked", "closed"]) chmodSync(join(rig.folder, name), 0);
   await rig.turn("chmod 700 locked closed; printf new | tee locked closed/f closed/g open");
   expect(await rig.statuses()).toEqual({ open: "clean", locked: "untracked", closed: "untracked" });

@@ -31,8 +31,6 @@ export interface RewindRow {
   record: RewindRecord;
 }
 
-export type RewindRows = ReturnType<typeof rewindRows>;
-
 export function rewindRows({ sql }: Store) {
   const select = (rest: string, ...values: unknown[]) =>
     sql<Omit<RewindRow, "record"> & { record: string }>(`SELECT id, agent, state, notice, record FROM rewinds ${rest}`)

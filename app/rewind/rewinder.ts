@@ -23,8 +23,6 @@ import { type HowFar, lastTurns, promptOf, turnsOf } from "./turns.ts";
 
 const TURN_KINDS = ["assistant", "end"];
 
-export type Rewinder = ReturnType<typeof createRewinder>;
-
 /** Carries out rewinds and their undoing. Each stage is a commit, and start-up goes on from the last one. */
 export function createRewinder(core: Core, journal: Journal, participants: Participant[], restoreFiles: Restorer) {
   const { transaction, commit } = core.store;

@@ -62,7 +62,7 @@ export function ownCalls(core: Core, { links }: Pick<Span, "links">): string[] {
 }
 
 /** Adds what the participants know to belong to these calls. */
-export function widen(participants: Participant[], own: Turns): Turns {
+function widen(participants: Participant[], own: Turns): Turns {
   const calls = new Set(own.calls);
   const turns = { ...own, calls };
   for (const participant of participants) for (const call of [...(participant.callsOf?.(turns) ?? [])]) calls.add(call);

@@ -72,10 +72,11 @@ async function withParlor(api: WireApi, files: number) {
   // The home folder is not tracked, so this is the same round without the journal.
   await host.call("agent.configure", { folder: workspace.user });
   const bare = median(await host.turn(rounds(`cd tree; ${CHANGE_ONE}`), THINKING_MS));
+  const bareTurn = await timed(() => host.turn([bash("true")]));
 
   await host.call("agent.configure", { folder });
-  const index = await timed(() => host.turn([bash("true")]));
-  const delay = median(await host.turn(rounds(CHANGE_ONE), THINKING_MS)) - bare;
+  const index = (await timed(() => host.turn([bash("true")]))) - bareTurn;
+  const delay = Math.max(0, median(await host.turn(rounds(CHANGE_ONE), THINKING_MS)) - bare);
   await host.turn([bash(CHANGE_1000)]);
   const restore = await timed(() => host.call("rewind.apply", {}));
   demandRestored(folder);

@@ -24,7 +24,7 @@ export const MAX_FILE_BYTES = 20 * 1024 ** 2;
 export const isMissing = (error: unknown) => ["ENOENT", "ENOTDIR", "ELOOP"].includes(codeOf(error));
 export const isDenied = (error: unknown) => ["EACCES", "EPERM", "EBUSY", "ENAMETOOLONG"].includes(codeOf(error));
 
-export const realPathOf = (path: string) => realpathSync.native(onDisk(path), "latin1");
+const realPathOf = (path: string) => realpathSync.native(onDisk(path), "latin1");
 
 /** Undefined if nothing is there. */
 export function statsOf(path: string | Buffer): Stats | undefined {
