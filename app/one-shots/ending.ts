@@ -1,4 +1,3 @@
-import { rm } from "node:fs/promises";
 import type { RunResult } from "../contract/calls.ts";
 import type { OneShotEnding } from "../contract/delegate.ts";
 import { ParlorError } from "../contract/errors.ts";
@@ -7,6 +6,7 @@ import { outcomeOf } from "../engine/outcomes.ts";
 import { ownFolder } from "../scoops/folder.ts";
 import { dropScoop } from "../scoops/life.ts";
 import { isOpen, type RunRow } from "../store/runs.ts";
+import { removeTree } from "../tools/remove-tree.ts";
 import type { Desk } from "./desk.ts";
 import { endingOf, type OneShotRow } from "./one-shot-rows.ts";
 import { askForRepair, judge } from "./schema.ts";
@@ -80,7 +80,7 @@ async function putAway(desk: Desk, row: OneShotRow): Promise<void> {
   const { core, home, oneShots } = desk;
   const [transcript] = await Promise.all([
     leaveTranscript(desk, row),
-    rm(ownFolder(home, row.id), { recursive: true, force: true, maxRetries: 3 }).catch((error) =>
+    removeTree(ownFolder(home, row.id)).catch((error) =>
       core.log(`${row.id}: its folder could not be removed.`, error),
     ),
   ]);

@@ -1,7 +1,7 @@
 import type { ChildProcessWithoutNullStreams as Child } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, statSync, utimesSync } from "node:fs";
-import { readdir, rm, stat } from "node:fs/promises";
+import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { messageOf, ParlorError } from "../contract/errors.ts";
@@ -10,6 +10,7 @@ import type { Environment, Home } from "../home.ts";
 import { type Authority, sharedFolders } from "../policy/authority.ts";
 import { type Fence, inOrder, KERNEL_FOLDERS, rulesOf } from "../policy/fence.ts";
 import { realOrSame } from "../policy/paths.ts";
+import { removeTree } from "../tools/remove-tree.ts";
 import { bubblewrap } from "./bubblewrap.ts";
 import { seatbelt } from "./seatbelt.ts";
 
@@ -125,7 +126,7 @@ function explainFailure(error: unknown): string {
   const cause = messageOf(error).split("\n", 1)[0]?.replace(/\.$/, "");
   if (process.platform === "darwin") return `sandbox-exec failed (${cause}). Start Parlor outside any other sandbox`;
   const remedy = /unknown option/i.test(cause ?? "")
-    ? "Update it to 0.10 or later"
+    ? "Install your system's updates for it, or version 0.10 or later"
     : "Allow it user namespaces (on Ubuntu, with the AppArmor profile bwrap-userns-restrict; in a container, with the container's security options)";
   return `bubblewrap failed (${cause}). ${remedy}`;
 }
@@ -133,6 +134,6 @@ function explainFailure(error: unknown): string {
 async function clearOldTemp(home: Home): Promise<void> {
   for (const name of await readdir(home.temp)) {
     const folder = join(home.temp, name);
-    if (Date.now() - (await stat(folder)).mtimeMs > TEMP_KEPT_MS) await rm(folder, { recursive: true, force: true });
+    if (Date.now() - (await stat(folder)).mtimeMs > TEMP_KEPT_MS) await removeTree(folder);
   }
 }
