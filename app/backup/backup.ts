@@ -1,5 +1,5 @@
-import { createWriteStream, existsSync } from "node:fs";
-import { mkdtemp, open, readlink, realpath, rename, rm, stat } from "node:fs/promises";
+import { closeSync, constants, createReadStream, createWriteStream, existsSync, fstatSync } from "node:fs";
+import { mkdtemp, readlink, realpath, rename, rm, stat } from "node:fs/promises";
 import { dirname, join, relative, sep } from "node:path";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
@@ -8,7 +8,10 @@ import Database from "better-sqlite3";
 import { type Pack, pack } from "tar-stream";
 import { messageOf, ParlorError } from "../contract/errors.ts";
 import type { Home } from "../home.ts";
+import { realOrSame } from "../policy/paths.ts";
 import { syncFolder } from "../store/write-atomically.ts";
+import { codeOf } from "../tools/file-access.ts";
+import { openVerified } from "../tools/verified-open.ts";
 import { homeFiles, unlessGone } from "./home-files.ts";
 import { FORMAT, MANIFEST_NAME, type Manifest, readManifest } from "./manifest.ts";
 import { membersOf } from "./members.ts";
@@ -80,23 +83,42 @@ async function fill(archive: Pack, snapshot: string, { home, withKeys, signal }:
   const nameOf = (path: string) => relative(home.root, path).replaceAll(sep, "/");
   const manifest: Manifest = { format: FORMAT, madeAt: new Date().toISOString(), keys: withKeys };
   archive.entry({ name: MANIFEST_NAME }, JSON.stringify(manifest));
-  await addFile(archive, nameOf(home.database), snapshot, signal);
+  await addFile(archive, nameOf(home.database), await realpath(snapshot), signal);
   for await (const { path, type } of homeFiles(home, withKeys)) {
     signal.throwIfAborted();
     const name = nameOf(path);
     const linkname = type === "symlink" ? await unlessGone(readlink(path)) : undefined;
-    if (type === "file") await addFile(archive, name, path, signal);
+    if (type === "file") await addFile(archive, name, withTopResolved(home, name), signal);
     else if (type === "directory" || linkname) archive.entry({ name, type, linkname });
   }
   archive.finalize();
 }
 
+/** Only a link at the top of the home is the user's own. */
+function withTopResolved(home: Home, name: string): string {
+  const [top = "", ...below] = name.split("/");
+  return join(realOrSame(join(home.root, top)), ...below);
+}
+
+/** Undefined if it has gone since it was listed, or if a link has taken the place of any part of its real path. */
+function openListed(path: string): number | undefined {
+  try {
+    return openVerified(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  } catch (error) {
+    if (error instanceof ParlorError || ["ENOENT", "ELOOP"].includes(codeOf(error))) return undefined;
+    throw error;
+  }
+}
+
 /** A file that grows meanwhile is kept as far as it had come. */
 async function addFile(archive: Pack, name: string, path: string, signal: AbortSignal): Promise<void> {
-  await using file = await unlessGone(open(path));
-  if (!file) return;
-  const { size, mode, mtime } = await file.stat();
-  if (size === 0) return void archive.entry({ name, mode, mtime }, "");
+  const fd = openListed(path);
+  if (fd === undefined) return;
+  const { size, mode, mtime } = fstatSync(fd);
+  if (size === 0) {
+    closeSync(fd);
+    return void archive.entry({ name, mode, mtime }, "");
+  }
   const member = archive.entry({ name, size, mode, mtime }) as unknown as NodeJS.WritableStream;
-  await pipeline(file.createReadStream({ end: size - 1, autoClose: false, signal }), member);
+  await pipeline(createReadStream(path, { fd, end: size - 1, signal }), member);
 }
