@@ -88,8 +88,7 @@ export function createEngine(parts: Omit<Core, "activities" | "wake" | "interrup
         withdrawn = core.store.transaction(() => beginStopping(core, agent));
       } catch (error) {
         // A full disk must not keep a command running. The Stop itself is stored once there is room.
-        if (isOpen(run)) save(() => isOpen(core.runs.get(run.id)) && beginStopping(core, agent)).catch(() => {});
-        loops.interrupt(agent);
+        if (isOpen(run)) loops.suspend(agent, () => save(() => beginStopping(core, agent)));
         throw error;
       }
       const ended = () => core.runs.get(run?.id ?? null)?.state !== "stopping" || undefined;

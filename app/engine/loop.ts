@@ -8,19 +8,32 @@ import { endRun } from "./runs.ts";
 import type { Step } from "./step.ts";
 import { runCalls } from "./tool-runner.ts";
 
+interface Loop {
+  interruption: AbortController;
+  /** No step is taken until this resolves. */
+  suspension?: Promise<unknown>;
+  done: Promise<void>;
+}
+
 /** One loop for each busy agent, taking its steps one at a time. An idle agent has none, and costs nothing. */
 export function createLoops(core: Core, save: Step["save"], closing: AbortSignal) {
-  const loops = new Map<string, { interruption: AbortController; done: Promise<void> }>();
+  const loops = new Map<string, Loop>();
 
   function openRun(agent: string): RunRow | undefined {
     const run = closing.aborted ? undefined : core.runs.latest(agent);
     return isOpen(run) ? run : undefined;
   }
 
-  async function drive(agent: string, loop: { interruption: AbortController }) {
+  async function drive(agent: string, loop: Loop) {
     const request = createRequester();
     try {
       for (let run = openRun(agent); run; run = openRun(agent)) {
+        const { suspension } = loop;
+        if (suspension) {
+          loop.suspension = undefined;
+          await suspension;
+          continue;
+        }
         if (loop.interruption.signal.aborted) loop.interruption = new AbortController();
         const { signal } = loop.interruption;
         const step = { core, save, closing, signal, run, agent: getAgent(core, agent), live: core.activities.of(run) };
@@ -44,6 +57,14 @@ export function createLoops(core: Core, save: Step["save"], closing: AbortSignal
 
     /** Cuts short whatever the agent's current step is waiting for. */
     interrupt: (agent: string) => loops.get(agent)?.interruption.abort(),
+
+    /** As `interrupt`, for when the rows do not yet say why: the next step waits until `store` has made them. */
+    suspend(agent: string, store: () => Promise<unknown>) {
+      const suspension = store().catch(() => {});
+      const loop = loops.get(agent);
+      if (loop) loop.suspension = suspension;
+      loop?.interruption.abort();
+    },
 
     /** Call once `closing` has aborted. */
     async drain() {

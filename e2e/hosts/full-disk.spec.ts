@@ -49,4 +49,5 @@ test("a Stop on a full disk takes back what was queued once there is room", asyn
   await request.closed;
   limitFiles(host, "unlimited");
   expect(await user.run(...queue, "Queued")).toMatchObject({ code: 130, stderr: expect.stringContaining("withdrawn") });
+  expect(model.requests).toHaveLength(1);
 });
