@@ -26,7 +26,7 @@ export function shortfallInWords({ scope, measure, limit, spent }: Shortfall): s
 
 /** `priceNote` says that the price charged was an assumption. */
 export function overBudget(core: Core, run: RunRow, shortfall: Shortfall, priceNote?: string): Ending {
-  const { scope, measure } = shortfall;
+  const { measure } = shortfall;
   const queued = describeQueue(core, run.agent).length;
   const failure: Failure = {
     reason: `budget-${measure}`,
@@ -38,8 +38,9 @@ export function overBudget(core: Core, run: RunRow, shortfall: Shortfall, priceN
     remedy: "raise",
     raise: raiseFor(shortfall),
   };
-  // Follow-ups would each fail in turn. Anything else that is queued is held back by the budget itself.
-  return { outcome: "failed", failure, needsUser: queued > 0 && scope.daily && run.origin === "user" };
+  // A follow-up would fail in turn, or bury the unfinished run before it could be raised.
+  // Anything else that is queued is held back by the budget itself.
+  return { outcome: "failed", failure, needsUser: queued > 0 && run.origin === "user" };
 }
 
 /** As much again as was set, and at least enough for the request that was refused. */
