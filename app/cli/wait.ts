@@ -37,6 +37,7 @@ async function follow(host: HostConnection, { input, agent }: Receipt): Promise<
   });
   const opened = host.call("host.open", {}).then((state) => {
     for (const one of state.agents) agents.set(one.id, one);
+    for (const problem of state.problems) void say(revealedLine(problem));
     state.pending.forEach(name);
   });
   const [result] = await Promise.all([host.call("input.wait", { input }), opened]);

@@ -1,3 +1,5 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { connectToHost } from "../../app/cli/connect.ts";
 import { MAX_MESSAGE_CHARS } from "../../app/contract/limits.ts";
 import { expect, test } from "../support/fixtures.ts";
@@ -107,4 +109,35 @@ test("a long answer reaches a slow reader whole, and a reader that leaves is no 
   const exporting = host.spawn("export");
   exporting.child.stdout.destroy();
   expect(await exporting.done).toMatchObject({ code: 0, stderr: "" });
+});
+
+test("send names a mistake in settings.json, which no window is there to show", async ({ user }) => {
+  mkdirSync(user.home);
+  writeFileSync(join(user.home, "settings.json"), '{ "budget": {} }');
+  await user.spawn("serve").printed(/^http/);
+  expect(await user.run("send", "Go.")).toEqual({
+    code: 0,
+    stdout: "Done.\n",
+    stderr: expect.stringMatching(/^settings.json, line 1: .*"budget"/),
+  });
+});
+
+test("a follow-up waits behind a task that its budget stopped, so that it can still be raised", async ({
+  user,
+  model,
+}) => {
+  mkdirSync(user.home);
+  writeFileSync(join(user.home, "settings.json"), '{ "budgets": { "run": { "turns": 1 } } }');
+  await user.spawn("serve").printed(/^http/);
+  const reply = Promise.withResolvers();
+  model.script(() => reply.promise, { text: "First." }, { text: "Second." });
+  const first = user.run("send", "Work.");
+  await model.request(0);
+  const followUp = ["send", "--follow-up", "--request-id", "b", "Then this."];
+  await user.run(...followUp, "--no-wait");
+  reply.resolve({ calls: [{ name: "find", input: { glob: "*" } }] });
+
+  expect(await first).toMatchObject({ code: 1, stderr: expect.stringContaining("retry --raise") });
+  expect(await user.run("retry", "--raise")).toMatchObject({ code: 0, stdout: "First.\n" });
+  expect(await user.run(...followUp)).toMatchObject({ code: 0, stdout: "Second.\n" });
 });
