@@ -3,6 +3,7 @@ import { resumeSending } from "./composer/drafts.ts";
 import { stayConnected } from "./host/connection.ts";
 import { agentOnScreen, applyHostEvent, loadHost, useHostStore } from "./host/host-store.ts";
 import { licksChanged } from "./licks/lick-changes.ts";
+import { noteMcpChange } from "./mcp/mcp-changes.ts";
 import { noteMemoryChange } from "./memory/memory-store.ts";
 import { loadModels } from "./models/model-store.ts";
 import { notifyOf } from "./questions/notifications.ts";
@@ -24,6 +25,7 @@ export function followHost(): void {
       if ("chat" in event) return applyChatEvent(event);
       applyDoings(event);
       if (event.type !== "doings") applyHostEvent(event);
+      if (event.type === "mcp") noteMcpChange();
       if (event.type === "memories") noteMemoryChange();
       if (event.type === "licks" || event.type === "problems") licksChanged();
       notifyOf(event);

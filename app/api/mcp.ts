@@ -1,5 +1,6 @@
 import { ParlorError } from "../contract/errors.ts";
-import { PLAYWRIGHT, readPasted } from "../mcp/config.ts";
+import { readPasted } from "../mcp/config.ts";
+import { playwrightPreset } from "../mcp/playwright.ts";
 import { expandPrompt } from "../mcp/prompts.ts";
 import type { HandlersOf, Services } from "./handlers.ts";
 
@@ -25,7 +26,7 @@ export function mcpHandlers({ core, mcp, policy: { grants } }: Services): Handle
     "mcp.list": mcp.list,
     "mcp.log": ({ server }) => mcp.find(server).log.read(),
     "mcp.add": ({ config }) => add(readPasted(config)),
-    "mcp.addPlaywright": async () => void (await add([["playwright", PLAYWRIGHT]])),
+    "mcp.addPlaywright": async () => void (await add([["playwright", playwrightPreset()]])),
     "mcp.signIn": ({ server }) => mcp.signIn(mcp.find(server)),
     "mcp.signOut": ({ server }) => mcp.signOut(server),
 

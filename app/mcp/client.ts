@@ -12,6 +12,7 @@ import {
 } from "@modelcontextprotocol/client";
 import type { Catalog } from "./catalog.ts";
 import type { ServerConfig } from "./config.ts";
+import { SILENT } from "./credentials.ts";
 import { MAX_MESSAGE_BYTES } from "./stdio.ts";
 
 // Everything that needs the MCP library, which is loaded only when a server first starts.
@@ -31,6 +32,7 @@ export function createClient(onListChanged: () => void): Client {
   return new Client(
     { name: "parlor", version: "1" },
     {
+      logger: SILENT,
       listMaxPages: MAX_PAGES,
       listChanged: { tools: changes, prompts: changes },
     },
@@ -57,7 +59,11 @@ export function remoteTransport({ url = "", type, headers }: ServerConfig, authP
   return new (type === "sse" ? SSEClientTransport : StreamableHTTPClientTransport)(new URL(url), options);
 }
 
-export async function listCatalog(client: Client, signal: AbortSignal): Promise<Catalog> {
+export async function listCatalog(
+  client: Client,
+  mask: (text: string) => string,
+  signal: AbortSignal,
+): Promise<Catalog> {
   const options = { signal, cacheMode: "bypass" } as const;
   const offers = client.getServerCapabilities();
   const [listed, prompted] = await Promise.all([
@@ -65,14 +71,16 @@ export async function listCatalog(client: Client, signal: AbortSignal): Promise<
     // Some servers declare prompts that they do not have, and their tools still work.
     offers?.prompts && client.listPrompts(undefined, options).catch(() => undefined),
   ]);
-  const short = (text = "", chars = MAX_DESCRIPTION_CHARS) => text.slice(0, chars).toWellFormed();
+  const short = (text = "", chars = MAX_DESCRIPTION_CHARS) => mask(text).slice(0, chars).toWellFormed();
   const tools = new Map(listed?.tools.slice(0, MAX_LISTED).map((tool) => [tool.name, tool]));
   return {
     instructions: short(client.getInstructions(), MAX_INSTRUCTIONS_CHARS),
     tools: [...tools.values()].map(({ name, title, description = title, inputSchema, annotations }) => ({
       name,
       description: short(description),
-      inputSchema,
+      inputSchema: JSON.parse(JSON.stringify(inputSchema), (_, value) =>
+        typeof value === "string" ? mask(value) : value,
+      ),
       readOnly: annotations?.readOnlyHint === true,
     })),
     prompts: (prompted?.prompts ?? []).slice(0, MAX_LISTED).map(({ name, description, arguments: all = [] }) => ({

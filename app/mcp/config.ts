@@ -1,7 +1,6 @@
 import { isAbsolute } from "node:path";
 import * as z from "zod";
 import { ParlorError } from "../contract/errors.ts";
-import { PLAYWRIGHT_PACKAGE } from "../contract/mcp.ts";
 import { parseJsonFile } from "../settings/json-file.ts";
 import { isCredential } from "../shell/environment.ts";
 
@@ -70,9 +69,6 @@ export function readPasted(pasted: string): [string, unknown][] {
   }
   return servers;
 }
-
-/** Its browser keeps nothing on disk, and each agent has its own. */
-export const PLAYWRIGHT = { command: "npx", args: ["-y", PLAYWRIGHT_PACKAGE, "--isolated"], perAgent: true };
 
 /** What is named like a credential, or looks like one. A folder or a user's name must stay readable. */
 export function secretsIn({ env, headers, args, url, oauth }: ServerConfig): string[] {

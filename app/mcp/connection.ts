@@ -25,6 +25,7 @@ interface Wanted {
   /** Empty for the one that all agents share. */
   agent: string;
   log: ReturnType<typeof createServerLog>;
+  mask(text: string): string;
   onCatalog(catalog: Catalog): Promise<void>;
   /** Once, and not after `close`. */
   onLost(cause: string, needsSignIn: boolean): void;
@@ -67,7 +68,7 @@ export function connect({ home, credentials, userEnv }: Surroundings, wanted: Wa
     const library = await import("./client.ts");
     const launch = config.url ? undefined : await launchOf(config, agent, home, await userEnv());
     signal.throwIfAborted();
-    const list = async () => wanted.onCatalog(await library.listCatalog(client, signal));
+    const list = async () => wanted.onCatalog(await library.listCatalog(client, wanted.mask, signal));
     const client = library.createClient(() => void list().catch(() => {}));
     const onExit = (how: string) => {
       output.end();

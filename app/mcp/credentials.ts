@@ -16,6 +16,9 @@ interface Grant {
   tokens?: StoredOAuthTokens;
 }
 
+/** The library would print to the console, where nothing is masked. What matters reaches us as an error. */
+export const SILENT = { debug() {}, info() {}, warn() {}, error() {} };
+
 export type Credentials = Awaited<ReturnType<typeof openCredentials>>;
 
 /** OAuth tokens, kept like providers' keys. Each is sent only to the address that it was given for. */
@@ -42,6 +45,7 @@ export async function openCredentials(home: Home, cipher: KeyCipher | undefined)
     let verifier = "";
     let discovery: Awaited<ReturnType<NonNullable<OAuthClientProvider["discoveryState"]>>>;
     return {
+      sdkLogger: SILENT,
       redirectUrl: grant.redirectUrl,
       clientMetadata: {
         client_name: "Parlor",

@@ -66,16 +66,7 @@ export function openServer(core: Core, around: Surroundings, name: string, confi
       end(oldest);
     }
     log.note(agent ? `Starting for ${agent}.` : "Starting.");
-    const onCatalog = (listed: Catalog) =>
-      catalog
-        .set(
-          JSON.parse(
-            JSON.stringify(listed, (key, value) =>
-              key === "description" && typeof value === "string" ? mask(value) : value,
-            ),
-          ),
-        )
-        .then(onChange);
+    const onCatalog = (listed: Catalog) => catalog.set(listed).then(onChange);
     const onLost = (cause: string, needsSignIn: boolean) => {
       if (!needsSignIn) failedAt.push(clock.now());
       trouble = { state: needsSignIn ? "needs-sign-in" : "failed", problem: short(cause) };
@@ -83,7 +74,7 @@ export function openServer(core: Core, around: Surroundings, name: string, confi
       end(agent);
     };
     const line = {
-      connection: connect(around, { name, config, agent, log, onCatalog, onLost }),
+      connection: connect(around, { name, config, agent, log, mask, onCatalog, onLost }),
       started: false,
       users: 0,
     };

@@ -40,7 +40,7 @@ export function groupOf(server: Server, home: Home): ToolGroup {
         config.perAgent &&
           config.command &&
           `It is yours alone. Files that it names are in ${folderOf(config, agent.id, home)}.`,
-        instructions && `The server says of itself:\n${server.mask(instructions)}`,
+        instructions && `The server says of itself:\n${instructions}`,
       ]
         .filter(Boolean)
         .join("\n\n");

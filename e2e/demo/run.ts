@@ -10,6 +10,7 @@ import { standBy } from "../../main/stand-by.ts";
 import { buildStale } from "../../scripts/build.ts";
 import { PARLOR_BIN } from "../../scripts/folders.ts";
 import { startScriptedModel } from "../scripted-model/index.ts";
+import { EVERYTHING } from "../support/mcp.ts";
 import { writeSampleProject } from "./sample-project.ts";
 import { playTour } from "./tour.ts";
 
@@ -21,7 +22,11 @@ async function prepareHome(env: Environment, cwd: string, modelUrl: string): Pro
   const providers = { scripted: { api: "openai-chat", baseUrl: `${modelUrl}/v1` } };
   await mkdir(home.root);
   const models = { [`scripted/${MODEL}`]: { usdPerMillion: { input: 3, output: 15 } } };
-  await writeFile(home.settings, JSON.stringify({ model: `scripted/${MODEL}`, providers, models }, null, 2));
+  const mcpServers = { everything: EVERYTHING };
+  await writeFile(
+    home.settings,
+    JSON.stringify({ model: `scripted/${MODEL}`, providers, models, mcpServers }, null, 2),
+  );
 
   const parlor = await openParlor({ env, cwd });
   const client = createClient({ send: (message) => connection.receive(message) });

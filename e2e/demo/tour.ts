@@ -8,12 +8,26 @@ import { licks } from "./stops/licks.ts";
 import { longWork } from "./stops/long-work.ts";
 import { retry } from "./stops/retry.ts";
 import { rewind } from "./stops/rewind.ts";
+import { skillsAndMcp } from "./stops/skills-and-mcp.ts";
 import { steer } from "./stops/steer.ts";
 import { terminal } from "./stops/terminal.ts";
 import { welcome } from "./stops/welcome.ts";
 
 /** A feature joins the tour with a file in stops/ and a place in this list. */
-export const STOPS = [welcome, fixATest, steer, approve, licks, terminal, budgets, longWork, retry, rewind, fanOut];
+export const STOPS = [
+  welcome,
+  fixATest,
+  steer,
+  approve,
+  licks,
+  terminal,
+  budgets,
+  skillsAndMcp,
+  longWork,
+  retry,
+  rewind,
+  fanOut,
+];
 
 /** About as fast as a real model writes. */
 const PACE = { chunkChars: 6, chunkMs: 16 };

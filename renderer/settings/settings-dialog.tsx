@@ -1,9 +1,11 @@
 import { Tabs } from "@base-ui/react/tabs";
-import { BookMarked, History, Palette, Plug, ShieldCheck, Wallet } from "lucide-react";
+import { Blocks, BookMarked, GraduationCap, History, Palette, Plug, ShieldCheck, Wallet } from "lucide-react";
+import { McpSection } from "../mcp/mcp-section.tsx";
 import { MemorySection } from "../memory/memory-section.tsx";
 import { PermissionsSection } from "../permissions/permissions-section.tsx";
 import { JournalSection } from "../rewind/journal-section.tsx";
 import { closeOverlay, useView } from "../shell/view-store.ts";
+import { SkillsSection } from "../skills/skills-section.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { BudgetsSection } from "../usage/budgets-section.tsx";
 import { AppearanceSection } from "./appearance-section.tsx";
@@ -16,6 +18,8 @@ export function SettingsDialog({ provider, section = "Providers" }: { provider?:
     { name: "Providers", icon: Plug, content: <ProvidersSection first={provider} /> },
     { name: "Permissions", icon: ShieldCheck, content: <PermissionsSection /> },
     { name: "Budgets", icon: Wallet, content: <BudgetsSection /> },
+    { name: "Skills", icon: GraduationCap, content: <SkillsSection /> },
+    { name: "MCP", icon: Blocks, content: <McpSection /> },
     { name: "Memory", icon: BookMarked, content: <MemorySection /> },
     { name: "Rewind", icon: History, content: <JournalSection /> },
     { name: "Appearance", icon: Palette, content: <AppearanceSection /> },

@@ -5,6 +5,7 @@ import { clipLine } from "../code/coloured-line.tsx";
 import { useHost } from "../host/host-store.ts";
 import { Spinner } from "../ui/spinner.tsx";
 import { CallDetail } from "./call-detail.tsx";
+import { CallProgress } from "./call-progress.tsx";
 import { type CallState, describeCall } from "./describe-call.ts";
 import { type Disclosure, StepLine } from "./step-line.tsx";
 
@@ -51,6 +52,7 @@ export function CallStep({ id, call, result, denied, unstarted, folder, open, on
             {note}
           </span>
         )}
+        {state === "running" && <CallProgress id={id} />}
       </StepLine>
       {open && <CallDetail call={call} result={result} output={output} />}
       {!open && output?.trim() && <Glimpse output={output} />}

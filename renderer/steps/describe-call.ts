@@ -1,6 +1,7 @@
 import {
   Bell,
   BellOff,
+  Blocks,
   BookMarked,
   FilePen,
   FilePlus,
@@ -44,6 +45,7 @@ const TOOLS = new Map<string, Tool>([
   ["bash", { icon: SquareTerminal, verbs: ["Run", "Running", "Ran"], target: "command" }],
   ["bash_jobs", { icon: SquareTerminal, verbs: ["Manage jobs", "Managing jobs", "Managed jobs"], target: "end" }],
   ["web_fetch", { icon: Globe, verbs: ["Fetch", "Fetching", "Fetched"], target: "url" }],
+  ["load_tools", { icon: Blocks, verbs: ["Load tools of", "Loading tools of", "Loaded tools of"], target: "group" }],
   ["recall", { icon: History, verbs: ["Recall", "Recalling", "Recalled"], target: "query" }],
   ["goal", { icon: Target, verbs: ["Set the goal", "Setting the goal", "Set the goal"], target: "text" }],
   [
@@ -91,7 +93,11 @@ export function describeCall(
     : state === "running" || state === "arriving"
       ? doing
       : asked;
-  const target = field ? (fieldOf(input, field) ?? fieldOf(input, "address") ?? "") : field === null ? "" : name;
+  const target = field
+    ? (fieldOf(input, field) ?? fieldOf(input, "address") ?? "")
+    : field === null
+      ? ""
+      : shownName(name);
   const shown = field === "path" ? (inside(folder, target) ?? target) : target;
   return {
     icon,
@@ -100,6 +106,8 @@ export function describeCall(
     note: noteOf(state, result),
   };
 }
+
+const shownName = (tool: string) => tool.replace(/^mcp__(.+?)__/, "$1: ");
 
 function noteOf(state: CallState, result: ResultBody | undefined): string {
   const detail = result?.detail;

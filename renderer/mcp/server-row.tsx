@@ -1,0 +1,120 @@
+import { ExternalLink } from "lucide-react";
+import { useCallback, useState } from "react";
+import type { McpServer } from "../../app/contract/mcp.ts";
+import { inert, revealedLine } from "../../app/contract/visible.ts";
+import { call } from "../host/connection.ts";
+import { useReloaded } from "../host/use-reloaded.ts";
+import { StepLine } from "../steps/step-line.tsx";
+import { Button } from "../ui/button.tsx";
+import { OutcomeLine, useAction } from "../ui/form.tsx";
+import { counted } from "../ui/wording.ts";
+import { useMcpChanges } from "./mcp-changes.ts";
+
+const QUIET = "bg-hover text-muted";
+const BAD = "bg-danger-soft text-danger";
+const STATES: Record<McpServer["state"], [label: string, look: string]> = {
+  idle: ["Starts when needed", QUIET],
+  starting: ["Starting…", QUIET],
+  running: ["Running", "bg-success-soft text-success"],
+  "needs-sign-in": ["Needs sign-in", "bg-warning-soft text-warning"],
+  failed: ["Failed", BAD],
+  invalid: ["Cannot be used", BAD],
+  off: ["Off", QUIET],
+};
+
+export function ServerRow({ server, onRemoved }: { server: McpServer; onRemoved(): void }) {
+  const { name, state, tools } = server;
+  const [label, look] = STATES[state];
+  const [shown, setShown] = useState<"tools" | "log">();
+  const [confirming, setConfirming] = useState(false);
+  const [signInPage, setSignInPage] = useState<string>();
+  const { outcome, run } = useAction();
+  const isUsable = state !== "off" && state !== "invalid";
+  const it = { server: name };
+  const disclosure = (part: typeof shown) => ({
+    open: shown === part,
+    onToggle: () => setShown(shown === part ? undefined : part),
+  });
+  const action = (text: string, act: () => Promise<unknown>, look: "quiet" | "primary" | "danger" = "quiet") => (
+    <Button size="small" look={look} onClick={() => run(act)}>
+      {text}
+    </Button>
+  );
+
+  async function signIn() {
+    const page = await call("mcp.signIn", it);
+    if (!page) return call("mcp.restart", it);
+    setSignInPage(page.url);
+    if (!page.opened) window.open(page.url, "_blank", "noopener,noreferrer");
+  }
+
+  return (
+    <li aria-label={name} className="flex flex-col gap-1.5 px-3.5 py-3">
+      <div>
+        <p className="flex items-center gap-2 font-medium text-sm">
+          <span className="truncate">{revealedLine(name)}</span>
+          <span role="status" className={`shrink-0 rounded-full px-2 text-xs ${look}`}>
+            {label}
+          </span>
+        </p>
+        <p title={server.target} className="mt-0.5 truncate font-mono text-faint text-xs">
+          {revealedLine(server.target)}
+        </p>
+      </div>
+      {(state === "failed" || state === "invalid") && (
+        <p className="wrap-anywhere text-danger text-sm">{inert(server.problem ?? "")}</p>
+      )}
+      {state === "needs-sign-in" && signInPage && (
+        <a href={signInPage} target="_blank" rel="noreferrer" className="flex items-center gap-1.5 text-sm underline">
+          Finish signing in, in your browser <ExternalLink className="size-3.5" />
+        </a>
+      )}
+      <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
+        {tools && <StepLine {...disclosure("tools")}>{counted(tools.length, "tool", "tools")}</StepLine>}
+        {isUsable && <StepLine {...disclosure("log")}>Log</StepLine>}
+        <div className="-mr-2 ml-auto flex flex-wrap justify-end gap-0.5">
+          {state === "needs-sign-in"
+            ? action("Sign in", signIn, "primary")
+            : isUsable && action(state === "idle" ? "Start" : "Restart", () => call("mcp.restart", it))}
+          {server.signedIn && action("Sign out", () => call("mcp.signOut", it))}
+          {state !== "invalid" &&
+            action(isUsable ? "Turn off" : "Turn on", () => call("mcp.enable", { ...it, enabled: !isUsable }))}
+          {confirming && action("Remove it", () => call("mcp.remove", it).then(onRemoved), "danger")}
+          <Button size="small" look="quiet" onClick={() => setConfirming(!confirming)}>
+            {confirming ? "Keep" : "Remove"}
+          </Button>
+        </div>
+      </div>
+      <OutcomeLine outcome={outcome} />
+      {shown === "tools" && (
+        <ul aria-label="Tools" className="well divide-y text-xs">
+          {tools?.map((tool) => (
+            <li key={tool.name} className="wrap-anywhere px-3 py-1.5">
+              <p className="font-mono">{revealedLine(tool.name)}</p>
+              <p className="line-clamp-2 text-muted">{inert(tool.description)}</p>
+            </li>
+          ))}
+        </ul>
+      )}
+      {shown === "log" && isUsable && <Log server={name} />}
+    </li>
+  );
+}
+
+function Log({ server }: { server: string }) {
+  const read = useCallback(() => call("mcp.log", { server }), [server]);
+  const { value } = useReloaded(read, useMcpChanges());
+  return (
+    // Reversed, so that it opens at its end and stays there.
+    <section
+      aria-label={`Log of ${server}`}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
+      tabIndex={0}
+      className="well flex max-h-56 flex-col-reverse overflow-y-auto!"
+    >
+      <pre className="wrap-anywhere whitespace-pre-wrap px-3 py-2 text-muted text-xs">
+        {value === "" ? "Nothing since Parlor started." : inert(value ?? " ")}
+      </pre>
+    </section>
+  );
+}

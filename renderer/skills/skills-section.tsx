@@ -1,0 +1,66 @@
+import { RefreshCw } from "lucide-react";
+import { useState } from "react";
+import type { Skill } from "../../app/contract/skills.ts";
+import { inert, revealedLine } from "../../app/contract/visible.ts";
+import { withTilde } from "../folders/paths.ts";
+import { call } from "../host/connection.ts";
+import { useHost } from "../host/host-store.ts";
+import { Button } from "../ui/button.tsx";
+import { OutcomeLine } from "../ui/form.tsx";
+import { useLoaded } from "../ui/use-loaded.ts";
+
+const SOURCES: Record<Skill["source"], string> = { "built-in": "Built in", user: "Yours", project: "This project" };
+
+export function SkillsSection() {
+  const userHome = useHost((host) => host.userHome);
+  const trusted = useHost((host) => host.trust.filter((one) => one.trusted).length);
+  const [looks, setLooks] = useState(0);
+  const { value, error } = useLoaded(() => call("skills.list", {}), `${looks} ${trusted}`);
+  const shown = (text: string) => revealedLine(withTilde(text, userHome));
+
+  return (
+    <div className="flex flex-col gap-4">
+      <div className="flex items-start justify-between gap-3">
+        <div>
+          <h3 className="font-semibold">Skills</h3>
+          <p className="text-muted text-sm">Instructions that agents read when a task calls for them.</p>
+        </div>
+        <Button onClick={() => setLooks(looks + 1)}>
+          <RefreshCw /> Look again
+        </Button>
+      </div>
+      <OutcomeLine outcome={error ? { ok: false, text: error } : null} />
+      {!!value?.problems.length && (
+        <ul aria-label="Broken skills" className="flex flex-col gap-1.5">
+          {value.problems.map((problem) => (
+            <li key={problem} className="wrap-anywhere rounded-md bg-danger-soft px-2.5 py-2 text-danger text-sm">
+              {shown(problem)}
+            </li>
+          ))}
+        </ul>
+      )}
+      {value && (
+        <>
+          <ul aria-label="Skills" className="divide-y rounded-lg border">
+            {value.skills.map(({ name, description, path, source, manual }) => (
+              <li key={name} className="flex flex-col gap-0.5 px-3.5 py-3">
+                <p className="flex items-center gap-2 font-medium text-sm">
+                  <span className="truncate">/{name}</span>
+                  <span className="shrink-0 rounded-full bg-hover px-2 text-muted text-xs">
+                    {SOURCES[source]}
+                    {manual && " · only when you ask"}
+                  </span>
+                </p>
+                <p className="wrap-anywhere line-clamp-3 text-muted text-sm">{inert(description)}</p>
+                {source !== "built-in" && <p className="wrap-anywhere font-mono text-faint text-xs">{shown(path)}</p>}
+              </li>
+            ))}
+          </ul>
+          <p className="wrap-anywhere text-faint text-xs">
+            To add one, put a folder with a SKILL.md in any of these: {value.folders.map(shown).join(", ")}.
+          </p>
+        </>
+      )}
+    </div>
+  );
+}
