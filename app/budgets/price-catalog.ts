@@ -39,5 +39,5 @@ function relativesOf({ models }: Provider, model: string): ModelPrice[] {
   return models
     .filter(({ id }) => lineOf(id) === lineOf(model))
     .flatMap(({ prices }) => (Array.isArray(prices) ? prices.map((dated) => dated.prices) : prices))
-    .flatMap((price) => (price && "input_mtok" in price ? price : []));
+    .flatMap((price) => (price && "input_mtok" in price ? [price] : []));
 }
