@@ -181,7 +181,10 @@ export function openBackground(core: Core, home: Home, outbox: Outbox, beforeFor
         core.store.transaction(() => {
           forget(job);
           const body = `Its output until then: ${job.output} `;
-          report(job, "was ended by a restart of Parlor", { body, severity: "warn", quiet: true });
+          const agent = core.agents.get(job.agent);
+          // A cone has its user to set it going again. A scoop's asker is waiting to hear from it.
+          const quiet = !agent?.cone || agent.archived === 1;
+          report(job, "was ended by a restart of Parlor", { body, severity: "warn", quiet });
         });
       }
     },

@@ -28,8 +28,6 @@ export interface ConfigurationParts {
   apply(triggers: Trigger[]): void;
 }
 
-export type Configuration = ReturnType<typeof openConfiguration>;
-
 /** What licks/ says, kept in force. */
 export function openConfiguration({
   core,

@@ -1,6 +1,7 @@
 import type { Delivery } from "../contract/agents.ts";
 import type { Core, Feature } from "../engine/core.ts";
 import { submit } from "../engine/inbox.ts";
+import { markWithdrawn } from "../engine/queue.ts";
 import { startNextRun } from "../engine/runs.ts";
 import { settleWait } from "../engine/waits.ts";
 import { actionsOf, type ChannelRules } from "./event.ts";
@@ -51,8 +52,9 @@ export function abandonDecision({ core }: Post, { wait }: LickRow): void {
 /** Takes a waiting lick out of its queue, and out of the inbox if it is the head. */
 export function takeOut(post: Post, lick: LickRow, note: string): void {
   const { core, rows } = post;
-  if (lick.input !== null) core.inputs.update(lick.input, { state: "withdrawn" });
   rows.update(lick.id, { fate: "withdrawn", note, content: keepPaths(lick.content, MAX_PATHS_SHOWN) });
+  const input = lick.input === null ? undefined : core.inputs.get(lick.input);
+  if (input?.state === "queued") markWithdrawn(core, input);
   abandonDecision(post, lick);
   post.announce();
 }
@@ -79,7 +81,7 @@ export function followInbox(post: Post): Feature {
 
     onWithdrawn({ body }) {
       const lick = body.kind === "lick" ? rows.named(body.lick.id) : undefined;
-      if (!lick) return;
+      if (lick?.fate !== "waiting") return;
       takeOut(post, lick, "Stopped first.");
       if (post.rulesOf(lick.channel).survivesStop) return submitHead(post, lick);
       for (let next = rows.head(lick); next; next = rows.head(lick)) takeOut(post, next, "Stopped first.");

@@ -5,6 +5,8 @@ import type { AsyncSubscription, BackendType, Event } from "@parcel/watcher";
 /** Past this many at once, the system's queue may have overflowed without a word, so everything is looked at. */
 const TRUSTED_EVENTS = 1_000;
 export const IGNORED_FOLDERS = [".git", "node_modules"];
+/** The same, for the library, which takes two thirds longer to start with globs. */
+const IN_IGNORED_FOLDER = /(^|[\\/])(\.git|node_modules)([\\/]|$)/;
 
 /** Named, so that the library does not go looking for Watchman. */
 const BACKENDS: Partial<Record<NodeJS.Platform, BackendType>> = {
@@ -79,7 +81,7 @@ function followTree(root: string, ignored: string[]) {
       watchDoorstep();
       if (lstatSync(root, { throwIfNoEntry: false })?.isDirectory()) {
         const { default: watcher } = await import("@parcel/watcher");
-        const ignore = [...ignored, ...IGNORED_FOLDERS.map((name) => `**/${name}`)];
+        const ignore = [...ignored, IN_IGNORED_FOLDER];
         subscription = await watcher.subscribe(root, onEvents, { ignore, backend: BACKENDS[process.platform] });
       }
     } catch (error) {

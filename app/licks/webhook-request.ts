@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { writeAtomically } from "../store/write-atomically.ts";
 import type { Content } from "./event.ts";
 
-export const MAX_PAYLOAD_BYTES = 1024 ** 2;
+const MAX_PAYLOAD_BYTES = 1024 ** 2;
 /** What a model reads at once. The rest is in a file. */
 const MAX_BODY_CHARS = 20_000;
 
