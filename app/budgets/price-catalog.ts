@@ -38,6 +38,6 @@ const lineOf = (id: string) => id.toLowerCase().replace(/-[\d.]+(?=-|$)/g, "");
 function relativesOf({ models }: Provider, model: string): ModelPrice[] {
   return models
     .filter(({ id }) => lineOf(id) === lineOf(model))
-    .flatMap(({ prices }) => (Array.isArray(prices) ? prices.map((dated) => dated.prices) : prices))
-    .flatMap((price) => (price && "input_mtok" in price ? [price] : []));
+    .flatMap(({ prices }): ModelPrice[] => (Array.isArray(prices) ? prices.map((dated) => dated.prices) : [prices]))
+    .filter((price) => "input_mtok" in price);
 }
