@@ -94,6 +94,7 @@ export function openWorkbench({ mode = "auto", secretVariables = () => [], ...op
       begin,
       ask,
       masking: createSecrets().masking,
+      timingOut: (): string[] => [],
     } as Call;
     const input = tool.input.parse(raw);
     const attempt = options.recover ? tool.recover?.(input, options.recover, call) : tool.run(input, call);
