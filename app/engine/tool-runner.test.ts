@@ -80,3 +80,11 @@ test("a reply of reads shares one commit with their results", async () => {
     Array(5).fill(expect.stringContaining("text")),
   );
 });
+
+test("null for an optional argument means that it is left out", async () => {
+  const rig = await startRig();
+  writeFileSync(join(rig.folder, "a"), "text");
+  rig.model.script({ calls: [{ name: "read", input: { path: "a", offset: null, limit: null } }] });
+  await rig.ask("Go");
+  expect(results(rig.model.requests[1])).toMatchObject([{ isError: false, text: expect.stringContaining("text") }]);
+});

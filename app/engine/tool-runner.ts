@@ -118,7 +118,8 @@ async function attempt(step: Step, { row, block, tool: known }: Job, call: Call)
   }
   if (block.input === null)
     throw new Error(`The arguments were not valid JSON. Call ${tool.name} again with a JSON object.`);
-  const input = tool.input.safeParse(block.input);
+  const asWritten = tool.input.safeParse(block.input);
+  const input = asWritten.success ? asWritten : tool.input.safeParse(withoutNulls(block.input));
   if (!input.success) {
     throw new Error(
       `Invalid arguments for ${tool.name}:\n${z.prettifyError(input.error)}\nCorrect them and call it again.`,
@@ -130,6 +131,12 @@ async function attempt(step: Step, { row, block, tool: known }: Job, call: Call)
   }
   if (tool.effect === "change") refuseMasks(step.core.secrets, block.input);
   return step.run.state === "stopping" ? NOT_RUN : tool.run(input.data, call);
+}
+
+/** Models often write null for an argument that they mean to leave out. */
+function withoutNulls(input: unknown): unknown {
+  if (typeof input !== "object" || Array.isArray(input)) return input;
+  return Object.fromEntries(Object.entries(input ?? {}).filter(([, value]) => value !== null));
 }
 
 function openCall(step: Step, { row, block }: Job, settled: AbortController): Call {
