@@ -25,7 +25,7 @@ export interface Contender {
 
 const MODEL = { id: "bench", contextWindow: 10_000_000, maxOutput: 8192 };
 
-export function runParlor({ workspace }: Setting, ...args: string[]) {
+function runParlor({ workspace }: Setting, ...args: string[]) {
   const command = startParlor(args, workspace.folder, workspace.env);
   workspace.own(command.child);
   return command;
@@ -93,7 +93,7 @@ export const piDurable: Contender = {
   resume: runPiDurable,
 };
 
-export const piCodingAgent: Contender = {
+const piCodingAgent: Contender = {
   name: "pi-coding-agent",
   async start(setting) {
     const { provider, api, baseUrl, ...model } = piModel(setting.model);
