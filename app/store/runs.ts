@@ -39,7 +39,11 @@ export function runsTable({ sql }: Store) {
         "SELECT runs.* FROM agents JOIN runs ON runs.id = agents.run WHERE runs.state IN ('running', 'stopping')",
       ).all(),
 
-    insert: (agent: AgentRow, { root, origin }: Root, startedAt: number) =>
+    insert: (
+      agent: Pick<AgentRow, "id" | "run" | "head" | "model" | "thinking">,
+      { root, origin }: Root,
+      startedAt: number,
+    ) =>
       sql(`INSERT INTO runs (agent, previous, base, model, thinking, root, origin, startedAt)
            VALUES (@id, @run, @head, @model, @thinking, @root, @origin, @startedAt)
            RETURNING *`).get({ ...agent, root, origin, startedAt }) as RunRow,
