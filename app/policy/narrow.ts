@@ -74,7 +74,9 @@ export function narrow(
     paths.filter((path) => within([own, ...bounds])(path) && realOrSame(path) === path);
   const planning = usual.mode === "plan";
   const visible = kept([...reach.visible, ...reach.writable], outer && [...outer.readable, ...outer.writable]);
-  const writable = planning ? [] : [...kept(reach.writable, outer?.writable), ...grantedFolders(granted, "write")];
+  const writable = planning
+    ? []
+    : [...kept(reach.writable, outer && [...outer.writable, outer.temp]), ...grantedFolders(granted, "write")];
   const roots = outer?.surveyed ?? [coneFolder];
   // The cone's temp folder holds copies of its files, and caches that its commands run from.
   const sharesTemp = reach.writable.length > 0 && within(visible)(usual.folder) && usual.folder === coneFolder;

@@ -79,3 +79,20 @@ describe("a scoop that the user gave more than its cone has", () => {
     ]);
   });
 });
+
+test.runIf(process.platform === "linux")("a scoop can be given a folder in its cone's temp folder", async () => {
+  const given = ({ messages }) => {
+    const path = /\/\S+\/job/.exec(JSON.stringify(messages.at(-1)))[0];
+    return { calls: [calling("scoop_scoop", { name: "A", prompt: path, visiblePaths: [], writablePaths: [path] })] };
+  };
+  const touching = ({ messages }) => ({
+    calls: [bash(`touch ${/\/[\w/.-]+\/job/.exec(JSON.stringify(messages))[0]}/a`)],
+  });
+  const rig = await startScoopRig({
+    cone: [{ calls: [bash("mkdir /tmp/job; echo $TMPDIR/job")] }, given],
+    a: [touching],
+  });
+  await rig.send("Go");
+  await rig.rest();
+  expect(await rig.results("scoop:a")).toMatchObject([{ status: "ok" }]);
+});
