@@ -35,17 +35,18 @@ async function startSockets(answer = (caller) => caller.who) {
   return { home, tokens, connect, listModels };
 }
 
-test("of every call in the contract, an agent's command can only read the models and the cost", async () => {
+test("of every call in the contract, an agent's command can only delegate, and read the models and the cost", async () => {
   const { tokens, connect } = await startSockets();
   const host = await connect(tokens.issue(HOLDER).variables);
   const answered = {};
-  for (const name of Object.keys(calls)) {
+  for (const name of Object.keys(calls).filter((name) => !name.startsWith("delegate."))) {
     await host.call(name, {}).then(
       (who) => Object.assign(answered, { [name]: who }),
       (error) => expect(error).toMatchObject({ code: "unauthorized", message: expect.stringContaining(name) }),
     );
   }
   expect(answered).toEqual({ "models.list": HOLDER, "usage.models": HOLDER, "usage.cost": HOLDER });
+  expect(await host.call("delegate.list", {})).toEqual(HOLDER);
 });
 
 test("each socket takes only its own tokens, and a command never falls back on the user's", async () => {
