@@ -14,11 +14,13 @@ export function lastingEffects(core: Core, calls: Iterable<string>): string[] {
   const note = (kind: string, name: string) => found.set(kind, (found.get(kind) ?? new Set()).add(name));
   for (const call of calls) {
     const { name = "", input } = blockOf(core, call) ?? {};
-    const { command, url, network, unsandboxed } = (input ?? {}) as Record<string, unknown>;
+    const { command, url, network, writable, unsandboxed } = (input ?? {}) as Record<string, unknown>;
     if (name.startsWith("mcp__")) note("Calls to MCP servers", name.slice("mcp__".length).replace("__", ": "));
     if (name === "web_fetch") note("Web requests", URL.parse(String(url))?.host ?? "an address");
     if (name !== "bash" || typeof command !== "string") continue;
     for (const [git] of command.matchAll(GIT_WRITE)) note("Commits and other changes in Git", shortCommand(git));
+    if (typeof writable === "string" && !writable.endsWith(".git") && !unsandboxed)
+      note("Changes in a further folder, unless it was always allowed", shortCommand(command));
     if (unsandboxed) note("Whatever was done outside the sandbox", shortCommand(command));
     else if (network) note("Whatever was sent over the network", shortCommand(command));
   }
