@@ -95,7 +95,6 @@ export function openWorkbench({ mode = "auto", secretVariables = () => [], ...op
       ask,
       masking: createSecrets().masking,
       timingOut: (): string[] => [],
-      timingOut: (): string[] => [],
     } as Call;
     const input = tool.input.parse(raw);
     const attempt = options.recover ? tool.recover?.(input, options.recover, call) : tool.run(input, call);
