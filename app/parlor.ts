@@ -22,6 +22,7 @@ import { openBudgets } from "./budgets/budgets.ts";
 import { type Clock, systemClock } from "./clock.ts";
 import { ensureFirstCone, giveConesAModel } from "./cones/cones.ts";
 import { basePrompt } from "./cones/prompt.ts";
+import { openSweeper } from "./cones/sweeper.ts";
 import { messageOf, ParlorError } from "./contract/errors.ts";
 import type { Connection } from "./contract/protocol.ts";
 import { inert } from "./contract/visible.ts";
@@ -171,6 +172,8 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   opened.defer(engine.close);
   const memory = openMemory(core);
   opened.defer(memory.close);
+  const sweeper = openSweeper(core);
+  opened.defer(sweeper.close);
   features.push(webFetch({ approve: policy.approve, clock, resolveHost: options.resolveHost }), planReview(core));
   features.push(...memory.features, toolGroups(core));
   // Late, so that a request which another feature holds up takes no place from the rest.
@@ -209,6 +212,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
     engine,
     budgets,
     memory,
+    sweeper,
     home,
     policy,
     trust,

@@ -15,7 +15,7 @@ import { removeOutputs } from "../tools/output-limit.ts";
 import type { Caller, HandlersOf, Services } from "./handlers.ts";
 import { invocationOf } from "./invocation.ts";
 
-export function coneHandlers({ core, home }: Services): HandlersOf<"cones"> {
+export function coneHandlers({ core, home, sweeper }: Services): HandlersOf<"cones"> {
   const { transaction } = core.store;
 
   /** Archives first, so that nothing can give the cone new work while it stops. */
@@ -50,6 +50,7 @@ export function coneHandlers({ core, home }: Services): HandlersOf<"cones"> {
       const agents = [cone.id, ...core.agents.scoopIds(cone.id)];
       transaction(() => deleteCone(core, cone));
       for (const id of agents) await removeOutputs(home, id);
+      await sweeper.sweep();
     },
   };
 }

@@ -1,5 +1,6 @@
 import type { HostAbilities } from "../abilities.ts";
 import type { Budgeting } from "../budgets/budgets.ts";
+import type { Sweeper } from "../cones/sweeper.ts";
 import type { CallName, CallOutput, CheckedInput } from "../contract/calls.ts";
 import type { ParlorEvent } from "../contract/events.ts";
 import type { Core } from "../engine/core.ts";
@@ -27,6 +28,7 @@ export interface Services {
   mcp: Mcp;
   oneShots: OneShots;
   budgets: Budgeting;
+  sweeper: Sweeper;
   memory: AgentMemory;
   home: Home;
   licks: Licks;

@@ -2,6 +2,7 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bash, forever, startRig } from "../../e2e/support/in-process.ts";
+import { writeHistory } from "../../e2e/support/long-history.ts";
 import { openParlor } from "../parlor.ts";
 
 test("a new home has one cone, in the current folder, with the first provider's best model", async () => {
@@ -97,6 +98,24 @@ test("archiving stops a cone, hands the selection on, and can be undone", async 
   await expect(rig.send("Hi", { to: "cone" })).rejects.toThrow("is archived");
   await rig.call("cones.archive", { to: "cone", archived: false });
   expect((await rig.ask("Hi", { to: "cone" })).outcome).toBe("done");
+});
+
+test("a long cone is deleted in slices, unseen meanwhile, and the next start finishes what a crash left", async () => {
+  const rig = await startRig();
+  await rig.restart(() => writeHistory({ database: rig.home.database, entries: 3_000, resultOf: () => "needle" }));
+  await rig.call("cones.create", { name: "Two" });
+  await rig.ask("Keep this", { to: "two" });
+  const left = () => rig.parlor().core.store.sql("SELECT count(*) AS n FROM entries WHERE agent = 'cone'").get().n;
+  const search = async (query) => (await rig.call("search.find", { query })).hits;
+  expect(await search("needle")).not.toEqual([]);
+
+  const restarted = rig.crashAtCommit(5);
+  await expect(rig.call("cones.delete", { to: "cone" })).rejects.toThrow();
+  await restarted;
+  expect(left()).toBeGreaterThan(0);
+  expect(await search("needle")).toEqual([]);
+  await expect.poll(left, { timeout: 20_000 }).toBe(0);
+  expect(await search("Keep this")).toHaveLength(1);
 });
 
 test("deleting a working cone ends its run first", async () => {

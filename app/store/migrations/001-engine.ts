@@ -17,7 +17,7 @@ CREATE TABLE agents (
 
 CREATE TABLE entries (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
-  agent TEXT NOT NULL REFERENCES agents ON DELETE CASCADE,
+  agent TEXT NOT NULL,
   parent INTEGER,
   run INTEGER,
   at INTEGER NOT NULL,
@@ -30,6 +30,12 @@ CREATE TABLE entries (
   body TEXT NOT NULL
 ) STRICT;
 CREATE INDEX entries_by_agent ON entries (agent);
+
+-- Agents whose entries are still to be deleted: there may be too many for one transaction.
+CREATE TABLE deleted_agents (id TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
+CREATE TRIGGER note_deleted_agent AFTER DELETE ON agents BEGIN
+  INSERT INTO deleted_agents VALUES (old.id);
+END;
 
 CREATE TABLE runs (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
