@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { startOneShot } from "../../e2e/support/one-shots.ts";
+import { calling, startScoopRig } from "../../e2e/support/scoops.ts";
 import { spending, startPricedRig, totalUsd } from "../../e2e/support/spending.ts";
 
 const free = { usage: { output: 0 } };
@@ -40,4 +42,33 @@ test("a scoop stops at a budget of its own, which its cone hears of", async () =
   expect(agents[1]).toMatchObject({ id: "scoop:frugal", source: "scoop", usd: expect.closeTo(0.6) });
   const { entry } = await rig.event(({ entry }) => entry?.kind === "lick");
   expect(entry.text).toContain("the budget of Frugal");
+});
+
+test("a request queued behind a budget's stop fails too, and Raise and continue brings the real answer", async () => {
+  const calls = [
+    scoop("A", { budget: { turns: 1 } }),
+    calling("feed_scoop", { scoop_name: "a", prompt: "More" }),
+    calling("scoop_wait", { scoop_names: ["a"] }),
+  ];
+  const rig = await startScoopRig({ cone: [{ calls }], a: [spending(0)] });
+  await rig.ask("Go");
+  await rig.rest();
+  expect(await rig.licks("scoop-wait")).toMatchObject([{ line: "1 of 1 scoops finished." }]);
+
+  await rig.call("budgets.raise", { to: "scoop:a" });
+  await rig.rest();
+  const told = (await rig.licks("scoop-notify")).map(({ line }) => line);
+  expect(told).toEqual(["[scoop A failed]", "[scoop A failed]", "[scoop A completed]"]);
+});
+
+test.each([
+  ["usd", { budget: { usd: 0.000001 } }, {}],
+  ["tokens", { budget: { tokens: 10 } }, {}],
+  ["tokens", {}, { budgets: { day: { tokens: 10 } } }],
+])("a one-shot that cannot afford its first request ends with budget-%s", async (measure, order, settings) => {
+  const rig = await startPricedRig({ settings });
+  const shell = rig.connect();
+  await startOneShot(shell, rig.folder, "job", order);
+  expect((await shell.call("delegate.answer", {})).failure.reason).toBe(`budget-${measure}`);
+  expect(rig.model.requests).toEqual([]);
 });

@@ -16,7 +16,7 @@ import { type Payer, scopesOf } from "./scopes.ts";
 /** Timers stand still while a laptop sleeps, so the wait for midnight is made of several. */
 const LONGEST_WAIT_MS = 15 * 60_000;
 
-/** Keeps work that nobody typed in the inbox while a budget is spent, and lets it go when there is room again. */
+/** Keeps licks in the inbox while a budget is spent, and lets it go when there is room again. */
 export function holdWork(core: Core, accounts: Accounts, save: Step["save"]) {
   let cancelTimer: (() => void) | undefined;
   let closed = false;
@@ -42,7 +42,8 @@ export function holdWork(core: Core, accounts: Accounts, save: Step["save"]) {
   }
 
   function holdsBack(input: InputRow): boolean {
-    if (input.sender === "user" || !input.wakes) return false;
+    // A request has an asker, who would wait for ever: its run fails, and so tells them.
+    if (input.body.kind !== "lick" || !input.wakes) return false;
     // Someone awaits what continues a chain, and must hear of the budget: so one run does fail on it.
     if (input.root !== input.id && !failureOf(core.runs.latest(input.agent))?.raise) return false;
     return shortfallOf(input, tokensOf(input.body)) !== undefined;
@@ -86,7 +87,7 @@ export function holdWork(core: Core, accounts: Accounts, save: Step["save"]) {
     reconsider,
     /** Something that may have been waiting no longer is. */
     onLeftQueue(input: InputRow) {
-      if (cancelTimer && input.sender !== "user") core.store.afterCommit(reconsider);
+      if (cancelTimer && input.body.kind === "lick") core.store.afterCommit(reconsider);
     },
     close() {
       closed = true;
