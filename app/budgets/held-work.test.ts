@@ -43,6 +43,15 @@ test("a waiting lick that Stop withdraws is no longer announced", async () => {
   expect(rig.model.requests).toHaveLength(1);
 });
 
+test("nor is one that its source takes back", async () => {
+  const rig = await spendTheLicks({ licksPerDay: { turns: 1 } });
+  await rig.event(({ problems }) => problems?.length === 1);
+  const { outbox } = rig.parlor().licks;
+  outbox.transaction(() => outbox.withdraw("lk-2", "No longer due."));
+  await rig.event(({ problems }) => problems?.length === 0);
+  expect(rig.model.requests).toHaveLength(1);
+});
+
 test("one lick's budget holds only that lick, until it is raised in settings.json", async () => {
   const rig = await spendTheLicks({ licks: { Brief: { turns: 1 } } });
   fire(rig, "backup");
