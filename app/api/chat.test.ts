@@ -23,11 +23,11 @@ test("a chat opened in the middle of a reply has the text so far", async () => {
   expect(activity.draft).toEqual([{ type: "text", text: "So far" }]);
 });
 
-test("a chat that is not open sends no events", async () => {
+test("of a chat that is not open, only what the rail shows is sent", async () => {
   const rig = await startRig();
   await rig.call("chat.close", { to: "cone" });
   await rig.ask("Go");
-  expect(new Set(rig.events.map(({ type }) => type))).toEqual(new Set(["agent"]));
+  expect(new Set(rig.events.map(({ type }) => type))).toEqual(new Set(["agent", "spend"]));
 });
 
 test("output cannot break out of its block in a Markdown export", async () => {
