@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { bash, startRig } from "../../e2e/support/in-process.ts";
+import { startOneShot } from "../../e2e/support/one-shots.ts";
 import { spending } from "../../e2e/support/spending.ts";
 
 const endless = { settings: { limits: { maxRounds: 2 } }, respond: spending(0) };
@@ -73,4 +74,12 @@ test("ten times limits.maxRounds under one root asks too", async () => {
   expect(rig.model.requests).toHaveLength(20);
   await rig.call("pending.settle", { id: pending.id, allowed: true });
   expect((await asked(rig)).question.reason).toBe("max-rounds");
+});
+
+test("a one-shot that may not escalate stops with the reason instead of asking", async () => {
+  const rig = await startRig(endless);
+  const shell = rig.connect();
+  await startOneShot(shell, rig.folder, "job", { noEscalate: true });
+  expect(await shell.call("delegate.answer", {})).toMatchObject({ failure: { reason: "max-rounds" } });
+  expect(rig.events.filter(({ type }) => type === "asked")).toEqual([]);
 });

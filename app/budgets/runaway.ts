@@ -68,7 +68,8 @@ export function runawayChecks(core: Core, ledger: Ledger): Feature {
       if (asked?.call) return askForCall(step, asked.call, asked.question);
       const concern = concernOf(run);
       if (!concern) return undefined;
-      if (run.origin !== "user") return step.save(() => giveUp(run, concern));
+      const isUnattended = run.origin !== "user" || core.features.some((feature) => feature.isUnattended?.(agent));
+      if (isUnattended) return step.save(() => giveUp(run, concern));
       return askForCall(step, `after-${agent.head}`, { kind: "check-in", ...concern });
     },
 

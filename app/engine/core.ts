@@ -52,6 +52,8 @@ export interface Feature {
   groups?(agent: AgentRow): ToolGroup[];
   /** Says which tools, of any feature, this agent must not have. */
   withholds?(agent: AgentRow): ((tool: string) => boolean) | undefined;
+  /** True if nobody is to be asked on this agent's behalf. */
+  isUnattended?(agent: AgentRow): boolean;
   /** Adds to what clients are told of an agent. */
   describe?(agent: AgentRow): Partial<Agent> | undefined;
   /** Work of an agent's that outlives its runs. Wake the agent when some of it ends. */

@@ -37,6 +37,10 @@ export function admit(core: Core, { agent, cause, ended }: Invocation): void {
   if (ended.aborted || (isStopping && core.calls.isOpen(agent, cause))) throw new InvocationEnded();
 }
 
+export function hasBackground(core: Core, agent: string): boolean {
+  return core.features.some((feature) => feature.background?.isRunning(agent));
+}
+
 /** Lasting scoops and background commands are left out, unless `background` is set. */
 interface Depth {
   background?: boolean;
@@ -77,7 +81,7 @@ export function openHandle(core: Core, invocation: Invocation, agent: string) {
     };
   }
 
-  const hasBackground = () => core.features.some((feature) => feature.background?.isRunning(agent));
+  const isBusyBehind = ({ background }: Depth) => background && hasBackground(core, agent);
 
   return {
     submission,
@@ -101,11 +105,11 @@ export function openHandle(core: Core, invocation: Invocation, agent: string) {
         beginStopping(core, agent);
         return getAgent(core, agent).run;
       });
-      await until(() => (core.runs.get(run)?.state !== "stopping" && !(background && hasBackground())) || undefined);
+      await until(() => (core.runs.get(run)?.state !== "stopping" && !isBusyBehind({ background })) || undefined);
     },
 
     async waitForIdle({ background }: Depth = {}): Promise<void> {
-      await until(() => (!isOpen(core.runs.latest(agent)) && !(background && hasBackground())) || undefined);
+      await until(() => (!isOpen(core.runs.latest(agent)) && !isBusyBehind({ background })) || undefined);
     },
   };
 }

@@ -12,6 +12,9 @@ export function scoopSections({ core, home }: Counter, { id, name, cone, depth, 
   const identity = [
     `You are ${name} (${handleOf(id)}), a scoop working for the cone ${getAgent(core, cone).name}. Your own folder is ${ownFolder(home, id)}.`,
     "Your last message in each turn is your report, and all that the asker sees: make it complete, and lead with the answer.",
+    depth === 0
+      ? "Run what your report depends on in the foreground, with a long enough timeout."
+      : "Your background commands end with your turn, so run what your report depends on in the foreground.",
     depth === 0 && 'On long work, tell of progress with `agent send parent "NOTE"` in bash.',
     reach.commands && `You may run only these commands: ${reach.commands.join(", ") || "none"}.`,
     brief.noEscalate

@@ -1,6 +1,7 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { forever } from "../../e2e/support/in-process.ts";
+import { bash, forever } from "../../e2e/support/in-process.ts";
 import { calling, startScoopRig } from "../../e2e/support/scoops.ts";
 
 const spawn = (name, more) => calling("scoop_scoop", { name, prompt: "Work", ...more });
@@ -72,6 +73,29 @@ test("a scoop that fails leaves no request hanging, and can be fed again", async
   await rig.ask("Try again");
   await rig.rest();
   expect(fileOf((await rig.licks("scoop-notify"))[2])).toBe("Mended.\n");
+});
+
+/** A scoop that has reported, and whose command goes on until a file `go` appears. */
+async function leaveBuilding(last = { text: "The build is over." }) {
+  const build = bash("until [ -e go ]; do sleep 0.05; done", { background: true });
+  const a = [{ calls: [build] }, { text: "Building." }, last];
+  const rig = await startScoopRig({ cone: [{ calls: [spawn("A")] }], a });
+  await rig.ask("Go");
+  await rig.rest();
+  return { rig, finish: () => writeFileSync(join(rig.folder, "go"), "") };
+}
+
+test.each([
+  ["by itself", ({ finish }) => finish()],
+  ["with the host", ({ rig }) => rig.restart()],
+])("a report says that a command still runs, and the real answer follows when that ends %s", async (_, end) => {
+  const { rig, finish } = await leaveBuilding();
+  await end({ rig, finish });
+  await rig.until(async () => (await rig.licks("scoop-notify")).length === 2);
+  expect((await rig.licks("scoop-notify")).map(fileOf)).toEqual([
+    expect.stringMatching(/^\[Not final.*\nBuilding\.\n$/),
+    "The build is over.\n",
+  ]);
 });
 
 test("a mute holds completions back until the unmute returns them, but lets a failure through", async () => {

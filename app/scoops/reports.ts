@@ -1,5 +1,6 @@
 import type { ReportStatus } from "../contract/scoops.ts";
 import { getAgent } from "../engine/agents.ts";
+import { hasBackground } from "../engine/handles.ts";
 import { outcomeOf } from "../engine/outcomes.ts";
 import { markWithdrawn } from "../engine/queue.ts";
 import type { InputRow } from "../store/inputs.ts";
@@ -16,11 +17,22 @@ type Answer = Pick<Report, "status" | "report" | "answeredIn">;
 
 const STATUSES: Partial<Record<RunRow["state"], ReportStatus>> = { done: "completed", failed: "failed" };
 
+const STILL_RUNNING = "[Not final: it has work running in the background, and reports again when that ends.]";
+
+/** The end of background work that a request set going continues that request, so its asker hears what comes of it. */
+export function continueRequest({ core, requests }: Counter, { id, agent, body, cause, wakes }: InputRow): void {
+  if (body.kind !== "lick" || body.lick.channel !== "bash" || cause === null || !wakes) return;
+  const { run } = core.entries.get(Number.parseInt(cause, 10));
+  const served = run === null ? [] : core.inputs.placedIn(run).flatMap((input) => requests.get(input.id) ?? []);
+  const first = served.find(({ asker }) => asker !== null) ?? served[0];
+  if (first) requests.insert({ id, scoop: agent, asker: first.asker });
+}
+
 /** A run that failed or was stopped may be retried, and then reports again with what came of that. */
 export function reportRun(counter: Counter, scoop: ScoopRow, run: RunRow): void {
   const { core, requests } = counter;
   const answered = core.inputs.placedIn(run.id).flatMap(({ id }) => requests.get(id) ?? []);
-  if (answered[0]) record(counter, scoop, answered, answerOf(counter, run, answered[0].id));
+  if (answered[0]) record(counter, scoop, answered, answerOf(counter, scoop, run, answered[0].id));
 
   // Only the user can release a held scoop, and whoever asked would wait for that unknowing.
   if (!getAgent(core, scoop.id).held) return;
@@ -42,12 +54,15 @@ function outcomeText(failureJson: string | null): string {
   return `${message} ${detail}`.trim();
 }
 
-function answerOf({ core }: Counter, run: RunRow, input: number): Answer {
+function answerOf({ core }: Counter, scoop: ScoopRow, run: RunRow, input: number): Answer {
   const status = STATUSES[run.state] ?? "stopped";
   const said = outcomeOf(core, input)?.answer ?? "";
   const lead = { completed: "", failed: outcomeText(run.failure), stopped: "Stopped before it finished." }[status];
   const report = lead && said ? `${lead}\n\nIts last words, which are not an answer:\n${said}` : lead || said;
-  return { status, report: report || "It finished without saying anything.", answeredIn: run.id };
+  // Holding the report back instead would leave whoever asked for a server waiting for ever.
+  const goesOn = status === "completed" && scoop.depth === 0 && hasBackground(core, scoop.id);
+  const text = report || "It finished without saying anything.";
+  return { status, report: goesOn ? `${STILL_RUNNING}\n${text}` : text, answeredIn: run.id };
 }
 
 function record(counter: Counter, scoop: ScoopRow, requests: RequestRow[], answer: Answer): void {

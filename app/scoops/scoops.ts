@@ -11,7 +11,7 @@ import { CONES_ONLY } from "./given-tools.ts";
 import { dropScoop } from "./life.ts";
 import { openOrders, type Suppliers } from "./orders.ts";
 import { DELEGATING, scoopSections } from "./prompt.ts";
-import { reportRun, reportWithdrawn } from "./reports.ts";
+import { continueRequest, reportRun, reportWithdrawn } from "./reports.ts";
 import { requestRows } from "./request-rows.ts";
 import { handleOf, scoopRows } from "./scoop-rows.ts";
 import { sudoRequests } from "./sudo.ts";
@@ -57,6 +57,8 @@ export function openScoops(parts: Pick<Counter, "core" | "home" | "outbox">, sup
 
     omits: ({ id }) => (scoops.get(id)?.brief.minimal ? ["skills", "memories", "project-notes"] : undefined),
 
+    isUnattended: ({ id }) => scoops.get(id)?.brief.noEscalate === true,
+
     async sections({ id, folder }) {
       const scoop = scoops.get(id);
       if (scoop) return scoopSections(counter, scoop);
@@ -69,6 +71,10 @@ export function openScoops(parts: Pick<Counter, "core" | "home" | "outbox">, sup
       const { cone, parent, state, depth, muted, brief } = scoop;
       const facts = { cone, parent, state, oneShot: depth > 0, muted: muted === 1, role: brief.role?.name ?? null };
       return { scoop: { ...facts, handle: handleOf(id), ownFolder: ownFolder(home, id) } };
+    },
+
+    onPlaced(input) {
+      if (scoops.get(input.agent)) continueRequest(counter, input);
     },
 
     onRunEnded(run) {
