@@ -65,7 +65,7 @@ export function readPasted(pasted: string): [string, unknown][] {
   for (const [name, written] of servers) {
     const config = readConfig(written);
     if (typeof config === "string")
-      throw new ParlorError("invalid", `Nothing was added, because of ${name}. ${config}`);
+      throw new ParlorError("invalid", `Nothing was added, because of the server "${name}". ${config}`);
   }
   return servers;
 }

@@ -17,7 +17,7 @@ interface Grant {
 }
 
 /** The library would print to the console, where nothing is masked. What matters reaches us as an error. */
-export const SILENT = { debug() {}, info() {}, warn() {}, error() {} };
+export const SILENT = { debug() {}, warn() {} };
 
 export type Credentials = Awaited<ReturnType<typeof openCredentials>>;
 

@@ -123,7 +123,7 @@ test("a missing, mute, silent or mistyped server holds up no turn and no other s
     wrong: { command: "node", args: "one two" },
   });
   expect((await rig.use("load_tools", { group: "gone" })).text).toMatch(
-    /did not start.*no-such-program-here.*not found/,
+    /did not start.*no-such-program-here.*is not installed/,
   );
   const input = await rig.begin("load_tools", { group: "mute" });
   await untilMcp(rig, ([, mute]) => mute.state === "starting");

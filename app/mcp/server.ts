@@ -14,7 +14,7 @@ export const START_PATIENCE_MS = 15_000;
 const MAX_FAILURES = 3;
 export const FAILURE_WINDOW_MS = 60_000;
 /** Each may be a whole browser. */
-const MAX_OWN_PROCESSES = 17;
+const MAX_OWN_PROCESSES = 16;
 /** An agent's own process is ended after this long unused. A shared one may hold state for others, and stays. */
 export const OWN_IDLE_MS = 30 * 60_000;
 /** An error may quote a whole web page. */

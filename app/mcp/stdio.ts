@@ -9,6 +9,8 @@ import { within } from "../shell/child.ts";
 export const MAX_MESSAGE_BYTES = 32 * 1024 ** 2;
 /** Longer than the guard takes to reach KILL. */
 const END_GRACE_MS = 2_000;
+/** How a shell exits when a program is missing. */
+const NOT_FOUND = 127;
 
 /**
  * Leaves a guard in the server's process group, and becomes the server. The guard waits on a pipe that only the host
@@ -67,7 +69,8 @@ export function stdioTransport({ command, args, env, cwd, onOutput, onExit }: La
       child.on("error", (error) => onOutput(`${error.message}\n`));
       child.once("exit", () => void transport.close());
       child.once("close", (code, signal) => {
-        onExit(signal ? `It was ended by ${signal}.` : `It exited with code ${code}.`);
+        if (code === NOT_FOUND) onExit(`${command}, or a program that it needs, is not installed or not on PATH.`);
+        else onExit(signal ? `It was ended by ${signal}.` : `It exited with code ${code}.`);
         transport.onclose?.();
         closed.resolve();
       });

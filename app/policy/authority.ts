@@ -6,7 +6,7 @@ import type { Home } from "../home.ts";
 import type { AgentRow } from "../store/agents.ts";
 import { isInside, realOnce, realOrSame } from "./paths.ts";
 
-/** Of Parlor's own folder, all that an agent sees. */
+/** Of Parlor's own folder, all that an agent sees besides its skills. */
 const READ_IN_HOME = ["agents", "bin", "scoops", "sessions"];
 const WRITTEN_IN_HOME = ["shared", "licks"];
 
