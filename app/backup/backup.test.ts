@@ -103,6 +103,19 @@ test("a restored home neither ends the original's command nor repeats its work",
   expect(readFileSync(join(rig.folder, "log"), "utf8")).toBe("ran\n");
 });
 
+test("a scoop restored into another home writes its folder there, and not the original's", async () => {
+  const rig = await startWithBackup();
+  await rig.call("delegate.spawn", { name: "Helper", folder: rig.folder, prompt: "Work" });
+  await rig.call("delegate.wait", { handles: ["helper"], timeoutMs: 1000 });
+  await rig.backUp();
+
+  const second = await openRestored(rig.file);
+  const [here, there] = [second, rig].map(({ home }) => join(home.root, "scoops/helper/note"));
+  second.model.script({ calls: [bash(`touch ${here} ${there}`)] });
+  await second.ask("Write", { to: "scoop:helper" });
+  expect([here, there].map(existsSync)).toEqual([true, false]);
+});
+
 test("a scoop that was working does not wake its restored cone", async () => {
   const rig = await startWithBackup();
   rig.model.script({ calls: [{ name: "scoop_scoop", input: { name: "Helper", prompt: "Work" } }] });

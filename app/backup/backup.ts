@@ -81,7 +81,12 @@ function takeSnapshot(database: string, copy: string): void {
 
 async function fill(archive: Pack, snapshot: string, { home, withKeys, signal }: Backup): Promise<void> {
   const nameOf = (path: string) => relative(home.root, path).replaceAll(sep, "/");
-  const manifest: Manifest = { format: FORMAT, madeAt: new Date().toISOString(), keys: withKeys };
+  const manifest: Manifest = {
+    format: FORMAT,
+    madeAt: new Date().toISOString(),
+    keys: withKeys,
+    home: realOrSame(home.root),
+  };
   archive.entry({ name: MANIFEST_NAME }, JSON.stringify(manifest));
   await addFile(archive, nameOf(home.database), await realpath(snapshot), signal);
   for await (const { path, type } of homeFiles(home, withKeys)) {

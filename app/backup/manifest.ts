@@ -8,7 +8,12 @@ export const FORMAT = 1;
 /** Whatever is larger under that name is not ours, and is not read into memory. */
 const MAX_MANIFEST_BYTES = 10_000;
 
-const schema = z.object({ format: z.int(), madeAt: z.string().optional(), keys: z.boolean().optional() });
+const schema = z.object({
+  format: z.int(),
+  madeAt: z.string().optional(),
+  keys: z.boolean().optional(),
+  home: z.string().optional(),
+});
 
 export type Manifest = z.output<typeof schema>;
 export type Member = Extract extends AsyncIterable<infer Item> ? Item : never;

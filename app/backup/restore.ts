@@ -4,11 +4,13 @@ import { basename, join } from "node:path";
 import Database from "better-sqlite3";
 import { messageOf, ParlorError } from "../contract/errors.ts";
 import { type Home, locateHome } from "../home.ts";
+import { realOrSame } from "../policy/paths.ts";
 import { migrate } from "../store/migrate.ts";
 import { MIGRATIONS } from "../store/migrations/index.ts";
 import { syncFolder } from "../store/write-atomically.ts";
 import { unlessGone } from "./home-files.ts";
 import type { Manifest } from "./manifest.ts";
+import { type Move, rehomeScoops } from "./rehome.ts";
 import { fromNewerParlor, unpack } from "./unpack.ts";
 
 const STAGING_PREFIX = ".restoring-";
@@ -27,6 +29,8 @@ const LET_GO = `
   UPDATE runs SET state = 'stopping', resumes = 0 WHERE state = 'running';
   UPDATE agents SET held = 1
   WHERE run IN (SELECT id FROM runs WHERE state = 'stopping') OR id IN (SELECT agent FROM inputs WHERE state = 'queued' AND wakes);
+  -- The end of its background command would wake a scoop.
+  UPDATE agents SET held = 1 WHERE cone IS NOT NULL AND id IN (SELECT agent FROM background_commands);
   -- A stopped scoop's report, or the end of a wait, would wake the cone.
   UPDATE agents SET held = 1 WHERE id IN (SELECT cone FROM agents WHERE held UNION SELECT agent FROM scoop_waits);`;
 
@@ -45,7 +49,10 @@ export async function restore(home: Home, file: string, signal: AbortSignal): Pr
   const moved: string[] = [];
   try {
     const manifest = await unpack(file, staging, signal);
-    const stopped = prepareDatabase(locateHome({ PARLOR_HOME: staging }).database, file);
+    const stopped = prepareDatabase(locateHome({ PARLOR_HOME: staging }).database, file, {
+      from: manifest.home,
+      to: realOrSame(home.root),
+    });
     await demandEmpty(home);
     await chmod(home.root, 0o700);
     // The database comes last: without it, no host takes this for a whole home.
@@ -77,7 +84,7 @@ async function removeStaging({ root }: Home): Promise<void> {
     if (name.startsWith(STAGING_PREFIX)) await rm(join(root, name), { recursive: true, force: true });
 }
 
-function prepareDatabase(database: string, file: string): string[] {
+function prepareDatabase(database: string, file: string, move: Move): string[] {
   if (!existsSync(database)) throw new Error("it holds no database");
   const db = new Database(database);
   try {
@@ -85,6 +92,7 @@ function prepareDatabase(database: string, file: string): string[] {
     if (db.pragma("quick_check(1)", { simple: true }) !== "ok") throw new Error("its database fails its check");
     migrate(db);
     db.exec(LET_GO);
+    rehomeScoops(db, move);
     return db
       .prepare<[], string>("SELECT name FROM agents WHERE held AND NOT archived AND cone IS NULL ORDER BY rowid")
       .pluck()
