@@ -72,3 +72,11 @@ test.each([
   expect((await shell.call("delegate.answer", {})).failure.reason).toBe(`budget-${measure}`);
   expect(rig.model.requests).toEqual([]);
 });
+
+test("a dropped scoop's spend leaves cost, and stays in cost --all", async () => {
+  const rig = await fanOut([scoop("Frugal", { budget: { usd: 0.6 } })]);
+  await rig.call("scoops.drop", { to: "scoop:frugal" });
+  expect(await rig.call("usage.cost", {})).toMatchObject({ totalUsd: 0, agents: [{ id: "cone" }] });
+  const { totalUsd, agents } = await rig.call("usage.cost", { all: true });
+  expect([totalUsd, agents[1].state]).toEqual([expect.closeTo(0.6), "dropped"]);
+});

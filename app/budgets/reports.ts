@@ -15,7 +15,7 @@ export function costReport(core: Core, all: boolean): CostReport {
   const gone = all ? core.usage.spenders().filter(({ id }) => !present.has(id)) : [];
   const agents = [...present.values(), ...gone].flatMap(({ id, name }): AgentCost | [] => {
     const agent = present.get(id);
-    const state = !agent ? "dropped" : agent.archived ? "archived" : "live";
+    const state = agent && !agent.archived ? "live" : agent?.cone === null ? "archived" : "dropped";
     if (state !== "live" && !all) return [];
     const spend = core.usage.ofAgent(id);
     const source = /^([^:]+):/.exec(id)?.[1] ?? "cone";
