@@ -5,6 +5,12 @@ import type { Log } from "../log.ts";
 import { type Admit, serveLines } from "../sockets/line-server.ts";
 import { newToken } from "../sockets/token.ts";
 
+/**
+ * Against the descriptors and memory that a runaway script can take from the host. The user's socket has no such limit:
+ * their one-shots queue on it, and must not shut out the command that would stop them.
+ */
+const MAX_CONNECTIONS = 128;
+
 /** Whose command holds a token. */
 export interface Holder {
   agent: string;
@@ -35,7 +41,7 @@ export async function openTokens(home: Home, log: Log, connectAs: ConnectAs) {
     pass.hangUps.add(close);
     return { receive: connection.receive, close };
   };
-  const { socket, close } = await serveLines(home.agentSocket, admit, log);
+  const { socket, close } = await serveLines(home.agentSocket, admit, log, MAX_CONNECTIONS);
 
   return {
     /** Alone in its folder, which a sandbox can therefore bind, read-only. */

@@ -14,8 +14,6 @@ import { newToken } from "./token.ts";
 const MAX_SOCKET_PATH_BYTES = 103;
 /** All that a caller can make the host hold before it has shown a token. */
 const MAX_TOKEN_LINE_BYTES = 256;
-/** More than any script has open, against the descriptors and memory that a runaway one can take from the host. */
-const MAX_CONNECTIONS = 128;
 const SOCKET_NAME = "parlor.sock";
 /** Not the system's temporary folder, whose path may itself be too long. */
 const SPARE_FOLDER_PREFIX = "/tmp/parlor-socket-";
@@ -24,10 +22,10 @@ const SPARE_FOLDER_PREFIX = "/tmp/parlor-socket-";
 export type Admit = (token: string, send: (json: string) => void, hangUp: () => void) => Connection | undefined;
 
 /** Serves the API on a socket in `folder`, a JSON text a line after the token. Only a home's one host may call this. */
-export async function serveLines(folder: string, admit: Admit, log: Log) {
+export async function serveLines(folder: string, admit: Admit, log: Log, maxConnections = Infinity) {
   const socket = await freeSocketPath(folder);
   const server = createServer((client) => attend(client, admit));
-  server.maxConnections = MAX_CONNECTIONS;
+  server.maxConnections = maxConnections;
   const hangUp = hangUpLater(server);
   await once(server.listen(socket), "listening");
   server.on("error", (error) => log("A local socket failed to accept a connection.", error));
