@@ -75,6 +75,24 @@ test("a scoop that fails leaves no request hanging, and can be fed again", async
   expect(fileOf((await rig.licks("scoop-notify"))[2])).toBe("Mended.\n");
 });
 
+test("stop --all wakes nobody, also of a retried scoop, and a retry that finishes does", async () => {
+  const a = [{ hold: forever() }];
+  const rig = await startScoopRig({ cone: [{ calls: [spawn("A")] }], a });
+  await rig.ask("Go");
+  await rig.call("agent.stop", { to: "scoop:a" });
+  await rig.rest();
+  const before = (await rig.entries()).length;
+  await rig.call("agent.retry", { to: "scoop:a" });
+  await rig.call("licks.stopAll", {});
+  await rig.rest();
+  expect(await rig.entries()).toHaveLength(before);
+
+  a.length = 0;
+  await rig.call("agent.retry", { to: "scoop:a" });
+  await rig.rest();
+  expect((await rig.licks("scoop-notify")).at(-1).line).toBe("[scoop A completed]");
+});
+
 /** A scoop that has reported, and whose command goes on until a file `go` appears. */
 async function leaveBuilding(last = { text: "The build is over." }) {
   const build = bash("until [ -e go ]; do sleep 0.05; done", { background: true });

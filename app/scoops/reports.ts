@@ -28,7 +28,12 @@ export function continueRequest({ core, requests }: Counter, { id, agent, body, 
   if (first) requests.insert({ id, scoop: agent, asker: first.asker });
 }
 
-/** A run that failed or was stopped may be retried, and then reports again with what came of that. */
+/** A run that failed or was stopped may be retried. Its requests are then open again, and get another report. */
+export function reopenRequests({ core, requests }: Counter, run: RunRow): void {
+  const open = { status: null, report: null, answeredIn: null, quiet: 0, kept: 0, lick: null } as const;
+  for (const { id } of core.inputs.placedIn(run.id)) requests.update(id, open);
+}
+
 export function reportRun(counter: Counter, scoop: ScoopRow, run: RunRow): void {
   const { core, requests } = counter;
   const answered = core.inputs.placedIn(run.id).flatMap(({ id }) => requests.get(id) ?? []);

@@ -11,7 +11,7 @@ import { CONES_ONLY } from "./given-tools.ts";
 import { dropScoop } from "./life.ts";
 import { openOrders, type Suppliers } from "./orders.ts";
 import { DELEGATING, scoopSections } from "./prompt.ts";
-import { continueRequest, reportRun, reportWithdrawn } from "./reports.ts";
+import { continueRequest, reopenRequests, reportRun, reportWithdrawn } from "./reports.ts";
 import { requestRows } from "./request-rows.ts";
 import { handleOf, scoopRows } from "./scoop-rows.ts";
 import { sudoRequests } from "./sudo.ts";
@@ -75,6 +75,10 @@ export function openScoops(parts: Pick<Counter, "core" | "home" | "outbox">, sup
 
     onPlaced(input) {
       if (scoops.get(input.agent)) continueRequest(counter, input);
+    },
+
+    onReopened(run) {
+      if (scoops.get(run.agent)) reopenRequests(counter, run);
     },
 
     onRunEnded(run) {
