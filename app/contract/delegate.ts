@@ -42,4 +42,6 @@ export interface ScoopAnswer {
   /** `idle`: it has never been given work. */
   status: ReportStatus | "unfinished" | "idle";
   answer: string;
+  /** The named cause of a failure, such as `budget-usd`. */
+  reason?: string;
 }

@@ -1,4 +1,5 @@
 import { setMaxListeners } from "node:events";
+import { failureOf } from "../budgets/over-budget.ts";
 import type { ScoopAnswer } from "../contract/delegate.ts";
 import type { Invocation } from "../engine/handles.ts";
 import { outcomeOf } from "../engine/outcomes.ts";
@@ -34,7 +35,13 @@ export async function awaitAnswers(
   } catch (error) {
     if (error !== late) throw error;
   }
-  return core.store.transaction(() => ids.map((id) => ({ handle: handleOf(id), ...takeAnswer(desk, by, id) })));
+  return core.store.transaction(() =>
+    ids.map((id) => {
+      const answer = takeAnswer(desk, by, id);
+      const reason = answer.status === "failed" ? failureOf(core.runs.latest(id))?.reason : undefined;
+      return { handle: handleOf(id), ...answer, reason };
+    }),
+  );
 }
 
 function takeAnswer(desk: Desk, { agent, cause }: Invocation, id: string): Omit<ScoopAnswer, "handle"> {

@@ -72,6 +72,9 @@ test("--schema prints valid JSON, and a budget ends a one-shot with its reason",
 
   const spent = await agent(["--max-turns", "1", "--no-persist-session", "-p", "Go on"]);
   expect(spent).toEqual({ code: 1, stdout: "", stderr: expect.stringMatching(/^budget-turns: /) });
+
+  await agent(["--async", "--name", "poor", "--max-tokens", "10", "-p", "Go"]);
+  expect(await agent(["wait", "poor"])).toMatchObject({ code: 1, stderr: "poor failed (budget-tokens).\n" });
 });
 
 test("a lasting scoop is started, listed, renamed, fed, awaited and stopped", async ({ agent, model }) => {

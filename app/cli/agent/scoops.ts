@@ -97,6 +97,8 @@ async function wait(handles: string[], { timeout, notify }: { timeout?: number; 
     failed: "failed",
     stopped: "was stopped",
   };
-  const sentences = answers.flatMap(({ handle, status }) => (troubles[status] ? `${handle} ${troubles[status]}.` : []));
+  const sentences = answers.flatMap(({ handle, status, reason }) =>
+    troubles[status] ? `${handle} ${troubles[status]}${reason ? ` (${reason})` : ""}.` : [],
+  );
   if (sentences.length > 0) throw new ParlorError("refused", sentences.join(" "));
 }
