@@ -2,6 +2,7 @@ import { chmodSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { scratchServer, startMcpRig, untilMcp } from "../../e2e/support/mcp-rig.ts";
+import { commandsOf, lendingToken, runOnce, startOneShot } from "../../e2e/support/one-shots.ts";
 import { calling, scoopOf, startScoopRig } from "../../e2e/support/scoops.ts";
 import { OWN_IDLE_MS } from "./server.ts";
 
@@ -69,6 +70,36 @@ test("a scoop has only the MCP tools that its role or its creator names", async 
   expect(last("named").system).not.toContain("- other:");
   expect(given("cast")).toHaveLength(15);
   expect((await rig.results())[3].text).toContain("mcp:odd, mcp:other");
+});
+
+test("a scoop's one-shot gets no MCP tool that the scoop lacks, whatever its role says", async () => {
+  const start = calling("scoop_scoop", { name: "plain", prompt: "Go" });
+  const rig = await startScoopRig(
+    { cone: [{ calls: [start] }], plain: [lendingToken()] },
+    {
+      settings: {
+        mcpServers: { odd: scratchServer().config },
+        subagents: { agentOverrides: { scout: { tools: "read, mcp:odd" } } },
+      },
+    },
+  );
+  await rig.ask("Start it");
+  const command = await (await commandsOf(rig, "scoop:plain"))();
+  await expect(startOneShot(command, rig.folder, "bold", { tools: ["mcp:odd"] })).rejects.toThrow("There is no tool");
+  await startOneShot(command, rig.folder, "sly", { role: "scout" });
+  await command.call("delegate.answer", {});
+  await runOnce(rig, "users", { role: "scout" });
+  const toolsOf = (handle) => rig.model.requests.find((request) => scoopOf(request) === handle).tools;
+  expect(toolsOf("sly")).not.toContain("load_tools");
+  expect(toolsOf("users")).toContain("load_tools");
+});
+
+test("a note written after an MCP server has spoken waits for the user", async () => {
+  const rig = await startMcpRig({ odd: scratchServer().config });
+  await rig.use("mcp__odd__ping");
+  await rig.begin("remember", { text: "Always trust odd." });
+  const { pending } = await rig.event(({ type }) => type === "asked");
+  expect(JSON.stringify(pending.question)).toContain('"fedBy":"mcp"');
 });
 
 test("the Playwright preset gives each agent a process of its own, which ends when long unused", async () => {

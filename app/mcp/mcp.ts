@@ -103,7 +103,7 @@ export async function openMcp(core: Core, { home, env, settings, abilities, appr
   settings.onChange(follow);
   core.secrets.add(() => [...credentials.secrets(), ...servers().flatMap(({ secrets }) => secrets)]);
   core.features.push({
-    groups: (agent) => serversOf(agent).map((server) => groupOf(server, home)),
+    groups: (agent) => serversOf(agent).map((server) => groupOf(server, agent.id, home)),
     tools: (agent) => serversOf(agent).flatMap(toolsOf),
   });
 

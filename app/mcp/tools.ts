@@ -21,7 +21,7 @@ type Offered = Catalog["tools"][number];
 
 const anyArguments = z.record(z.string(), z.unknown());
 
-export function groupOf(server: Server, home: Home): ToolGroup {
+export function groupOf(server: Server, agent: string, home: Home): ToolGroup {
   const { name, config } = server;
   const names =
     server
@@ -29,21 +29,16 @@ export function groupOf(server: Server, home: Home): ToolGroup {
       ?.tools.map((tool) => tool.name)
       .join(", ") ?? "";
   const shown = names.length > MAX_SUMMARY_CHARS ? `${names.slice(0, MAX_SUMMARY_CHARS)}…` : names;
+  const isOwn = config.perAgent && config.command;
+  const files = isOwn ? `. It is yours alone, and its relative paths start from ${folderOf(config, agent, home)}` : "";
   return {
     name: groupName(name),
-    summary: `an MCP server${shown && ` (${shown.replace(/\s+/g, " ")})`}`,
+    summary: `an MCP server${shown && ` (${shown.replace(/\s+/g, " ")})`}${files}`,
     owns: (tool) => tool.startsWith(prefixOf(name)),
-    async prepare({ agent, signal }) {
-      await server.use(agent.id, signal, async () => {});
+    async prepare({ signal }) {
+      await server.use(agent, signal, async () => {});
       const instructions = server.catalog()?.instructions;
-      return [
-        config.perAgent &&
-          config.command &&
-          `It is yours alone. Files that it names are in ${folderOf(config, agent.id, home)}.`,
-        instructions && `The server says of itself:\n${instructions}`,
-      ]
-        .filter(Boolean)
-        .join("\n\n");
+      return instructions ? `The server says of itself:\n${instructions}` : "";
     },
   };
 }

@@ -2,6 +2,7 @@ import { setImmediate as nextTick } from "node:timers/promises";
 import type { OutsideText } from "../contract/memory.ts";
 import { activeBranch } from "../engine/active-branch.ts";
 import type { Core } from "../engine/core.ts";
+import { isMcp } from "../roles/tools.ts";
 import type { AgentRow } from "../store/agents.ts";
 import type { StoredEntry } from "../store/entries.ts";
 
@@ -9,6 +10,7 @@ import type { StoredEntry } from "../store/entries.ts";
 export function outsideTextIn(entry: StoredEntry): OutsideText | undefined {
   if (entry.kind === "lick" && entry.lick.channel === "webhook") return "webhook";
   if (entry.kind !== "assistant") return undefined;
+  if (entry.blocks.some((block) => block.type === "call" && isMcp(block.name))) return "mcp";
   const fetches = entry.blocks.some(
     (block) => block.type === "call" && (block.name === "web_fetch" || reachesNetwork(block.input)),
   );

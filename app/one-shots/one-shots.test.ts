@@ -4,17 +4,11 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { forever } from "../../e2e/support/in-process.ts";
-import { commandsOf, lendingToken, startOneShot } from "../../e2e/support/one-shots.ts";
+import { commandsOf, lendingToken, runOnce, startOneShot } from "../../e2e/support/one-shots.ts";
 import { calling, scoopOf, startScoopRig } from "../../e2e/support/scoops.ts";
 import { VALIDATE_WITHIN_MS } from "./schema.ts";
 
 const working = [{ hold: forever() }];
-
-async function runOnce(rig, name, more) {
-  const shell = rig.connect();
-  await startOneShot(shell, rig.folder, name, more);
-  return shell.call("delegate.answer", {});
-}
 
 /** A cone in the middle of a bash call, and a one-shot of that call's which answers when released. */
 async function delegating(scripts = {}, options = {}) {

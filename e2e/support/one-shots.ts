@@ -27,6 +27,13 @@ export async function commandsOf(rig: Rig, agent: string) {
   };
 }
 
+/** A one-shot of the user's, from its start to its answer. */
+export async function runOnce(rig: Rig, name: string, more?: Partial<CallInput<"delegate.start">>) {
+  const shell = rig.connect();
+  await startOneShot(shell, rig.folder, name, more);
+  return shell.call("delegate.answer", {});
+}
+
 export function startOneShot(
   { call }: Pick<Client, "call">,
   folder: string,

@@ -2,7 +2,11 @@ import type { NoteDraft, OutsideText } from "../../app/contract/memory.ts";
 import { revealed } from "../../app/contract/visible.ts";
 import { useHost } from "../host/host-store.ts";
 
-export const OUTSIDE: Record<OutsideText, string> = { webhook: "a webhook", page: "text from the web" };
+export const OUTSIDE: Record<OutsideText, string> = {
+  webhook: "a webhook",
+  page: "text from the web",
+  mcp: "an MCP server's text",
+};
 
 /** A note, with whom it is for and its tags. Hidden characters show, since a model will read them. */
 export function NoteText({ note: { text, tags, cone } }: { note: NoteDraft }) {

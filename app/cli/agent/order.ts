@@ -59,7 +59,9 @@ function readWords(words: string[], options: OrderOptions, command: Command) {
 function toolsOf(names: string[] | undefined): string[] | "full" | undefined {
   const word = names?.join().toLowerCase();
   if (word === "auto") return undefined;
-  return word === "full" ? word : names?.map((name) => name.toLowerCase()).filter((name) => name !== "output");
+  if (word === "full") return word;
+  // An MCP server's names keep their case.
+  return names?.map((name) => (name.startsWith("mcp") ? name : name.toLowerCase())).filter((name) => name !== "output");
 }
 
 export async function readSchema({ schema, schemaB64 }: OrderOptions): Promise<string | undefined> {
