@@ -1,7 +1,7 @@
 import type { Agent } from "../contract/agents.ts";
 import type { CallOutput, RunResult } from "../contract/calls.ts";
 import { ParlorError } from "../contract/errors.ts";
-import { concerns, type Pending } from "../contract/pending.ts";
+import { concerns, isEcho, type Pending } from "../contract/pending.ts";
 import { amountInWords } from "../contract/usage.ts";
 import { revealedLine } from "../contract/visible.ts";
 import type { HostConnection } from "./connect.ts";
@@ -27,7 +27,7 @@ async function follow(host: HostConnection, { input, agent }: Receipt): Promise<
   const agents = new Map<string, Agent>();
   function name(pending: Pending) {
     const { id } = pending;
-    if (named.has(id) || !concerns(pending, agent, [...agents.values()])) return;
+    if (named.has(id) || isEcho(pending) || !concerns(pending, agent, [...agents.values()])) return;
     named.add(id);
     void nameQuestion(pending);
   }

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "../support/fixtures.ts";
+import { scoopOf } from "../support/scoop-of.ts";
 import { startSite, webFetch } from "../support/site.ts";
 
 async function parkedId({ child }) {
@@ -24,6 +25,17 @@ test("`send` names what it waits on, `pending` shows all of it, and it is settle
   expect((await host.run("approve", "--always", id)).stdout).toContain("Always allowed: this exact command");
   expect(await sending.done).toMatchObject({ code: 0, stdout: "Done.\n" });
   expect(await host.run("deny", id)).toMatchObject({ code: 1, stderr: `${id} was already allowed.\n` });
+});
+
+test("a scoop's request for more is listed once, although its cone is asked too", async ({ host, model }) => {
+  const write = { calls: [{ name: "write", input: { path: "~/diary.txt", content: "Dear diary" } }] };
+  const step = (request) => (scoopOf(request) ? write : { text: "Noted." });
+  model.script({ calls: [{ name: "scoop_scoop", input: { name: "A", prompt: "Write" } }] }, step, step, step);
+  await host.run("send", "Go.");
+  await expect.poll(async () => (await host.run("licks", "log")).stdout).toContain("sudo-request");
+  expect(JSON.parse((await host.run("pending", "--json")).stdout)).toMatchObject([
+    { agent: "scoop:a", kind: "approval" },
+  ]);
 });
 
 test("a plan is rejected with a note, and accepted from a file", async ({ host, model, folder }) => {

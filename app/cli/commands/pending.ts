@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
 import { ParlorError } from "../../contract/errors.ts";
-import type { Action, Pending, Question } from "../../contract/pending.ts";
+import { type Action, isEcho, type Pending, type Question } from "../../contract/pending.ts";
 import { commandRights, describeScope, SCOOPS_NETWORK, UNFENCED_WARNING } from "../../contract/permission-wording.ts";
 import { revealed, revealedLine } from "../../contract/visible.ts";
 import { callHost } from "../connect.ts";
@@ -61,7 +61,7 @@ async function answer(typed: string, words: string[]): Promise<void> {
 }
 
 async function list({ json }: Listing): Promise<void> {
-  const pending = await callHost("pending.list", {});
+  const pending = (await callHost("pending.list", {})).filter((one) => !isEcho(one));
   if (json)
     return printJson(pending.map((one) => ({ ...one, kind: one.question.kind, summary: one.question.summary })));
   if (pending.length === 0) return say("Nothing is waiting for you.");
