@@ -30,7 +30,7 @@ export type Rewinds = ReturnType<typeof openRewinds>;
 /** The journal and all that is built on it. Call `resume` before the engine resumes, and `close` after it has closed. */
 export function openRewinds(core: Core, { home, env, policy, unnoticed }: RewindOptions) {
   const folders = trackedFolders(policy, home, env);
-  const journal = openJournal(core, home, folders.isHidden);
+  const journal = openJournal(core, home, folders);
   const participants: Participant[] = [];
   const restoreFiles = createRestorer(journal, unnoticed);
   const rewinder = createRewinder(core, journal, participants, restoreFiles);

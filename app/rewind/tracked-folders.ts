@@ -25,7 +25,8 @@ export function trackedFolders(policy: Policy, home: Home, env: Environment) {
 
   return {
     /** Asked on the way down a tree, so only the top of a store has to answer. */
-    isHidden: (path: string) => secrets().paths.has(path) || isMirror(path),
+    isHidden: (path: string) => secrets().paths.has(path),
+    isMirror,
 
     /** Resolving the paths takes longer than a capture, so it is done once in a run, and when a grant is added. */
     of(agent: AgentRow): string[] {

@@ -46,6 +46,7 @@ export interface Ledger {
   /** Paths that Parlor itself is writing, and accounts for. */
   claims: Set<Set<string>>;
   isHidden(path: string): boolean;
+  isMirror(path: string): boolean;
   /** The most that one folder's index may hold. */
   roomBytes(heldBytes: number): number;
   closing: AbortSignal;
@@ -102,9 +103,9 @@ export async function capture(ledger: Ledger, root: Root, commands: Command[]): 
 
 /** Undefined if the watch vouches that nothing has happened. Leaves `root.bytes` without the findings. */
 async function look(ledger: Ledger, root: Root, keepTracking: boolean): Promise<Finding[] | undefined> {
-  const { index, isHidden, closing: signal } = ledger;
+  const { index, isHidden, isMirror, closing: signal } = ledger;
   const { path, watch } = root;
-  const terrain = { root: path, index, watch, isHidden, keepTracking, signal };
+  const terrain = { root: path, index, watch, isHidden, isMirror, keepTracking, signal };
   const inode = statsOf(onDisk(path))?.ino;
   // A folder above the root may have been moved, which raises no event in it.
   if (inode !== root.inode) watch.distrust();

@@ -25,7 +25,7 @@ const SHARE_PER_FOLDER = 1 / 4;
 export type Journal = ReturnType<typeof openJournal>;
 
 /** Learns what commands do to files, by capturing their folders just before each starts and when it ends. */
-export function openJournal(core: Core, home: Home, isHidden: Ledger["isHidden"]) {
+export function openJournal(core: Core, home: Home, { isHidden, isMirror }: Pick<Ledger, "isHidden" | "isMirror">) {
   const { store, clock } = core;
   const closing = new AbortController();
   const lock = pathLock();
@@ -38,6 +38,7 @@ export function openJournal(core: Core, home: Home, isHidden: Ledger["isHidden"]
   const ledger: Ledger = {
     core,
     isHidden,
+    isMirror,
     index: fileIndex(store),
     contents: openContents(store, home.journal),
     changes: changesTable(store),

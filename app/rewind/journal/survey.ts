@@ -32,6 +32,8 @@ export interface Terrain {
   watch: Watch;
   /** Whether agents are kept from reading a path. Such a file is never copied. */
   isHidden(path: string): boolean;
+  /** Whether only the host writes a path, so that a change to it is nobody's work. */
+  isMirror(path: string): boolean;
   /** What is tracked stays so, even if a command has just added it to a .gitignore. */
   keepTracking: boolean;
   signal: AbortSignal;
@@ -95,9 +97,9 @@ export async function survey(terrain: Terrain, dirty: Map<string, Set<string>> |
     blind: boolean,
     listed = true,
   ) {
-    if (isTemporary(name)) return;
-    await pause();
     const path = folder + sep + name;
+    if (isTemporary(name) || terrain.isMirror(path)) return;
+    await pause();
     const before = was?.version ?? ABSENT;
     const stats = listed ? statsIfAllowed(path) : undefined;
     const why = stats === "denied" ? "unreadable" : stats && reasonToSkip(path, name, stats, before, rules);
