@@ -67,7 +67,7 @@ export function lickHandlers({ core, engine, licks }: Services): HandlersOf<"lic
         throw new ParlorError("refused", `${trigger.name} is waiting for your yes. Resume it first.`);
       }
       const event = { ...eventOf(trigger), body: "The user fired it by hand." };
-      return transaction(() => ({ id: licks.channels[trigger.kind].raise(event).id }));
+      return transaction(() => outbox.release(licks.channels[trigger.kind].raise(event)));
     },
 
     "licks.endCommand": ({ id }) => licks.background.end(id),
@@ -94,6 +94,6 @@ export function lickHandlers({ core, engine, licks }: Services): HandlersOf<"lic
     },
 
     "licks.log": ({ limit }) => outbox.log.read(limit),
-    "licks.replay": ({ id }) => transaction(() => ({ id: outbox.replay(id, activeCone(core).id).id })),
+    "licks.replay": ({ id }) => transaction(() => outbox.release(outbox.replay(id, activeCone(core).id))),
   };
 }

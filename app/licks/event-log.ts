@@ -10,7 +10,7 @@ const MAX_OVERFLOW_BYTES = 256 * 1024 ** 2;
 /** Pruning reads the whole log, so it is done once in this many events. */
 export const PRUNE_EVERY = 100;
 
-export function openEventLog({ store, events, entries }: Core, rows: LickRows) {
+export function openEventLog({ store, events, entries, agents }: Core, rows: LickRows) {
   const { sql } = store;
   let announcing = false;
 
@@ -54,7 +54,7 @@ export function openEventLog({ store, events, entries }: Core, rows: LickRows) {
       ...{ id: lickId(row.id), agent, channel, source, at, note, entry },
       ...{ title: content.title, line: oneLine(content.line), count: content.count ?? 1 },
       severity: content.severity ?? null,
-      fate: row.fate === "waiting" && row.quiet ? "held" : row.fate,
+      fate: row.fate === "waiting" && (row.quiet || (agent !== null && agents.get(agent)?.held)) ? "held" : row.fate,
       run: entry !== null && agent !== null ? entries.get(entry).run : null,
       replayable: isReplayable(row),
     };

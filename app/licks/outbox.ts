@@ -1,5 +1,7 @@
 import { ParlorError } from "../contract/errors.ts";
 import type { Core, Feature } from "../engine/core.ts";
+import { describeQueue } from "../engine/queue.ts";
+import { startNextRun } from "../engine/runs.ts";
 import { askAbout, decisions, OUTCOMES } from "./decisions.ts";
 import { actionsOf, type ChannelRules, type LickEvent } from "./event.ts";
 import { openEventLog } from "./event-log.ts";
@@ -101,6 +103,25 @@ export function openOutbox(core: Core) {
       submitHead(post, lick);
     },
 
+    /** Puts a withdrawn lick back as it was: same id, same chain, and as quiet. */
+    reinstate(id: string): void {
+      const lick = rows.named(id);
+      if (lick?.fate !== "withdrawn") return;
+      rows.update(lick.id, { fate: "waiting", note: null, input: null });
+      submitHead(post, lick);
+      log.announce();
+    },
+
+    /** The user sent this lick by hand, which ends a hold as a message would. Held messages wait for their Retry. */
+    release({ id }: Receipt): { id: string } {
+      const agent = rows.named(id)?.agent;
+      if (agent && describeQueue(core, agent).length === 0) {
+        core.agents.update(agent, { held: 0 });
+        startNextRun(core, agent);
+      }
+      return { id };
+    },
+
     /** An agent's waiting licks will join its next run, and start none. */
     hold: (agent: string) => holdWaiting(post, agent),
 
@@ -113,7 +134,7 @@ export function openOutbox(core: Core) {
       return raise(lick.channel, { ...content, agent: lick.agent ?? fallback, source: lick.source });
     },
 
-    /** Raises a logged event again in its own chain, for a rewind or its undoing. Returns the new lick. */
+    /** Raises a logged event again in its own chain, for a rewind. Returns the new lick. */
     repeat(id: string): string | undefined {
       const lick = rows.named(id);
       if (!lick?.agent) return undefined;

@@ -3,7 +3,7 @@ import { append } from "../engine/transcript.ts";
 import type { Participant, Turns } from "../rewind/participant.ts";
 import type { InputRow } from "../store/inputs.ts";
 import { counted } from "../tools/text-size.ts";
-import { lickRows } from "./lick-rows.ts";
+import { lickId, lickRows } from "./lick-rows.ts";
 import type { Licks } from "./licks.ts";
 
 /** The channels whose events come from outside, and would not come again by themselves. */
@@ -13,6 +13,8 @@ interface Taken {
   jobs: { name: string; agent: string }[];
   /** Licks that told of dropped commands' ends. */
   withdrawn: string[];
+  /** Licks that tell again of older commands' ends. */
+  raised: string[];
 }
 
 const licksAmong = (inputs: InputRow[]) =>
@@ -21,24 +23,30 @@ const licksAmong = (inputs: InputRow[]) =>
 const say = (count: number, sentence: string) => (count > 0 ? [sentence] : []);
 
 /**
- * A rewind ends the background commands that the dropped turns started, and no lick tells of them. Other licks are
- * kept waiting by the agent's `held` flag, and the log keeps those that were read.
+ * A rewind ends the background commands that the dropped turns started, and no lick tells of them. The end of an older
+ * one is told again. Other licks are kept waiting by the agent's `held` flag, and the log keeps those that were read.
  */
-export function licksInRewinds(core: Core, { background, outbox }: Licks): Participant<Taken> {
+export function licksInRewinds(core: Core, { background, outbox, configuration }: Licks): Participant<Taken> {
   const { sql } = core.store;
   const rows = lickRows(core.store);
 
   function survey({ agent, runs, calls }: Turns) {
     const all = sql<{ id: number; agent: string; call: string }>("SELECT * FROM background_commands").all();
-    const queued = licksAmong(core.inputs.queued(agent.id));
-    const stale = queued.filter(({ channel, cause }) => channel === "bash" && calls.has(cause ?? ""));
-    const waiting = queued.length - stale.length;
-    const read = licksAmong(runs.flatMap(core.inputs.placedIn)).filter(({ channel }) => OUTSIDE.includes(channel));
+    const queued = rows.waitingFor(agent.id);
+    const theirs = queued.filter(({ content }) => calls.has(content.cause ?? ""));
+    const stale = theirs.flatMap(({ id, channel }) => (channel === "bash" ? lickId(id) : []));
+    const waiting = queued.length - theirs.length;
+    const expectsMore = configuration.triggers().some((trigger) => trigger.agent === agent.id && !trigger.paused);
+    const read = licksAmong(runs.flatMap(core.inputs.placedIn));
+    const outside = read.filter(({ channel }) => OUTSIDE.includes(channel)).length;
+    const olderEnds = read.filter(({ channel, cause }) => channel === "bash" && !calls.has(cause ?? ""));
     const sentences = [
-      ...say(waiting, `${counted(waiting, "lick")} will wait for your next message.`),
-      ...say(read.length, `${counted(read.length, "lick")} can be replayed from the log.`),
+      ...(expectsMore
+        ? ["Licks will wait for your next message."]
+        : say(waiting, `${counted(waiting, "lick")} will wait for your next message.`)),
+      ...say(outside, `${counted(outside, "lick")} can be replayed from the log.`),
     ];
-    return { jobs: all.filter(({ call }) => calls.has(call)), stale, sentences };
+    return { jobs: all.filter(({ call }) => calls.has(call)), stale, olderEnds, sentences };
   }
 
   return {
@@ -50,23 +58,25 @@ export function licksInRewinds(core: Core, { background, outbox }: Licks): Parti
     },
 
     apply(turns) {
-      const { jobs, stale, sentences } = survey(turns);
+      const { jobs, stale, olderEnds, sentences } = survey(turns);
       // Without its row, a command's end is told to nobody, also after a crash.
       for (const { id } of jobs) sql("DELETE FROM background_commands WHERE id = ?").run(id);
-      for (const { id } of stale) outbox.withdraw(id, "Its command was rewound.");
+      for (const id of stale) outbox.withdraw(id, "Its command was rewound.");
       return {
         said: [...say(jobs.length, `Stopped ${counted(jobs.length, "background command")}.`), ...sentences],
         taken: {
           jobs: jobs.map(({ id, agent }) => ({ name: `job-${id}`, agent })),
-          withdrawn: stale.map(({ id }) => id),
+          withdrawn: stale,
+          raised: olderEnds.flatMap(({ id }) => outbox.repeat(id) ?? []),
         },
       };
     },
 
     quiet: ({ jobs }) => Promise.allSettled(jobs.map(({ name, agent }) => background.end(name, agent))),
 
-    undo({ jobs, withdrawn }, agent) {
-      for (const id of withdrawn) if (rows.named(id)) outbox.replay(id, agent.id);
+    undo({ jobs, withdrawn, raised }, agent) {
+      for (const id of raised) outbox.withdraw(id, "The rewind was undone.");
+      for (const id of withdrawn) outbox.reinstate(id);
       const own = jobs.flatMap((job) => (job.agent === agent.id ? job.name : []));
       if (own.length > 0) append(core, agent.id, { kind: "note", text: `The user has stopped ${own.join(", ")}.` });
       return say(jobs.length, "Stopped background commands are not started again.");

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { bash } from "../../e2e/support/in-process.ts";
+import { bash, forever } from "../../e2e/support/in-process.ts";
 import { configure, licksIn, loggedEvents, nextLick, runEnds } from "../../e2e/support/licks.ts";
 import { startProject, writes } from "../../e2e/support/rewinding.ts";
 
@@ -29,7 +29,7 @@ test.each([0, 2, 3])(
   },
 );
 
-test("a turn that a lick began is rewound, its event can be replayed, and new licks wait for the user", async () => {
+test("a turn that a lick began is rewound, new licks wait for the user, and its event can be replayed", async () => {
   const rig = await startProject();
   await configure(rig, "crontab", "@yearly brief cone Write the brief\n");
   rig.script(writes("brief.md", "1"));
@@ -37,14 +37,50 @@ test("a turn that a lick began is rewound, its event can be replayed, and new li
   await runEnds(rig);
 
   expect(await rig.call("rewind.apply", {})).toMatchObject({
-    notice: "Rewound 1 turn. 1 lick can be replayed from the log. Restored 1 file.",
+    notice:
+      "Rewound 1 turn. Licks will wait for your next message. 1 lick can be replayed from the log. Restored 1 file.",
     prompt: { text: "" },
   });
-  const [{ id }] = await loggedEvents(rig);
-  await rig.call("licks.replay", { id });
-  expect((await rig.call("cones.list", {})).cones[0].status).toBe("idle");
+  const { webhooks } = await configure(rig, "webhooks/ci.json", { message: "Look at the build" });
+  await fetch(webhooks[0].url, { method: "POST" });
+  const [ran, later] = await loggedEvents(rig);
+  expect([later.fate, (await rig.call("cones.list", {})).cones[0].status]).toEqual(["held", "idle"]);
+
+  await rig.call("licks.replay", { id: ran.id });
+  expect(licksIn(await rig.model.request(2))).toEqual([
+    expect.stringContaining("Look at the build"),
+    expect.stringContaining("Write the brief"),
+  ]);
+});
+
+const UNTIL_GO = bash("until [ -e node_modules ]; do sleep 0.01; done", { background: true });
+const jobEnds = (rig) => licksIn(rig.model.requests.at(-1)).filter((lick) => lick.includes("job-1 finished"));
+
+test("a command's end that Stop held is still held after a rewind and its Undo", async () => {
+  const rig = await startProject();
+  rig.model.script({ calls: [UNTIL_GO] }, { hold: forever() });
+  await rig.send("Go");
+  await rig.model.request(1);
+  rig.put({ "node_modules/go": "" });
+  await expect.poll(() => loggedEvents(rig)).toHaveLength(1);
+  await rig.call("agent.stop", {});
+  await rig.call("rewind.apply", {});
+  await rig.call("rewind.undo", {});
+  expect(await loggedEvents(rig)).toMatchObject([{ fate: "held" }]);
   await rig.turn();
-  expect(rig.model.requests.slice(2).flatMap(licksIn)).toEqual([expect.stringContaining("Write the brief")]);
+  expect(jobEnds(rig)).toHaveLength(1);
+});
+
+test("the end of an older command, which only the dropped turn had read, is told again once", async () => {
+  const rig = await startProject();
+  await rig.turn(UNTIL_GO);
+  await runEnds(rig);
+  rig.put({ "node_modules/go": "" });
+  await runEnds(rig);
+  for (const step of ["apply", "apply", "undo", "undo", "apply"]) await rig.call(`rewind.${step}`, {});
+  expect(rig.model.requests).toHaveLength(3);
+  await rig.turn();
+  expect(jobEnds(rig)).toHaveLength(1);
 });
 
 test("what a turn set up in licks/ goes with it, and Undo does not pass for the user's yes", async () => {

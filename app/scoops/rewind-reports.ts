@@ -7,9 +7,8 @@ import type { Counter } from "./counter.ts";
 import { fileReport, reportPath } from "./folder.ts";
 import { passOn } from "./reports.ts";
 import type { Report, RequestRow } from "./request-rows.ts";
-import { ID_PREFIX } from "./scoop-rows.ts";
 import type { ScoopWait } from "./wait-rows.ts";
-import { beginWait } from "./waits.ts";
+import { endWaitIfDue } from "./waits.ts";
 
 /** What a rewind did to requests, reports and waits. */
 export interface Ledger {
@@ -22,10 +21,8 @@ export interface Ledger {
 
 const RETRACTED = "The user rewound the scoop's work on this request, so any earlier report of it no longer holds.";
 
-/** A wait's results, or the answer of a one-shot that outlived its command. No request's row stands behind these. */
-function isAnswer({ channel, source }: Pick<Lick, "channel" | "source">): boolean {
-  return channel === "scoop-wait" || (channel === "bash" && source.startsWith(ID_PREFIX));
-}
+/** No request's row stands behind a wait's results. */
+const isWaitResult = ({ channel }: Pick<Lick, "channel">) => channel === "scoop-wait";
 
 /** Do this before stopping anything, so that no stop is reported and no wait ends. */
 export function cancelRequests(counter: Counter, { agent, calls }: Turns, cancelled: InputRow[]): Ledger {
@@ -41,7 +38,7 @@ export function cancelRequests(counter: Counter, { agent, calls }: Turns, cancel
 
   const withdrawn = lickRows(core.store)
     .waitingFor(agent.id)
-    .filter((lick) => (lick.channel === "scoop-notify" || isAnswer(lick)) && calls.has(lick.content.cause ?? ""))
+    .filter((lick) => (lick.channel === "scoop-notify" || isWaitResult(lick)) && calls.has(lick.content.cause ?? ""))
     .map(({ id }) => lickId(id));
   for (const id of withdrawn) outbox.withdraw(id, "Its request was rewound.");
   return { requests, waits, withdrawn, raised: [] };
@@ -52,7 +49,7 @@ export function tellAgain(counter: Counter, { agent, runs, calls }: Turns, ledge
   const { core, requests, scoops } = counter;
   const placed = runs.flatMap(core.inputs.placedIn);
   const read = placed.flatMap(({ body, cause }) => (body.kind === "lick" && !calls.has(cause ?? "") ? body.lick : []));
-  ledger.raised.push(...read.filter(isAnswer).flatMap(({ id }) => counter.outbox.repeat(id) ?? []));
+  ledger.raised.push(...read.filter(isWaitResult).flatMap(({ id }) => counter.outbox.repeat(id) ?? []));
 
   const consumed = requests.carriedBy([...read.map(({ id }) => id), ...calls]);
   // In a scoop's own chat, the dropped turns may have answered someone.
@@ -88,15 +85,12 @@ export function restoreLedger(counter: Counter, { requests, waits, withdrawn, ra
   });
   for (const id of [...raised, ...since]) counter.outbox.withdraw(id, "The rewind was undone.");
 
-  const successors = new Map(withdrawn.map((id) => [id, counter.outbox.repeat(id)]));
+  for (const id of withdrawn) counter.outbox.reinstate(id);
   for (const request of requests) {
     if (!counter.core.inputs.get(request.id)) continue;
     counter.requests.insert(request);
-    counter.requests.update(request.id, { ...request, lick: successors.get(request.lick ?? "") ?? request.lick });
+    counter.requests.update(request.id, request);
     if (request.status !== null) fileReport(counter, request as Report);
   }
-  for (const wait of waits) {
-    const scoops = wait.scoops.flatMap((id) => counter.scoops.get(id) ?? []);
-    beginWait(counter, wait.agent, wait, scoops, wait.deadline);
-  }
+  for (const wait of waits) endWaitIfDue(counter, counter.waits.insert(wait));
 }

@@ -1,9 +1,11 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { bash } from "../../e2e/support/in-process.ts";
 import { commandsOf, lendingToken, startOneShot } from "../../e2e/support/one-shots.ts";
 import { writes } from "../../e2e/support/rewinding.ts";
 import { calling, scoopOf, startScoopRig } from "../../e2e/support/scoops.ts";
+import { waitRows } from "./wait-rows.ts";
 
 const does = (...calls) => ({ calls });
 const OK = { text: "Ok." };
@@ -170,4 +172,48 @@ test("a one-shot of a scoop's goes with the cone's turn, and so does what it wro
   await busy.reached;
   expect((await rig.call("rewind.apply", {})).restored).toEqual(["job.txt"]);
   expect((await scoop(rig, "job")).scoop.state).toBe("gone");
+});
+
+test("a hushed wait wakes nobody after a rewind and its Undo", async () => {
+  const busy = gate(OK);
+  const rig = await startScoopRig({ cone: [does(start("A")), OK, does(on("scoop_wait", "a")), OK], a: [busy.respond] });
+  await rig.ask("Start");
+  await rig.call("agent.send", { to: "scoop:a", text: "Mine" });
+  await busy.reached;
+  await rig.ask("Wait");
+  // As `stop --all` leaves it while the scoop is still stopping.
+  waitRows(rig.parlor().core.store).hush("cone");
+  await rig.call("rewind.apply", {});
+  await rig.call("rewind.undo", {});
+  busy.release();
+  await rig.rest();
+  expect(await rig.call("licks.log", { limit: 9 })).toMatchObject([{ channel: "scoop-wait", fate: "held" }]);
+});
+
+test.each([false, true])("an older scoop's command ends with its assignment (other work since: %s)", async (since) => {
+  const rig = await startScoopRig({
+    cone: [does(start("A"), on("scoop_mute", "a")), OK, does(feed("a", "Serve")), OK],
+    a: [does(bash("sleep 600", { background: true }))],
+  });
+  await rig.ask("Start");
+  await rig.ask("Feed");
+  await rig.rest();
+  if (since) await rig.ask("Mine", { to: "scoop:a" });
+  const { notice, left } = await rig.call("rewind.apply", {});
+  expect([notice, left]).toEqual([
+    "Rewound 1 turn. Stopped 1 background command. Cancelled the work given to scoop A.",
+    [],
+  ]);
+  await expect(rig.parlor().licks.background.end("job-1")).rejects.toThrow("not running");
+  expect(await rig.call("licks.log", { limit: 9 })).toEqual([]);
+});
+
+test("what the host writes in a scoop's folder during a command is not listed as the scoop's work", async () => {
+  const rig = await startScoopRig({
+    cone: [does(start("A", "Serve"), on("scoop_mute", "a")), OK],
+    a: [does(bash("sleep 600", { background: true }))],
+  });
+  await rig.ask("Go");
+  await rig.rest();
+  expect((await rig.call("rewind.apply", {})).left).toEqual([]);
 });

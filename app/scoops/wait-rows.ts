@@ -31,10 +31,12 @@ export function waitRows({ sql }: Store) {
     on: (scoop: string) =>
       sql<StoredWait>("SELECT * FROM scoop_waits WHERE instr(scoops, ?) > 0").all(JSON.stringify(scoop)).map(read),
 
-    insert: ({ agent, scoops, deadline, cause, chain }: Omit<ScoopWait, "id" | "quiet">) =>
+    insert: ({ agent, scoops, deadline, cause, chain, quiet }: Omit<ScoopWait, "id">) =>
       read(
-        sql("INSERT INTO scoop_waits (agent, scoops, deadline, cause, chain) VALUES (?, ?, ?, ?, ?) RETURNING *").get(
-          ...[agent, JSON.stringify(scoops), deadline, cause ?? null, chain ? JSON.stringify(chain) : null],
+        sql(
+          "INSERT INTO scoop_waits (agent, scoops, deadline, cause, chain, quiet) VALUES (?, ?, ?, ?, ?, ?) RETURNING *",
+        ).get(
+          ...[agent, JSON.stringify(scoops), deadline, cause ?? null, chain ? JSON.stringify(chain) : null, quiet],
         ) as StoredWait,
       ),
 

@@ -20,7 +20,7 @@ export function beginWait(
 ) {
   const { requests, outbox } = counter;
   const ids = scoops.map(({ id }) => id);
-  const wait = counter.waits.insert({ agent, scoops: ids, deadline, cause: by.cause, chain: by.chain });
+  const wait = counter.waits.insert({ agent, scoops: ids, deadline, cause: by.cause, chain: by.chain, quiet: 0 });
   // A quick scoop may have finished since it was asked. Its answer belongs with the others.
   for (const report of ids.flatMap((id) => requests.unread(id, agent))) {
     if (report.status === "failed" || !report.lick) continue;
