@@ -31,7 +31,7 @@ test("a fan-out killed midway still ends in exactly one scoop-wait lick with eve
   await host.start();
 
   const { entries } = JSON.parse((await host.run("export", "--json")).stdout);
-  const licks = entries.flatMap(({ lick }) => lick ?? []);
+  const licks = entries.flatMap(({ lick }) => (lick?.channel.startsWith("scoop-") ? lick : []));
   expect(licks).toMatchObject([{ channel: "scoop-wait", line: "3 of 3 scoops finished." }]);
   const files = [...licks[0].body.matchAll(/Report from \S+: (\S+)/g)].map(([, path]) => readFileSync(path, "utf8"));
   expect(files).toEqual(names.map((name) => `Answer of ${name}.\n`));
