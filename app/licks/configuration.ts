@@ -24,6 +24,8 @@ export interface ConfigurationParts {
   channels: Record<TriggerKind, Channel>;
   authority: Authority;
   atWork(): Suspect[];
+  /** The agents whose files a rewind is writing. */
+  restoring: ReadonlySet<string>;
   /** Gets every trigger, paused or not, after each change. */
   apply(triggers: Trigger[]): void;
 }
@@ -37,6 +39,7 @@ export function openConfiguration({
   channels,
   authority,
   atWork,
+  restoring,
   apply,
 }: ConfigurationParts) {
   const consent = openConsent(core, outbox, rows, authority, reload);
@@ -67,7 +70,7 @@ export function openConfiguration({
         ? []
         : core.store.transaction(() => {
             const triggers = reconcile({ core, home, rows, consent, suspectsOf, vouched }, definitions, problems);
-            tellOfProblems(core, channels, fewProblems(problems), suspectsOf);
+            tellOfProblems(core, channels, fewProblems(problems), suspectsOf, restoring);
             outbox.log.announce();
             // Before the commit's events, which may ask for another reading.
             current = { basis, triggers, problems: fewProblems(problems).map(({ text }) => text) };

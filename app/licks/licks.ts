@@ -44,7 +44,7 @@ export function openLicks(core: Core, { home, settings, authority }: LickOptions
   const restoring = new Set<string>();
   const background = openBackground(core, home, outbox, () => configuration.refresh());
   const atWork = () => agentsAtWork(core, [...restoring, ...background.agents()]);
-  const configuration = openConfiguration({ core, home, outbox, rows, channels, authority, atWork, apply });
+  const configuration = openConfiguration({ core, home, outbox, rows, channels, authority, atWork, restoring, apply });
   const stops: (() => void)[] = [];
   let closed = false;
   let onConfigured = (_: boolean) => {};

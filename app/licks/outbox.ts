@@ -8,7 +8,7 @@ import { openEventLog } from "./event-log.ts";
 import { MAX_PATHS_SHOWN } from "./form.ts";
 import { type LickRow, lickId, lickRows } from "./lick-rows.ts";
 import { keepPaths, merge } from "./merge.ts";
-import { abandonDecision, followInbox, holdWaiting, type Post, submitHead, takeOut, wakeHead } from "./queues.ts";
+import { abandonDecision, followInbox, type Post, submitHead, takeOut, wakeHead } from "./queues.ts";
 
 export type Outbox = ReturnType<typeof openOutbox>;
 export type Channel = ReturnType<Outbox["channel"]>;
@@ -121,9 +121,6 @@ export function openOutbox(core: Core) {
       }
       return { id };
     },
-
-    /** An agent's waiting licks will join its next run, and start none. */
-    hold: (agent: string) => holdWaiting(post, agent),
 
     /** Raises a logged event again, as the beginning of a chain. `fallback` receives it if its agent is gone. */
     replay(id: string, fallback: string): Receipt {

@@ -16,13 +16,14 @@ const identityOf = ({ text, about }: Problem) => hash("sha1", `${text.replace(/,
 
 /**
  * Raises one lick for each problem that is new. It goes to whoever may have caused it, so that a file's name
- * is no way to speak to another cone.
+ * is no way to speak to another cone. One that a rewind brings back is no news.
  */
 export function tellOfProblems(
   core: Core,
   channels: Record<TriggerKind, Channel>,
   problems: Problem[],
   suspectsOf: (file: string) => string[],
+  restoring: ReadonlySet<string>,
 ): void {
   const told = new Set(core.facts.get("lickProblems"));
   for (const problem of problems) {
@@ -30,6 +31,7 @@ export function tellOfProblems(
     told.add(identityOf(problem));
     const { kind, file, text, quiet } = problem;
     for (const agent of suspectsOf(file).length > 0 ? suspectsOf(file) : [activeCone(core).id]) {
+      if (restoring.has(agent)) continue;
       channels[kind].raise({
         ...{ agent, source: file, title: `Problem in licks/${file}`, severity: "error", alone: true, quiet },
         line: "An entry in licks/ does not work as written; the rest do. Mend it if it is yours, or tell the user.",

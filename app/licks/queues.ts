@@ -59,7 +59,7 @@ export function takeOut(post: Post, lick: LickRow, note: string): void {
   post.announce();
 }
 
-export function holdWaiting({ core, rows, announce }: Post, agent: string): void {
+function holdWaiting({ core, rows, announce }: Post, agent: string): void {
   rows.hold(agent);
   for (const { id, body } of core.inputs.queued(agent)) if (body.kind === "lick") core.inputs.update(id, { wakes: 0 });
   announce();

@@ -112,3 +112,13 @@ test("a rewind stops the dropped turns' background commands without a lick, and 
   const { files } = await rig.call("rewind.preview", {});
   expect(files.find(({ path }) => path === "older").why).toMatch(/in the background.*`echo 1 > older; sleep 600`/);
 });
+
+test("a mistake in licks/ that a rewind brings back raises no lick", async () => {
+  const rig = await startProject();
+  await configure(rig, "crontab", "every day\n");
+  await runEnds(rig);
+  await rig.turn(`echo '@daily brief' > ${join(rig.home.licks, "crontab")}`);
+  await rig.call("rewind.apply", {});
+  expect((await rig.call("licks.list", {})).problems).toHaveLength(1);
+  expect(await loggedEvents(rig)).toMatchObject([{ fate: "ran" }]);
+});
