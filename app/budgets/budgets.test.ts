@@ -97,9 +97,10 @@ test("a request waits while only a reservation is in its way, and is not charged
   rig.model.script({ text: "Thinking", hold: forever() });
   const first = await rig.send("One");
   await rig.model.request(0);
-  // Its first commit briefs the model, and its second says that it waits.
   const second = await rig.send("Two", { to });
-  await rig.crashAtCommit(2);
+  const waiting = rig.parlor().core.store.sql("SELECT run FROM resting_runs");
+  await expect.poll(() => waiting.all(), { timeout: 20_000 }).toHaveLength(1);
+  await rig.crash();
   expect((await rig.outcome(first)).outcome).toBe("done");
   expect((await rig.outcome(second)).outcome).toBe("done");
   const { agents } = await rig.call("usage.cost", {});
