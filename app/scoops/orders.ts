@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { extname, join } from "node:path";
 import { setAgentBudget } from "../budgets/scopes.ts";
 import { checkFolder, checkNameText } from "../cones/cones.ts";
