@@ -3,7 +3,9 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["{app,main,preload,renderer,e2e,scripts}/**/*.test.{ts,tsx}"],
-    testTimeout: 60_000,
+    maxWorkers: "100%",
+    // Generous: tests wait for events, so these only bound a failure on a loaded machine.
+    testTimeout: 120_000,
     hookTimeout: 60_000,
   },
 });

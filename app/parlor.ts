@@ -1,23 +1,8 @@
 import { chmod, mkdir } from "node:fs/promises";
 import type { HostAbilities } from "./abilities.ts";
-import { agentHandlers } from "./api/agents.ts";
-import { budgetHandlers } from "./api/budgets.ts";
-import { chatHandlers } from "./api/chat.ts";
-import { coneHandlers } from "./api/cones.ts";
+import { createHandlers } from "./api/api.ts";
 import { openConnection } from "./api/connection.ts";
-import { contextHandlers } from "./api/context.ts";
-import { delegateHandlers } from "./api/delegate.ts";
-import { grantHandlers } from "./api/grants.ts";
 import type { Handlers } from "./api/handlers.ts";
-import { hostHandlers } from "./api/host.ts";
-import { lickHandlers } from "./api/licks.ts";
-import { mcpHandlers } from "./api/mcp.ts";
-import { memoryHandlers } from "./api/memory.ts";
-import { rewindHandlers } from "./api/rewind.ts";
-import { scoopHandlers } from "./api/scoops.ts";
-import { skillHandlers } from "./api/skills.ts";
-import { terminalHandlers } from "./api/terminals.ts";
-import { trustHandlers } from "./api/trust.ts";
 import { openBudgets } from "./budgets/budgets.ts";
 import { type Clock, systemClock } from "./clock.ts";
 import { ensureFirstCone, giveConesAModel } from "./cones/cones.ts";
@@ -139,7 +124,12 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   const policy = openPolicy({ ...tables, store, events, clock, home, env, agentSocket: tokens.socket, notify });
   opened.defer(policy.close);
   const tools = coreTools({
-    ...{ store, blobs, home, shell, policy, tokens },
+    store,
+    blobs,
+    home,
+    shell,
+    policy,
+    tokens,
     startInBackground: (...command) => licks.background.start(...command),
   });
   const features: Feature[] = [
@@ -165,7 +155,11 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   opened.defer(rewinds.close);
   // Closed after the engine, so that a call which quitting cuts short is not taken for a server's failure.
   const mcp = await openMcp(core, {
-    ...{ home, env, settings, abilities, approve: policy.approve },
+    home,
+    env,
+    settings,
+    abilities,
+    approve: policy.approve,
     mayHave: (agent, prefix) => scoops.mayHave(agent, prefix),
   });
   opened.defer(mcp.close);
@@ -190,7 +184,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   const roles = openRoles({ home, settings, isTrusted: trust.isTrusted });
   const scoops = openScoops({ core, home, outbox: licks.outbox }, { roles, providers, policy });
   opened.defer(scoops.close);
-  joinRewinds(scoops.counter, rewinds, scoops.onWait);
+  joinRewinds(scoops.context, rewinds, scoops.onWait);
   const skills = await openSkills(core, { home, policy, isTrusted: trust.isTrusted });
   const terminals = openTerminals(core, { home, env, secretVariables: providers.secretVariables });
   opened.defer(terminals.close);
@@ -207,7 +201,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   providers.onChange(onProviders);
   onProviders();
 
-  const services = {
+  const handlers: Handlers = createHandlers({
     core,
     engine,
     budgets,
@@ -225,25 +219,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
     terminals,
     rewinds,
     abilities,
-  };
-  const handlers: Handlers = {
-    ...hostHandlers(services),
-    ...coneHandlers(services),
-    ...agentHandlers(services),
-    ...grantHandlers(services),
-    ...trustHandlers(services),
-    ...budgetHandlers(services),
-    ...chatHandlers(services),
-    ...scoopHandlers(services),
-    ...delegateHandlers(services),
-    ...lickHandlers(services),
-    ...contextHandlers(services),
-    ...terminalHandlers(services),
-    ...memoryHandlers(services),
-    ...rewindHandlers(services),
-    ...skillHandlers(services),
-    ...mcpHandlers(services),
-  };
+  });
 
   await budgets.resume();
   memory.compactor.resume();

@@ -11,13 +11,13 @@ import { invocationOf } from "./invocation.ts";
 
 const DROPPED_PER_PAGE = 50;
 
-export function scoopHandlers({ core, scoops: { counter, doings, orders, roles } }: Services): HandlersOf<"scoops"> {
+export function scoopHandlers({ core, scoops: { context, doings, orders, roles } }: Services): HandlersOf<"scoops"> {
   const { transaction } = core.store;
   const describe = (id: string) => describeAgent(core, getAgent(core, id));
 
   function scoopAt(to: string) {
     const agent = findAgent(core, to);
-    const scoop = counter.scoops.get(agent.id);
+    const scoop = context.scoops.get(agent.id);
     if (!scoop) throw new ParlorError("invalid", `${agent.name} is a cone, not a scoop.`);
     return scoop;
   }
@@ -33,7 +33,7 @@ export function scoopHandlers({ core, scoops: { counter, doings, orders, roles }
     },
 
     "scoops.dropped"({ to, skip }) {
-      const ids = counter.scoops.droppedIds(findCone(core, to).id, skip, DROPPED_PER_PAGE + 1);
+      const ids = context.scoops.droppedIds(findCone(core, to).id, skip, DROPPED_PER_PAGE + 1);
       return { scoops: ids.slice(0, DROPPED_PER_PAGE).map(describe), more: ids.length > DROPPED_PER_PAGE };
     },
 
@@ -46,13 +46,13 @@ export function scoopHandlers({ core, scoops: { counter, doings, orders, roles }
       return doings.now();
     },
 
-    "scoops.rename": ({ to, name }) => transaction(() => describe(renameScoop(counter, scoopAt(to).id, name).id)),
+    "scoops.rename": ({ to, name }) => transaction(() => describe(renameScoop(context, scoopAt(to).id, name).id)),
 
     async "scoops.drop"({ to }, caller) {
       const by = invocationOf(core, caller);
       const scoop = scoopAt(to);
       demandLive(scoop);
-      transaction(() => dropScoop(counter, by, scoop));
+      transaction(() => dropScoop(context, by, scoop));
       await openHandle(core, by, scoop.id).waitForIdle({ background: true });
       return describe(scoop.id);
     },

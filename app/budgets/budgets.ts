@@ -39,7 +39,11 @@ export function openBudgets({ core, save, interrupt }: Engine, settings: Setting
 
   const metering: Feature = {
     aroundRequest: meterRequests({
-      ...{ core, save, accounts, reservations, lost },
+      core,
+      save,
+      accounts,
+      reservations,
+      lost,
       onRound({ run }, { scopes, timed }) {
         stopwatch.start(run.agent, scopes);
         if (timed) deadlines.watch(run.agent);

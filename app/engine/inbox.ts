@@ -36,8 +36,16 @@ export function submit(core: Core, agent: string, submission: Submission): Input
 
   if (sender === "user") hearUser(core, agent, body.text, delivery);
   const input = core.inputs.insert({
-    ...{ agent, body, delivery, requestId, sender, cause, at: core.clock.now() },
-    ...{ root: null, origin: "user", ...chain },
+    agent,
+    body,
+    delivery,
+    requestId,
+    sender,
+    cause,
+    at: core.clock.now(),
+    root: null,
+    origin: "user",
+    ...chain,
     wakes: submission.quiet ? 0 : 1,
     survivesStop: submission.survivesStop ? 1 : 0,
   });

@@ -39,7 +39,12 @@ export function openBackground(core: Core, home: Home, outbox: Outbox, beforeFor
   function report(job: Job, how: string, more: Partial<LickEvent>): void {
     const { agent, call, root, origin, command } = job;
     channel.raise({
-      ...{ agent, source: nameOf(job), title: "Background command", cause: call, chain: { root, origin }, ...more },
+      agent,
+      source: nameOf(job),
+      title: "Background command",
+      cause: call,
+      chain: { root, origin },
+      ...more,
       line: `The background command ${nameOf(job)} ${how}.`,
       body: [`$ ${command.slice(0, COMMAND_CHARS_SHOWN)}`, more.body].filter(Boolean).join("\n"),
     });

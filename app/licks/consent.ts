@@ -50,14 +50,12 @@ export function openConsent(core: Core, outbox: Outbox, rows: TriggerRows, autho
       Message: trigger.message,
     };
     return questions.raise({
-      ...{
-        agent,
-        source: keyOf(trigger),
-        title: `Allow the ${what}?`,
-        severity: "warn",
-        quiet: true,
-        data: trigger.id,
-      },
+      agent,
+      source: keyOf(trigger),
+      title: `Allow the ${what}?`,
+      severity: "warn",
+      quiet: true,
+      data: trigger.id,
       line: `The ${what} stays paused until the user agrees: ${why}.`,
       body: Object.entries(terms)
         .flatMap(([label, value]) => (value ? `${label}: ${value}` : []))

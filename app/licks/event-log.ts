@@ -51,8 +51,16 @@ export function openEventLog({ store, events, entries, agents }: Core, rows: Lic
     const { agent, channel, source, at, note, content } = row;
     const entry = (row.mergedInto === null ? row : rows.named(lickId(row.mergedInto)))?.entry ?? null;
     return {
-      ...{ id: lickId(row.id), agent, channel, source, at, note, entry },
-      ...{ title: content.title, line: oneLine(content.line), count: content.count ?? 1 },
+      id: lickId(row.id),
+      agent,
+      channel,
+      source,
+      at,
+      note,
+      entry,
+      title: content.title,
+      line: oneLine(content.line),
+      count: content.count ?? 1,
       severity: content.severity ?? null,
       fate: row.fate === "waiting" && (row.quiet || (agent !== null && agents.get(agent)?.held)) ? "held" : row.fate,
       run: entry !== null && agent !== null ? entries.get(entry).run : null,

@@ -16,7 +16,13 @@ export const oneLine = (text: string) => text.replace(/[\p{Cc}\u2028\u2029]+/gu,
 export function lickBody({ id, channel, source, at, content }: LickRow, actions: LickAction[]): LickBody {
   const { title, severity, count = 1 } = content;
   const lick: Lick = {
-    ...{ id: lickId(id), channel, source, title, count, at, severity },
+    id: lickId(id),
+    channel,
+    source,
+    title,
+    count,
+    at,
+    severity,
     actions: actions.length > 0 ? actions : undefined,
     line: oneLine(content.line),
     body: [...pathLines(content), content.body].filter(Boolean).join("\n"),

@@ -36,8 +36,16 @@ export function openOutbox(core: Core) {
     const { agent, source, eventId, quiet, ...whole } = event;
     const content = fate === "waiting" ? whole : keepPaths(whole, MAX_PATHS_SHOWN);
     const row = rows.insert({
-      ...{ agent: core.agents.get(agent)?.id ?? null, channel, source, at: core.clock.now(), fate, content },
-      ...{ quiet: quiet ? 1 : 0, note: null, mergedInto: null, ...why },
+      agent: core.agents.get(agent)?.id ?? null,
+      channel,
+      source,
+      at: core.clock.now(),
+      fate,
+      content,
+      quiet: quiet ? 1 : 0,
+      note: null,
+      mergedInto: null,
+      ...why,
     });
     log.added(row);
     return row;

@@ -33,7 +33,12 @@ export function tellOfProblems(
     for (const agent of suspectsOf(file).length > 0 ? suspectsOf(file) : [activeCone(core).id]) {
       if (restoring.has(agent)) continue;
       channels[kind].raise({
-        ...{ agent, source: file, title: `Problem in licks/${file}`, severity: "error", alone: true, quiet },
+        agent,
+        source: file,
+        title: `Problem in licks/${file}`,
+        severity: "error",
+        alone: true,
+        quiet,
         line: "An entry in licks/ does not work as written; the rest do. Mend it if it is yours, or tell the user.",
         body: text,
       });

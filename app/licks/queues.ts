@@ -28,7 +28,11 @@ export function submitHead({ core, rows, rulesOf }: Post, queue: Queue, delivery
   const rules = rulesOf(head.channel);
   const { cause, chain = { origin: `${head.channel}:${head.source}` } } = head.content;
   const input = submit(core, head.agent, {
-    ...{ body: lickBody(head, actionsOf(rules)), delivery, sender: "lick", cause, chain },
+    body: lickBody(head, actionsOf(rules)),
+    delivery,
+    sender: "lick",
+    cause,
+    chain,
     quiet: head.quiet === 1 && delivery === "steer",
     survivesStop: rules.survivesStop,
   });

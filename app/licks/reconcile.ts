@@ -96,7 +96,11 @@ function activate(context: Reconciling, definition: Definition, before: TriggerR
 
   const trigger: Trigger | undefined = agent && {
     ...definition,
-    ...{ id: row.id, agent: agent.id, token: row.token, paused: row.paused, authors: JSON.parse(row.authors) },
+    id: row.id,
+    agent: agent.id,
+    token: row.token,
+    paused: row.paused,
+    authors: JSON.parse(row.authors),
     root: kind === "fswatch" ? realOrSame(resolveTyped(definition.path, agent.folder, home)) : "",
   };
   if (trigger) {

@@ -72,7 +72,10 @@ export function openMemories(core: Core, onChange: () => void) {
       checkRoom();
       return changed(
         sql<Row>("INSERT INTO memories (cone, text, tags, source) VALUES (?, ?, ?, ?) RETURNING *").get(
-          ...[note.cone, note.text, JSON.stringify(note.tags), JSON.stringify(source)],
+          note.cone,
+          note.text,
+          JSON.stringify(note.tags),
+          JSON.stringify(source),
         ),
       );
     },

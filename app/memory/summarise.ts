@@ -175,7 +175,12 @@ async function askModel(core: Core, job: Summarising, previous: string | undefin
   const prompt = await target.openPrompt({ system: SUMMARISER, tools: [], cacheKey: `summary-${run.agent}` });
   prompt.append({ role: "user", text });
   const reply = await sendRequest(core, {
-    ...{ purpose: "summary", run, model, prompt, signal, thinking: "off" },
+    purpose: "summary",
+    run,
+    model,
+    prompt,
+    signal,
+    thinking: "off",
     inputTokens: estimateTokens(SUMMARISER + text),
     maxOutput: proseTokens + THINKING_TOKENS,
   });

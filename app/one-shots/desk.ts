@@ -1,12 +1,12 @@
 import type { Engine } from "../engine/engine.ts";
 import type { Channel } from "../licks/outbox.ts";
 import type { Policy } from "../policy/policy.ts";
-import type { Counter } from "../scoops/counter.ts";
+import type { ScoopContext } from "../scoops/context.ts";
 import type { Orders } from "../scoops/orders.ts";
 import type { OneShotRows } from "./one-shot-rows.ts";
 
 /** What every function about one-shots works with. Those that change rows expect to be inside a transaction. */
-export interface Desk extends Counter {
+export interface Desk extends ScoopContext {
   orders: Orders;
   policy: Policy;
   oneShots: OneShotRows;

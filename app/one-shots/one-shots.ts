@@ -16,12 +16,17 @@ import { detach, untie } from "./ties.ts";
 export type OneShots = ReturnType<typeof openOneShots>;
 
 /** Scoops that answer one command and then end. Open it after the scoops, and resume it before the engine. */
-export function openOneShots({ core, save }: Engine, { counter, orders }: Scoops, policy: Policy, env: Environment) {
+export function openOneShots({ core, save }: Engine, { context, orders }: Scoops, policy: Policy, env: Environment) {
   const closing = new AbortController();
   const oneShots = oneShotRows(core.store);
   const desk: Desk = {
-    ...{ ...counter, orders, policy, oneShots, save, closing: closing.signal },
-    answers: counter.outbox.channel("bash", { survivesStop: true }),
+    ...context,
+    orders,
+    policy,
+    oneShots,
+    save,
+    closing: closing.signal,
+    answers: context.outbox.channel("bash", { survivesStop: true }),
     userTemp: env.TMPDIR || tmpdir(),
   };
   /** Each one-shot takes one step at a time. */

@@ -29,7 +29,10 @@ export function tellParent(desk: Desk, by: Invocation, note: string): void {
   }
   const isAsked = requests.open(id).some(({ asker, quiet }) => asker === parent && !quiet);
   channels.notify.raise({
-    ...{ agent: parent, source, cause: by.cause, chain: by.chain },
+    agent: parent,
+    source,
+    cause: by.cause,
+    chain: by.chain,
     quiet: !isAsked || muted === 1 || waits.on(id).length > 0,
     title: `${scoop.name} reports progress`,
     line: headline(scoop, "progress"),

@@ -43,7 +43,11 @@ export async function startOneShot(desk: Desk, by: Invocation, typed: Request): 
     }
     const scoop = start();
     oneShots.begin({
-      ...{ id: scoop.id, caller: by.agent, call: by.cause ?? null, transcript, schema: schema ?? null },
+      id: scoop.id,
+      caller: by.agent,
+      call: by.cause ?? null,
+      transcript,
+      schema: schema ?? null,
       session: session ?? oneShots.get(scoop.id)?.session ?? null,
       firstRun: getAgent(core, scoop.id).run ?? 0,
     });

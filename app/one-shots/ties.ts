@@ -59,7 +59,11 @@ export function deliver({ core, oneShots, scoops, answers }: Desk, id: string): 
   const cut = `${answer.slice(0, EXCERPT_CHARS.asked).toWellFormed()}\n[Cut here: \`agent wait ${handle}\` prints all of it.]`;
   const shown = answer.length > EXCERPT_CHARS.asked ? cut : answer;
   const lick = answers.raise({
-    ...{ agent: caller, source: id, cause: row.call ?? undefined, chain: { root, origin }, quiet: row.quiet === 1 },
+    agent: caller,
+    source: id,
+    cause: row.call ?? undefined,
+    chain: { root, origin },
+    quiet: row.quiet === 1,
     title: `agent ${handle} ${status}`,
     line: `[agent ${handle} ${status}]`,
     body: ending.transcript ? `${shown}\n\nTranscript: ${ending.transcript}` : shown,

@@ -4,7 +4,7 @@ import type { Mode } from "../contract/choices.ts";
 import type { Scope } from "../contract/pending.ts";
 import type { Home } from "../home.ts";
 import type { AgentRow } from "../store/agents.ts";
-import { isInside, realOnce, realOrSame } from "./paths.ts";
+import { isInside, realOnce, realThisTurn } from "./paths.ts";
 
 /** Of Parlor's own folder, all that an agent sees besides its skills. */
 const READ_IN_HOME = ["agents", "bin", "scoops", "sessions"];
@@ -36,12 +36,12 @@ export function grantedFolders(granted: Scope[], access: "read" | "write"): stri
     granted
       .flatMap((scope) => (scope.type === "folder" && scope.access === access ? scope.path : []))
       // A link put in a granted folder's place does not inherit the grant.
-      .filter((path) => realOrSame(path) === path)
+      .filter((path) => realThisTurn(path) === path)
   );
 }
 
 export function authorityOf(agent: AgentRow, granted: Scope[], home: Home): Authority {
-  const folder = realOrSame(agent.folder);
+  const folder = realThisTurn(agent.folder);
   const root = realOnce(home.root);
   const own = [folder, ...sharedFolders(home)];
   const all = [...own, ...grantedFolders(granted, "write")];
@@ -62,5 +62,5 @@ export function authorityOf(agent: AgentRow, granted: Scope[], home: Home): Auth
 }
 
 export function sharedFolders(home: Home): string[] {
-  return WRITTEN_IN_HOME.map((name) => realOrSame(join(home.root, name)));
+  return WRITTEN_IN_HOME.map((name) => realThisTurn(join(home.root, name)));
 }

@@ -46,7 +46,10 @@ export function boundDelegation({ home, grants, authorities, passes, askOrFindGr
     };
     // With the network it could fetch any page from its shell.
     const isCovered =
-      approval.action.type === "fetch" && approval.scopes.length > 0 && narrowingOf(call.agent)?.reach.network;
+      approval.action.type === "fetch" &&
+      approval.scopes.length > 0 &&
+      narrowingOf(call.agent)?.reach.network &&
+      authorities.of(call.agent).network;
     return isCovered
       ? Promise.resolve()
       : askOrFindGrant({ id: call.id, agent: call.agent, signal: call.signal, ask }, approval);

@@ -5,7 +5,7 @@ import type { Scope } from "../contract/pending.ts";
 import type { Environment, Home } from "../home.ts";
 import type { AgentRow } from "../store/agents.ts";
 import { type Authority, grantedFolders } from "./authority.ts";
-import { isInside, realOrSame } from "./paths.ts";
+import { isInside, realOrSame, realThisTurn } from "./paths.ts";
 
 /** What an agent may touch when it was given less than a cone has. Paths are real ones. */
 export interface Reach {
@@ -14,6 +14,8 @@ export interface Reach {
   /** Absent: any. */
   commands?: string[];
   network: boolean;
+  /** Its creator had the network already, so nobody was asked, and it lasts only while the creator has it. */
+  networkIsLent?: boolean;
 }
 
 export interface Narrowing {
@@ -67,11 +69,11 @@ export function narrow(
   granted: Scope[],
   tools: string[],
 ): Authority {
-  const own = realOrSame(ownFolder);
-  const coneFolder = realOrSame(cone.folder);
+  const own = realThisTurn(ownFolder);
+  const coneFolder = realThisTurn(cone.folder);
   const kept = (paths: string[], bounds = ["/"]) =>
     // A link put in a path's place does not inherit its rights.
-    paths.filter((path) => within([own, ...bounds])(path) && realOrSame(path) === path);
+    paths.filter((path) => within([own, ...bounds])(path) && realThisTurn(path) === path);
   const planning = usual.mode === "plan";
   const visible = kept([...reach.visible, ...reach.writable], outer && [...outer.readable, ...outer.writable]);
   const writable = planning
@@ -81,6 +83,7 @@ export function narrow(
   // The cone's temp folder holds copies of its files, and caches that its commands run from.
   const sharesTemp = reach.writable.length > 0 && within(visible)(usual.folder) && usual.folder === coneFolder;
   const temp = join(dirname(usual.temp), hash("sha256", own).slice(0, 12));
+  const network = reach.network && (!reach.networkIsLent || !outer || outer.network);
   return {
     ...usual,
     readable: [
@@ -95,7 +98,7 @@ export function narrow(
     readOnly: readOnly.map((path) => join(own, path.slice(ownFolder.length))),
     temp: sharesTemp ? (outer?.temp ?? usual.temp) : temp,
     commands: reach.commands,
-    network: usual.network || (!planning && reach.network),
+    network: usual.network || (!planning && network),
     sees: visible,
   };
 }

@@ -67,3 +67,16 @@ export function realOnce(path: string): string {
 export function realIfPresent(path: string): string {
   return existsSync(path) ? realOrSame(path) : path;
 }
+
+const realsThisTurn = new Map<string, string>();
+
+/**
+ * As `realOrSame`, remembered for one turn of the event loop, in which many agents work out the same authority.
+ * Only for the paths that rules are made of: the path that is used is always resolved afresh.
+ */
+export function realThisTurn(path: string): string {
+  if (realsThisTurn.size === 0) setImmediate(() => realsThisTurn.clear());
+  const real = realsThisTurn.get(path) ?? realOrSame(path);
+  realsThisTurn.set(path, real);
+  return real;
+}

@@ -126,7 +126,11 @@ export function createRewinder(core: Core, journal: Journal, participants: Parti
     const gaps = choices.keepFiles ? [] : gapsIn(journal, span, turns.calls);
     if (gaps.length > 0) said.push("Some changes to files could not be restored.");
     const record = {
-      ...{ ...choices, said, left: [], from: { head, run, model, thinking, held }, base: span.runs[0].base },
+      ...choices,
+      said,
+      left: [],
+      from: { head, run, model, thinking, held },
+      base: span.runs[0].base,
       calls: [...turns.calls],
       prompt: promptOf(core, span),
       caveats: [...gaps, ...lastingEffects(core, turns.calls)],

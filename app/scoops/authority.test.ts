@@ -172,3 +172,25 @@ test("what its cone may not do is the user's to allow, whatever the cone says", 
   expect([agent, existsSync(join(rig.user, "diary/new"))]).toEqual(["scoop:a", true]);
   expect(await rig.call("pending.list", {})).toEqual([]);
 });
+
+test("a scoop that had the network from its cone's grant loses it with the grant", async () => {
+  const idle = (name) => spawn({ network: true, prompt: undefined }, name);
+  const rig = await startScoopRig({
+    cone: [{ calls: [bash("true", { network: true })] }, { calls: [idle("A")] }],
+    a: [
+      { calls: [bash("true", { network: true })] },
+      { text: "Had it." },
+      { calls: [bash("true", { network: true })] },
+    ],
+  });
+  const input = await rig.send("Go");
+  const { pending } = await rig.event(({ type }) => type === "asked");
+  const always = pending.question.scopes.findIndex(({ type }) => type === "network");
+  await rig.call("pending.settle", { id: pending.id, allowed: true, always });
+  await rig.outcome(input);
+  expect((await rig.ask("Work", { to: "scoop:a" })).answer).toBe("Had it.");
+
+  await rig.call("grants.revoke", { id: (await rig.call("grants.list", {}))[0].id });
+  await rig.send("Again", { to: "scoop:a" });
+  await rig.until(async () => (await approvals(rig)).some(({ agent }) => agent === "scoop:a"));
+});

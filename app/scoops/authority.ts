@@ -5,13 +5,13 @@ import { narrows } from "../policy/allowed-commands.ts";
 import type { Narrowing, Reach } from "../policy/narrow.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { AgentRow } from "../store/agents.ts";
-import type { Counter } from "./counter.ts";
+import type { ScoopContext } from "./context.ts";
 import { mirroredPaths, ownFolder } from "./folder.ts";
 
 /** The call that a request for approval would park. */
 export type Asker = Pick<Call, "id" | "agent" | "run" | "ask" | "signal">;
 
-export function narrowingOf({ core, home, scoops }: Counter, agent: AgentRow): Narrowing | undefined {
+export function narrowingOf({ core, home, scoops }: ScoopContext, agent: AgentRow): Narrowing | undefined {
   const scoop = scoops.get(agent.id);
   if (!scoop) return undefined;
   return {
@@ -23,8 +23,8 @@ export function narrowingOf({ core, home, scoops }: Counter, agent: AgentRow): N
   };
 }
 
-/** Throws unless an agent itself has all that it would give a scoop. The network it may ask for. */
-export async function demandWithin(counter: Counter, policy: Policy, reach: Reach, asker: Asker): Promise<void> {
+/** Returns the reach to give a scoop, and throws unless the agent itself has all of it. The network it may ask for. */
+export async function demandWithin(context: ScoopContext, policy: Policy, reach: Reach, asker: Asker): Promise<Reach> {
   const { agent } = asker;
   const lacking = await policy.lacks(agent, reach);
   if (lacking) {
@@ -40,12 +40,13 @@ export async function demandWithin(counter: Counter, policy: Policy, reach: Reac
       `A scoop of yours can run only what you can: ${commands.join(", ") || "nothing"}.`,
     );
   }
-  if (reach.network && agent.mode !== "full" && !policy.authority(agent).network)
-    await approveNetwork(counter, policy, asker);
+  const networkIsLent = agent.mode === "full" || policy.authority(agent).network;
+  if (reach.network && !networkIsLent) await approveNetwork(context, policy, asker);
+  return { ...reach, networkIsLent };
 }
 
 /** One answer serves every scoop that the same reply starts. */
-async function approveNetwork({ core }: Counter, policy: Policy, asker: Asker): Promise<void> {
+async function approveNetwork({ core }: ScoopContext, policy: Policy, asker: Asker): Promise<void> {
   const earlier = core.waits
     .ofSameReply(asker.id)
     .find(

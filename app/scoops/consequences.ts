@@ -3,7 +3,7 @@ import type { Turns } from "../rewind/participant.ts";
 import { ownCalls } from "../rewind/turns.ts";
 import type { InputRow } from "../store/inputs.ts";
 import type { RunRow } from "../store/runs.ts";
-import type { Counter } from "./counter.ts";
+import type { ScoopContext } from "./context.ts";
 import { ID_PREFIX } from "./scoop-rows.ts";
 
 // What some turns set going among scoops, found by following each input to the call that caused it.
@@ -34,7 +34,7 @@ export function runsSince(core: Core, scoop: string, inputs: InputRow[]): (RunRo
 }
 
 /** Every call that scoops made on behalf of these turns, through one-shots of any depth. */
-export function callsSetGoing({ core }: Counter, { agent, calls }: Turns): Set<string> {
+export function callsSetGoing({ core }: ScoopContext, { agent, calls }: Turns): Set<string> {
   const found = new Set<string>();
   for (let causes = [...calls]; causes.length > 0; ) {
     // What comes back to the agent itself begins a later turn, which is not part of these.

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Home } from "../home.ts";
-import type { Counter } from "./counter.ts";
+import type { ScoopContext } from "./context.ts";
 import type { Report, RequestRow } from "./request-rows.ts";
 import { handleOf, type ScoopRow } from "./scoop-rows.ts";
 
@@ -22,7 +22,7 @@ export function reportPath(home: Home, { id, scoop }: Pick<RequestRow, "id" | "s
   return join(mirroredPaths(home, scoop).reports, `${id}.md`);
 }
 
-export function mirrorScoop({ core, home }: Counter, { id, name, brief, cone, state, depth }: ScoopRow): void {
+export function mirrorScoop({ core, home }: ScoopContext, { id, name, brief, cone, state, depth }: ScoopRow): void {
   // A one-shot's folder goes when it ends.
   if (depth > 0 && state !== "live") return;
   const { metadata, reports } = mirroredPaths(home, id);
@@ -33,7 +33,7 @@ export function mirrorScoop({ core, home }: Counter, { id, name, brief, cone, st
   });
 }
 
-export function fileReport({ core, home, requests }: Counter, report: Report): void {
+export function fileReport({ core, home, requests }: ScoopContext, report: Report): void {
   core.store.afterCommit(() => {
     const path = reportPath(home, report);
     makeRealFolder(dirname(path));

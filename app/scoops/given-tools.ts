@@ -3,7 +3,7 @@ import { groupsOf, toolsOf } from "../engine/core.ts";
 import type { Role } from "../roles/role.ts";
 import { isMcp, offersTool, readEntry } from "../roles/tools.ts";
 import type { AgentRow } from "../store/agents.ts";
-import type { Counter } from "./counter.ts";
+import type { ScoopContext } from "./context.ts";
 import type { Wishes } from "./orders.ts";
 
 /** These concern the user's own conversation. */
@@ -11,7 +11,7 @@ export const CONES_ONLY = /^(lick_|goal$|remember$|propose_plan$)/;
 
 /** The tools of a new scoop. Never one that its creator lacks, nor an MCP tool that nobody named. */
 export function toolsFor(
-  { core, scoops }: Counter,
+  { core, scoops }: ScoopContext,
   { tools, mcp = [] }: Wishes,
   role: Role | undefined,
   creator: AgentRow,

@@ -8,7 +8,7 @@ import { admit, type Invocation, openHandle } from "../engine/handles.ts";
 import { beginStopping } from "../engine/runs.ts";
 import { isInside, realOrSame } from "../policy/paths.ts";
 import type { AgentRow } from "../store/agents.ts";
-import type { Counter } from "./counter.ts";
+import type { ScoopContext } from "./context.ts";
 import { mirrorScoop, ownFolder } from "./folder.ts";
 import { passOn } from "./reports.ts";
 import { type Brief, handleOf, ID_PREFIX, type ScoopRow } from "./scoop-rows.ts";
@@ -28,7 +28,7 @@ export interface Order extends Pick<AgentRow, "name" | "folder" | "model" | "thi
 }
 
 /** Says which limit keeps another scoop from starting now, if any does. */
-export function limitReached({ core, scoops }: Counter, cone: AgentRow, by: Invocation): string | undefined {
+export function limitReached({ core, scoops }: ScoopContext, cone: AgentRow, by: Invocation): string | undefined {
   const { maxLiveScoops, maxPerTurn } = core.settings().subagents;
   if (scoops.countLive(cone.id) >= maxLiveScoops) {
     return `${cone.name} already has ${maxLiveScoops} live scoops, which is subagents.maxLiveScoops. Drop one, or give one of them the work.`;
@@ -39,14 +39,14 @@ export function limitReached({ core, scoops }: Counter, cone: AgentRow, by: Invo
   return undefined;
 }
 
-export function startScoop(counter: Counter, by: Invocation, order: Order): ScoopRow {
-  const { core, scoops, home } = counter;
+export function startScoop(context: ScoopContext, by: Invocation, order: Order): ScoopRow {
+  const { core, scoops, home } = context;
   const { parent, oneShot, resumes, writesOwnFolder, brief, ...agent } = order;
   const above = scoops.get(parent);
   const cone = getAgent(core, above?.cone ?? parent);
   const depth = oneShot ? (above?.depth ?? 0) + 1 : 0;
   admit(core, by);
-  const refusal = refusalOf(getAgent(core, parent), depth) ?? limitReached(counter, cone, by);
+  const refusal = refusalOf(getAgent(core, parent), depth) ?? limitReached(context, cone, by);
   if (refusal) throw new ParlorError("refused", refusal);
 
   const id = resumes ?? ID_PREFIX + scoops.claimHandle(order.name);
@@ -74,7 +74,7 @@ export function startScoop(counter: Counter, by: Invocation, order: Order): Scoo
     core.agents.update(id, { cone: cone.id });
     scoops.insert({ ...scoop, parent, depth });
   }
-  return announce(counter, id);
+  return announce(context, id);
 }
 
 const overlaps = (a: string, b: string) => isInside(a, b) || isInside(b, a);
@@ -88,17 +88,17 @@ function refusalOf(parent: AgentRow, depth: number): string | undefined {
 }
 
 /** Tells windows and the scoop's folder how it stands now. */
-export function announce(counter: Counter, id: string): ScoopRow {
-  const scoop = counter.scoops.get(id) as ScoopRow;
-  mirrorScoop(counter, scoop);
-  updateAgent(counter.core, id);
+export function announce(context: ScoopContext, id: string): ScoopRow {
+  const scoop = context.scoops.get(id) as ScoopRow;
+  mirrorScoop(context, scoop);
+  updateAgent(context.core, id);
   return scoop;
 }
 
 /** Its handle stays. */
-export function renameScoop(counter: Counter, id: string, name: string): ScoopRow {
-  counter.core.agents.update(id, { name: checkNameText(name, "scoop") });
-  return announce(counter, id);
+export function renameScoop(context: ScoopContext, id: string, name: string): ScoopRow {
+  context.core.agents.update(id, { name: checkNameText(name, "scoop") });
+  return announce(context, id);
 }
 
 interface RequestOptions {
@@ -110,11 +110,17 @@ interface RequestOptions {
 }
 
 /** Gives a scoop work. Its report goes to the agent that asks; the user's own shell wakes nobody. */
-export function request(counter: Counter, by: Invocation, scoop: ScoopRow, text: string, options: RequestOptions = {}) {
-  const { core, requests } = counter;
+export function request(
+  context: ScoopContext,
+  by: Invocation,
+  scoop: ScoopRow,
+  text: string,
+  options: RequestOptions = {},
+) {
+  const { core, requests } = context;
   const { waits, images, ...how } = options;
   demandLive(scoop);
-  if (by.agent !== null && counter.outreaches(getAgent(core, scoop.id), getAgent(core, by.agent))) {
+  if (by.agent !== null && context.outreaches(getAgent(core, scoop.id), getAgent(core, by.agent))) {
     throw new ParlorError(
       "refused",
       `The user gave ${handleOf(scoop.id)} access that you lack, so only the user can give it work. Start a scoop of your own.`,
@@ -132,12 +138,12 @@ export function demandLive({ id, state }: ScoopRow): void {
 
 /** Ends a scoop's run, its commands and its one-shots. Its transcript and folder stay. */
 export function dropScoop(
-  counter: Counter,
+  context: ScoopContext,
   by: Pick<Invocation, "agent" | "cause">,
   scoop: ScoopRow,
   state: ScoopState = "stopped",
 ) {
-  const { core, scoops, requests, outbox } = counter;
+  const { core, scoops, requests, outbox } = context;
   // Whoever drops a scoop need not be woken to hear that it stopped.
   for (const { id, asker } of requests.open(scoop.id)) if (asker === by.agent) requests.update(id, { quiet: 1 });
   scoops.setMuted(scoop.id, 0, by.cause);
@@ -146,13 +152,13 @@ export function dropScoop(
   outbox.handOver(scoop.id);
   for (const feature of core.features) feature.background?.stop(scoop.id);
   beginStopping(core, scoop.id);
-  passOn(counter, announce(counter, scoop.id), scoop.cone);
+  passOn(context, announce(context, scoop.id), scoop.cone);
   // Its place is free for whoever waits for one.
   core.store.afterCommit(() => core.wake(scoop.cone));
 }
 
 /** By handle, id or name, in any letter case. A name means the newest live scoop that has it. */
-export function findScoop({ scoops }: Counter, cone: string, typed: string): ScoopRow | undefined {
+export function findScoop({ scoops }: ScoopContext, cone: string, typed: string): ScoopRow | undefined {
   const wanted = typed.trim().normalize().toLowerCase();
   const exact = scoops.get(wanted.startsWith(ID_PREFIX) ? wanted : ID_PREFIX + wanted);
   const own = exact?.cone === cone ? exact : undefined;
@@ -160,10 +166,10 @@ export function findScoop({ scoops }: Counter, cone: string, typed: string): Sco
   return scoops.live(cone).findLast(({ name }) => name.toLowerCase() === wanted) ?? own;
 }
 
-export function demandScoop(counter: Counter, cone: string, typed: string): ScoopRow {
-  const scoop = findScoop(counter, cone, typed);
+export function demandScoop(context: ScoopContext, cone: string, typed: string): ScoopRow {
+  const scoop = findScoop(context, cone, typed);
   if (scoop) return scoop;
-  const live = counter.scoops.live(cone).map(({ id }) => handleOf(id));
+  const live = context.scoops.live(cone).map(({ id }) => handleOf(id));
   throw new ParlorError(
     "not-found",
     `There is no scoop "${typed}". ${live.length > 0 ? `The live ones are: ${live.join(", ")}.` : "None is live."}`,

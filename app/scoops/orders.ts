@@ -17,7 +17,7 @@ import type { Roles } from "../roles/roles.ts";
 import type { AgentRow } from "../store/agents.ts";
 import { holdNewFolder } from "../tools/verified-open.ts";
 import { type Asker, demandWithin } from "./authority.ts";
-import type { Counter } from "./counter.ts";
+import type { ScoopContext } from "./context.ts";
 import { toolsFor } from "./given-tools.ts";
 import { type Order, startScoop } from "./life.ts";
 import type { ScoopRow } from "./scoop-rows.ts";
@@ -59,8 +59,8 @@ export interface Wishes {
 export type Orders = ReturnType<typeof openOrders>;
 
 /** The one way to start a scoop, for tools, the rail and the `agent` command alike. */
-export function openOrders(counter: Counter, { roles, providers, policy }: Suppliers) {
-  const { home } = counter;
+export function openOrders(context: ScoopContext, { roles, providers, policy }: Suppliers) {
+  const { home } = context;
 
   function reachOf(wishes: Wishes, role: Role | undefined, folder: string, creator: AgentRow): Reach {
     const resolve = (paths: string[], more: string[] = []) => [
@@ -76,7 +76,7 @@ export function openOrders(counter: Counter, { roles, providers, policy }: Suppl
     const usualWritable = { nothing: [], "own-folder": [shared], "cone-folder": [shared, folder] }[
       role?.writes ?? "own-folder"
     ];
-    const above = counter.scoops.get(creator.id)?.brief.reach;
+    const above = context.scoops.get(creator.id)?.brief.reach;
     const commands = wishes.allowedCommands ?? role?.allowedCommands ?? above?.commands;
     // What was not asked for by name is simply left out where the creator lacks it.
     const inherited = (paths: string[], bounds = ["/"]) =>
@@ -112,19 +112,19 @@ export function openOrders(counter: Counter, { roles, providers, policy }: Suppl
         writesOwnFolder: wishes.writablePaths === undefined && role?.writes !== "nothing",
         brief: {
           role: role ? { name: role.name, prompt: role.prompt, systemPromptMode: role.systemPromptMode } : null,
-          tools: toolsFor(counter, wishes, role, creator),
+          tools: toolsFor(context, wishes, role, creator),
           reach: reachOf(wishes, role, folder, creator),
-          noEscalate: wishes.noEscalate || counter.scoops.get(creator.id)?.brief.noEscalate,
+          noEscalate: wishes.noEscalate || context.scoops.get(creator.id)?.brief.noEscalate,
           systemPrompt: wishes.systemPrompt,
           minimal: wishes.minimal,
         },
       };
-      if (asker) await demandWithin(counter, policy, order.brief.reach, asker);
+      if (asker) order.brief.reach = await demandWithin(context, policy, order.brief.reach, asker);
       return (by) => {
-        const scoop = startScoop(counter, by, order);
+        const scoop = startScoop(context, by, order);
         // Even without a budget of its own, it spends its creator's.
-        setAgentBudget(counter.core, scoop.id, wishes.budget ?? {}, creator.id);
-        if (creator.mode !== "plan") counter.core.store.afterCommit(() => makeFolders(order.brief.reach.writable));
+        setAgentBudget(context.core, scoop.id, wishes.budget ?? {}, creator.id);
+        if (creator.mode !== "plan") context.core.store.afterCommit(() => makeFolders(order.brief.reach.writable));
         return scoop;
       };
     },

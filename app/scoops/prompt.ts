@@ -1,13 +1,13 @@
 import { getAgent } from "../engine/agents.ts";
 import type { Sections } from "../engine/core.ts";
-import type { Counter } from "./counter.ts";
+import type { ScoopContext } from "./context.ts";
 import { ownFolder } from "./folder.ts";
 import { handleOf, type ScoopRow } from "./scoop-rows.ts";
 
 export const DELEGATING =
   "Scoops are agents that you hand jobs to; each knows only its brief. Start them in one reply, call scoop_wait once and end your turn: a lick wakes you. Never poll.";
 
-export function scoopSections({ core, home }: Counter, { id, name, cone, depth, brief }: ScoopRow): Sections {
+export function scoopSections({ core, home }: ScoopContext, { id, name, cone, depth, brief }: ScoopRow): Sections {
   const { role, reach } = brief;
   const identity = [
     `You are ${name} (${handleOf(id)}), a scoop working for the cone ${getAgent(core, cone).name}. Your own folder is ${ownFolder(home, id)}.`,

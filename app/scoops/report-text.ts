@@ -1,5 +1,5 @@
 import type { ReportStatus } from "../contract/scoops.ts";
-import type { Counter } from "./counter.ts";
+import type { ScoopContext } from "./context.ts";
 import { reportPath } from "./folder.ts";
 import type { Report } from "./request-rows.ts";
 import { handleOf, type ScoopRow } from "./scoop-rows.ts";
@@ -11,7 +11,7 @@ export function headline({ name, brief }: ScoopRow, status: ReportStatus | "unfi
   return `[scoop ${name}${brief.role ? ` (${brief.role.name})` : ""} ${status}]`;
 }
 
-export function excerpt({ home }: Counter, report: Report, maxChars: number): string {
+export function excerpt({ home }: ScoopContext, report: Report, maxChars: number): string {
   const text = report.report;
   const lines = text.split("\n").length;
   const shown =
@@ -29,8 +29,8 @@ export function distinct(reports: Report[]): Report[] {
   );
 }
 
-export function describeReports(counter: Counter, scoop: ScoopRow, reports: Report[]): string[] {
+export function describeReports(context: ScoopContext, scoop: ScoopRow, reports: Report[]): string[] {
   return distinct(reports).map(
-    (report) => `${headline(scoop, report.status)}\n${excerpt(counter, report, EXCERPT_CHARS.asked)}`,
+    (report) => `${headline(scoop, report.status)}\n${excerpt(context, report, EXCERPT_CHARS.asked)}`,
   );
 }

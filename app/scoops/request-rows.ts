@@ -43,7 +43,9 @@ export function requestRows({ sql }: Store) {
     unread: (scoop: string, asker: string) =>
       select(
         "scoop = ? AND asker = ? AND lick IN (SELECT 'lk-' || id FROM licks WHERE agent = ? AND fate = 'waiting') ORDER BY id",
-        ...[scoop, asker, asker],
+        scoop,
+        asker,
+        asker,
       ),
 
     insert(request: Pick<RequestRow, "id" | "scoop" | "asker">) {

@@ -3,7 +3,7 @@ import { type Position, positionBefore } from "../engine/fork.ts";
 import type { Turns } from "../rewind/participant.ts";
 import { isOpen } from "../store/runs.ts";
 import { assignmentsOf, runsSince } from "./consequences.ts";
-import type { Counter } from "./counter.ts";
+import type { ScoopContext } from "./context.ts";
 import type { ScoopRow } from "./scoop-rows.ts";
 
 /** More names than this make a notice that nobody reads. */
@@ -23,7 +23,7 @@ export interface Change extends Pick<ScoopRow, "id" | "name" | "state" | "muted"
 }
 
 /** What a rewind of these turns means for each scoop. It changes nothing. */
-export function changesBy({ core, scoops }: Counter, { agent, calls }: Turns) {
+export function changesBy({ core, scoops }: ScoopContext, { agent, calls }: Turns) {
   const inputs = assignmentsOf(core, calls).filter((input) => input.agent !== agent.id);
   const mutes = scoops.mutesBefore(calls);
   const ids = new Set([...scoops.startedOrDroppedBy(calls), ...inputs.map((input) => input.agent), ...mutes.keys()]);
@@ -39,7 +39,15 @@ export function changesBy({ core, scoops }: Counter, { agent, calls }: Turns) {
     const { head, run, model, thinking } = getAgent(core, id);
     const goesBack = fate !== "gone" && runs[0]?.own && oldest;
     return {
-      ...{ id, name, state, muted, droppedBy, depth, fate, wasMuted: mutes.get(id) ?? muted, assigned: own.length > 0 },
+      id,
+      name,
+      state,
+      muted,
+      droppedBy,
+      depth,
+      fate,
+      wasMuted: mutes.get(id) ?? muted,
+      assigned: own.length > 0,
       stopped: isOpen(latest) && (fate === "gone" || runs[0]?.own) ? latest.id : null,
       queued: (fate === "gone" ? core.inputs.queued(id) : own).flatMap(({ id, state }) =>
         state === "queued" ? id : [],

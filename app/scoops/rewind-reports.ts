@@ -3,7 +3,7 @@ import type { Lick } from "../contract/licks.ts";
 import { lickId, lickRows } from "../licks/lick-rows.ts";
 import type { Turns } from "../rewind/participant.ts";
 import type { InputRow } from "../store/inputs.ts";
-import type { Counter } from "./counter.ts";
+import type { ScoopContext } from "./context.ts";
 import { fileReport, reportPath } from "./folder.ts";
 import { passOn } from "./reports.ts";
 import type { Report, RequestRow } from "./request-rows.ts";
@@ -25,14 +25,14 @@ const RETRACTED = "The user rewound the scoop's work on this request, so any ear
 const isWaitResult = ({ channel }: Pick<Lick, "channel">) => channel === "scoop-wait";
 
 /** Do this before stopping anything, so that no stop is reported and no wait ends. */
-export function cancelRequests(counter: Counter, { agent, calls }: Turns, cancelled: InputRow[]): Ledger {
-  const { core, home, outbox } = counter;
-  const waits = counter.waits.all().filter(({ cause }) => calls.has(cause ?? ""));
-  for (const { id } of waits) counter.waits.delete(id);
+export function cancelRequests(context: ScoopContext, { agent, calls }: Turns, cancelled: InputRow[]): Ledger {
+  const { core, home, outbox } = context;
+  const waits = context.waits.all().filter(({ cause }) => calls.has(cause ?? ""));
+  for (const { id } of waits) context.waits.delete(id);
 
-  const requests = cancelled.flatMap(({ id }) => counter.requests.get(id) ?? []);
+  const requests = cancelled.flatMap(({ id }) => context.requests.get(id) ?? []);
   for (const request of requests) {
-    counter.requests.delete(request.id);
+    context.requests.delete(request.id);
     core.store.afterCommit(() => rmSync(reportPath(home, request), { force: true }));
   }
 
@@ -45,11 +45,16 @@ export function cancelRequests(counter: Counter, { agent, calls }: Turns, cancel
 }
 
 /** Tells again what only the dropped turns had been told, and what their mutes and waits held back. */
-export function tellAgain(counter: Counter, { agent, runs, calls }: Turns, ledger: Ledger, unmuted: string[]): void {
-  const { core, requests, scoops } = counter;
+export function tellAgain(
+  context: ScoopContext,
+  { agent, runs, calls }: Turns,
+  ledger: Ledger,
+  unmuted: string[],
+): void {
+  const { core, requests, scoops } = context;
   const placed = runs.flatMap(core.inputs.placedIn);
   const read = placed.flatMap(({ body, cause }) => (body.kind === "lick" && !calls.has(cause ?? "") ? body.lick : []));
-  ledger.raised.push(...read.filter(isWaitResult).flatMap(({ id }) => counter.outbox.repeat(id) ?? []));
+  ledger.raised.push(...read.filter(isWaitResult).flatMap(({ id }) => context.outbox.repeat(id) ?? []));
 
   const consumed = requests.carriedBy([...read.map(({ id }) => id), ...calls]);
   // In a scoop's own chat, the dropped turns may have answered someone.
@@ -58,39 +63,39 @@ export function tellAgain(counter: Counter, { agent, runs, calls }: Turns, ledge
   const due = [...consumed, ...retracted, ...released.flatMap((scoop) => requests.kept(scoop, agent.id))];
   ledger.requests.push(...due);
 
-  for (const request of retracted) retract(counter, request, ledger);
+  for (const request of retracted) retract(context, request, ledger);
   for (const { id, asker } of due) requests.update(id, { kept: asker === null ? 0 : 1, lick: null });
   for (const { scoop, asker } of due) {
     const row = scoops.get(scoop);
-    if (row && asker) passOn(counter, row, asker);
+    if (row && asker) passOn(context, row, asker);
   }
 }
 
-function retract(counter: Counter, request: RequestRow, ledger: Ledger): void {
+function retract(context: ScoopContext, request: RequestRow, ledger: Ledger): void {
   const { lick } = request;
-  if (lick && lickRows(counter.core.store).named(lick)?.fate === "waiting" && !ledger.withdrawn.includes(lick)) {
-    counter.outbox.withdraw(lick, "Its work was rewound.");
+  if (lick && lickRows(context.core.store).named(lick)?.fate === "waiting" && !ledger.withdrawn.includes(lick)) {
+    context.outbox.withdraw(lick, "Its work was rewound.");
     ledger.withdrawn.push(lick);
   }
   const change = { status: "stopped", report: RETRACTED, quiet: 1, filed: 0 } as const;
-  counter.requests.update(request.id, change);
-  fileReport(counter, { ...request, ...change });
+  context.requests.update(request.id, change);
+  fileReport(context, { ...request, ...change });
 }
 
 /** For Undo, once the scoops are at work again. */
-export function restoreLedger(counter: Counter, { requests, waits, withdrawn, raised }: Ledger): void {
+export function restoreLedger(context: ScoopContext, { requests, waits, withdrawn, raised }: Ledger): void {
   const since = requests.flatMap(({ id, lick }) => {
-    const now = counter.requests.get(id)?.lick;
+    const now = context.requests.get(id)?.lick;
     return now && now !== lick ? now : [];
   });
-  for (const id of [...raised, ...since]) counter.outbox.withdraw(id, "The rewind was undone.");
+  for (const id of [...raised, ...since]) context.outbox.withdraw(id, "The rewind was undone.");
 
-  for (const id of withdrawn) counter.outbox.reinstate(id);
+  for (const id of withdrawn) context.outbox.reinstate(id);
   for (const request of requests) {
-    if (!counter.core.inputs.get(request.id)) continue;
-    counter.requests.insert(request);
-    counter.requests.update(request.id, request);
-    if (request.status !== null) fileReport(counter, request as Report);
+    if (!context.core.inputs.get(request.id)) continue;
+    context.requests.insert(request);
+    context.requests.update(request.id, request);
+    if (request.status !== null) fileReport(context, request as Report);
   }
-  for (const wait of waits) endWaitIfDue(counter, counter.waits.insert(wait));
+  for (const wait of waits) endWaitIfDue(context, context.waits.insert(wait));
 }

@@ -8,7 +8,7 @@ import type { Rewinds } from "../rewind/rewinds.ts";
 import type { InputRow } from "../store/inputs.ts";
 import { isOpen } from "../store/runs.ts";
 import { beginningOf, callsSetGoing } from "./consequences.ts";
-import type { Counter } from "./counter.ts";
+import type { ScoopContext } from "./context.ts";
 import { announce, dropScoop } from "./life.ts";
 import { type Change, changesBy, describe } from "./rewind-changes.ts";
 import { cancelRequests, type Ledger, restoreLedger, tellAgain } from "./rewind-reports.ts";
@@ -20,8 +20,8 @@ interface Taken {
 }
 
 /** Makes scoops part of every rewind. Call it before rewinds resume. */
-export function joinRewinds(counter: Counter, rewinds: Rewinds, onWait: () => void): void {
-  const { core, scoops } = counter;
+export function joinRewinds(context: ScoopContext, rewinds: Rewinds, onWait: () => void): void {
+  const { core, scoops } = context;
   /** By the run that is stopping: where its scoop goes once that has ended, before it takes other work. */
   const goingBack = new Map<number, Position>();
   /** By a scoop that Undo set going again: the agent whose files it must wait for. */
@@ -59,9 +59,9 @@ export function joinRewinds(counter: Counter, rewinds: Rewinds, onWait: () => vo
     const { id, fate, stopped, queued, fork } = change;
     const scoop = scoops.get(id) as ScoopRow;
     if (fate === "gone") {
-      if (scoop.state === "live") return dropScoop(counter, { agent: by.id }, scoop, "gone");
+      if (scoop.state === "live") return dropScoop(context, { agent: by.id }, scoop, "gone");
       scoops.update(id, { state: "gone" });
-      return void announce(counter, id);
+      return void announce(context, id);
     }
     if (stopped !== null) interruptRun(core, id);
     for (const input of queued) markWithdrawn(core, core.inputs.get(input) as InputRow);
@@ -74,7 +74,7 @@ export function joinRewinds(counter: Counter, rewinds: Rewinds, onWait: () => vo
     }
     scoops.update(id, { muted: change.wasMuted, ...(fate === "revived" && { state: "live", droppedBy: null }) });
     if (fate === "revived") core.agents.update(id, { archived: 0 });
-    announce(counter, id);
+    announce(context, id);
   }
 
   function bringBack({ id, fate, state, muted, droppedBy, depth, stopped, queued, fork }: Change, by: string) {
@@ -84,18 +84,18 @@ export function joinRewinds(counter: Counter, rewinds: Rewinds, onWait: () => vo
     const becomes = depth > 0 ? "stopped" : state;
     const latest = core.runs.latest(id);
     if (fork && (latest?.id ?? null) === fork.to.run && !isOpen(latest)) {
-      forkTo(core, id, { ...fork.from, head: stopped === null ? fork.from.head : lastEntryOf(counter, id, stopped) });
+      forkTo(core, id, { ...fork.from, head: stopped === null ? fork.from.head : lastEntryOf(context, id, stopped) });
     }
-    if (fate === "revived") dropScoop(counter, { agent: by }, scoop);
+    if (fate === "revived") dropScoop(context, { agent: by }, scoop);
     scoops.update(id, { state: becomes, muted, droppedBy });
     core.agents.update(id, { archived: becomes === "live" ? 0 : 1 });
-    announce(counter, id);
+    announce(context, id);
     if (becomes !== "live") return;
 
     for (const input of queued) core.inputs.update(input, { state: "queued" });
     const run = core.runs.latest(id);
     if (run?.id === stopped && run.state === "stopped") reopenRun(core, id);
-    else if (stopped !== null) askAgain(counter, stopped);
+    else if (stopped !== null) askAgain(context, stopped);
     resuming.set(id, by);
     startNextRun(core, id);
     announceQueue(core, id);
@@ -103,15 +103,15 @@ export function joinRewinds(counter: Counter, rewinds: Rewinds, onWait: () => vo
 
   rewinds.join<Taken>({
     name: "scoops",
-    callsOf: (turns) => callsSetGoing(counter, turns),
-    plan: (turns) => describe(changesBy(counter, turns).changes, ["Stops", "Restores", "Cancels the work given to"]),
+    callsOf: (turns) => callsSetGoing(context, turns),
+    plan: (turns) => describe(changesBy(context, turns).changes, ["Stops", "Restores", "Cancels the work given to"]),
 
     apply(turns) {
-      const { changes, inputs } = changesBy(counter, turns);
-      const ledger = cancelRequests(counter, turns, inputs);
+      const { changes, inputs } = changesBy(context, turns);
+      const ledger = cancelRequests(context, turns, inputs);
       for (const change of changes) takeBack(change, turns.agent);
       const unmuted = changes.flatMap(({ id, muted }) => (muted ? id : []));
-      tellAgain(counter, turns, ledger, unmuted);
+      tellAgain(context, turns, ledger, unmuted);
       const said = describe(changes, ["Stopped", "Restored", "Cancelled the work given to"]);
       return { said, taken: { changes, ledger } };
     },
@@ -128,7 +128,7 @@ export function joinRewinds(counter: Counter, rewinds: Rewinds, onWait: () => vo
 
     undo({ changes, ledger }, agent) {
       for (const change of changes) bringBack(change, agent.id);
-      restoreLedger(counter, ledger);
+      restoreLedger(context, ledger);
       core.store.afterCommit(onWait);
       return describe(changes, ["Brought back", "Dropped", "Brought back the work given to"]);
     },
@@ -136,12 +136,12 @@ export function joinRewinds(counter: Counter, rewinds: Rewinds, onWait: () => vo
 }
 
 /** The scoop has taken other work since, so the run cannot go on: its request joins the queue again. */
-function askAgain({ core }: Counter, run: number): void {
+function askAgain({ core }: ScoopContext, run: number): void {
   const input = beginningOf(core, run);
   if (input && core.runs.get(run)?.state === "stopped") core.inputs.update(input.id, { state: "queued", run: null });
 }
 
-function lastEntryOf({ core }: Counter, scoop: string, run: number): number | null {
+function lastEntryOf({ core }: ScoopContext, scoop: string, run: number): number | null {
   const last = "SELECT id FROM entries WHERE agent = ? AND run = ? ORDER BY id DESC LIMIT 1";
   return core.store.sql<{ id: number }>(last).get(scoop, run)?.id ?? null;
 }

@@ -4,7 +4,7 @@ import { describeRoles } from "../roles/prompt.ts";
 import { offersSome, offersTool } from "../roles/tools.ts";
 import type { AgentRow } from "../store/agents.ts";
 import { narrowingOf } from "./authority.ts";
-import type { Counter } from "./counter.ts";
+import type { ScoopContext } from "./context.ts";
 import { openDoings } from "./doings.ts";
 import { fileReport, mirrorScoop, ownFolder } from "./folder.ts";
 import { CONES_ONLY } from "./given-tools.ts";
@@ -22,9 +22,9 @@ import { endWaitIfDue, watchDeadlines } from "./waits.ts";
 export type Scoops = ReturnType<typeof openScoops>;
 
 /** Scoops, their requests, reports and waits. Open it before the engine resumes. */
-export function openScoops(parts: Pick<Counter, "core" | "home" | "outbox">, suppliers: Suppliers) {
+export function openScoops(parts: Pick<ScoopContext, "core" | "home" | "outbox">, suppliers: Suppliers) {
   const { core, home, outbox } = parts;
-  const counter: Counter = {
+  const context: ScoopContext = {
     ...parts,
     channels: {
       notify: outbox.channel("scoop-notify", { survivesStop: true }),
@@ -35,14 +35,14 @@ export function openScoops(parts: Pick<Counter, "core" | "home" | "outbox">, sup
     waits: waitRows(core.store),
     outreaches: suppliers.policy.outreaches,
   };
-  const { scoops, requests, waits } = counter;
-  const orders = openOrders(counter, suppliers);
+  const { scoops, requests, waits } = context;
+  const orders = openOrders(context, suppliers);
   const doings = openDoings(core);
-  const deadlines = watchDeadlines(counter);
-  const tools = scoopTools(counter, orders, deadlines.rearm);
+  const deadlines = watchDeadlines(context);
+  const tools = scoopTools(context, orders, deadlines.rearm);
 
   function releaseWaiters(scoop: string) {
-    for (const wait of waits.on(scoop)) endWaitIfDue(counter, wait);
+    for (const wait of waits.on(scoop)) endWaitIfDue(context, wait);
   }
 
   const feature: Feature = {
@@ -61,7 +61,7 @@ export function openScoops(parts: Pick<Counter, "core" | "home" | "outbox">, sup
 
     async sections({ id, folder }) {
       const scoop = scoops.get(id);
-      if (scoop) return scoopSections(counter, scoop);
+      if (scoop) return scoopSections(context, scoop);
       return { delegating: DELEGATING, roles: describeRoles((await suppliers.roles.list(folder)).roles) };
     },
 
@@ -74,17 +74,17 @@ export function openScoops(parts: Pick<Counter, "core" | "home" | "outbox">, sup
     },
 
     onPlaced(input) {
-      if (scoops.get(input.agent)) continueRequest(counter, input);
+      if (scoops.get(input.agent)) continueRequest(context, input);
     },
 
     onReopened(run) {
-      if (scoops.get(run.agent)) reopenRequests(counter, run);
+      if (scoops.get(run.agent)) reopenRequests(context, run);
     },
 
     onRunEnded(run) {
       const scoop = scoops.get(run.agent);
       if (!scoop) return;
-      reportRun(counter, scoop, run);
+      reportRun(context, scoop, run);
       releaseWaiters(scoop.id);
       core.store.afterCommit(() => core.wake(scoop.parent));
     },
@@ -92,7 +92,7 @@ export function openScoops(parts: Pick<Counter, "core" | "home" | "outbox">, sup
     onWithdrawn({ agent, id }) {
       const scoop = scoops.get(agent);
       if (!scoop) return;
-      reportWithdrawn(counter, scoop, id);
+      reportWithdrawn(context, scoop, id);
       releaseWaiters(scoop.id);
     },
 
@@ -101,7 +101,7 @@ export function openScoops(parts: Pick<Counter, "core" | "home" | "outbox">, sup
       stop(agent) {
         waits.hush(agent);
         for (const oneShot of scoops.oneShotsOf(agent)) {
-          if (scoops.get(oneShot.id)?.state === "live") dropScoop(counter, { agent }, oneShot);
+          if (scoops.get(oneShot.id)?.state === "live") dropScoop(context, { agent }, oneShot);
         }
         for (const { id } of scoops.live(agent).filter(({ depth }) => depth === 0)) {
           for (const request of requests.open(id)) requests.update(request.id, { quiet: 1 });
@@ -113,18 +113,18 @@ export function openScoops(parts: Pick<Counter, "core" | "home" | "outbox">, sup
     },
   };
 
-  core.features.push(feature, sudoRequests(counter, suppliers.policy));
-  suppliers.policy.narrowBy((agent) => narrowingOf(counter, agent));
+  core.features.push(feature, sudoRequests(context, suppliers.policy));
+  suppliers.policy.narrowBy((agent) => narrowingOf(context, agent));
   outbox.routeBy((agent) => {
     const scoop = scoops.get(agent);
     return scoop && scoop.state !== "live" ? scoop.cone : agent;
   });
-  for (const scoop of scoops.everyLive()) mirrorScoop(counter, scoop);
-  for (const report of requests.unfiled()) fileReport(counter, report);
+  for (const scoop of scoops.everyLive()) mirrorScoop(context, scoop);
+  for (const report of requests.unfiled()) fileReport(context, report);
   deadlines.rearm();
 
   return {
-    counter,
+    context,
     orders,
     roles: suppliers.roles,
     /** Whether an agent may have any MCP tool that begins so. */

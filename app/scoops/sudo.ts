@@ -5,14 +5,14 @@ import type { Feature } from "../engine/core.ts";
 import { settleWait } from "../engine/waits.ts";
 import type { Decision } from "../licks/event.ts";
 import type { Policy } from "../policy/policy.ts";
-import type { Counter } from "./counter.ts";
+import type { ScoopContext } from "./context.ts";
 import { handleOf, type ScoopRow } from "./scoop-rows.ts";
 
 /**
  * A scoop's request to go beyond its reach is an approval like any other, which the user can always answer.
  * Its cone hears of it too, and may allow what it could have done itself.
  */
-export function sudoRequests({ core, outbox, scoops }: Counter, policy: Policy): Feature {
+export function sudoRequests({ core, outbox, scoops }: ScoopContext, policy: Policy): Feature {
   const { sql } = core.store;
 
   function decide(allowed: boolean, { agent, data, by, text }: Decision): string | undefined {
@@ -58,7 +58,11 @@ export function sudoRequests({ core, outbox, scoops }: Counter, policy: Policy):
         ? "Confirm it if the job needs it; otherwise dismiss it."
         : "Only the user can allow this, and they have been asked. You may dismiss it.";
       const lick = channel.raise({
-        ...{ agent: cone.id, source: agent, chain: { root, origin }, cause: call, data: id },
+        agent: cone.id,
+        source: agent,
+        chain: { root, origin },
+        cause: call,
+        data: id,
         title: `${scoop.name} asks for more`,
         line: `The scoop ${handleOf(agent)} asks to go beyond its limits. ${advice}`,
         body: `${question.summary}\n${question.reason}`,

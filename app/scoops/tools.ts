@@ -2,7 +2,7 @@ import * as z from "zod";
 import { THINKING_LEVELS } from "../contract/choices.ts";
 import { admit, type Invocation } from "../engine/handles.ts";
 import { type Call, defineTool, type Tool, type ToolResult } from "../engine/tool.ts";
-import type { Counter } from "./counter.ts";
+import type { ScoopContext } from "./context.ts";
 import { announce, demandLive, demandScoop, dropScoop, findScoop, request } from "./life.ts";
 import type { Orders } from "./orders.ts";
 import { describeReports } from "./report-text.ts";
@@ -18,8 +18,8 @@ const amount = z.number().positive().optional();
 const handles = (scoops: ScoopRow[]) => scoops.map(({ id }) => handleOf(id)).join(", ");
 
 /** A cone's tools. Each does its work in the transaction that stores its result, and so exactly once. */
-export function scoopTools(counter: Counter, orders: Orders, onWait: () => void): Tool[] {
-  const { core, scoops } = counter;
+export function scoopTools(context: ScoopContext, orders: Orders, onWait: () => void): Tool[] {
+  const { core, scoops } = context;
 
   function atomically(call: Call, work: (by: Invocation, cone: string) => string): ToolResult {
     return {
@@ -35,9 +35,9 @@ export function scoopTools(counter: Counter, orders: Orders, onWait: () => void)
   function onEach(call: Call, names: string[], work: (found: ScoopRow[], by: Invocation, cone: string) => string) {
     return atomically(call, (by, cone) => {
       const found = new Map(
-        names.flatMap((name) => findScoop(counter, cone, name) ?? []).map((scoop) => [scoop.id, scoop]),
+        names.flatMap((name) => findScoop(context, cone, name) ?? []).map((scoop) => [scoop.id, scoop]),
       );
-      const unknown = names.filter((name) => !findScoop(counter, cone, name));
+      const unknown = names.filter((name) => !findScoop(context, cone, name));
       const said = found.size > 0 ? [work([...found.values()], by, cone)] : [];
       return [...said, ...(unknown.length > 0 ? [`Unknown scoops: ${unknown.join(", ")}.`] : [])].join("\n\n");
     });
@@ -47,7 +47,7 @@ export function scoopTools(counter: Counter, orders: Orders, onWait: () => void)
     for (const { id, state } of found) {
       if (state !== "live") continue;
       scoops.setMuted(id, muted, by.cause);
-      announce(counter, id);
+      announce(context, id);
     }
   }
 
@@ -75,7 +75,7 @@ export function scoopTools(counter: Counter, orders: Orders, onWait: () => void)
         return atomically(call, (by) => {
           const scoop = start(by);
           if (!prompt?.trim()) return `Started ${handleOf(scoop.id)}. It is idle until you feed it.`;
-          request(counter, by, scoop, prompt);
+          request(context, by, scoop, prompt);
           return `Started ${handleOf(scoop.id)}.`;
         });
       },
@@ -88,8 +88,8 @@ export function scoopTools(counter: Counter, orders: Orders, onWait: () => void)
       effect: "change",
       run: async ({ scoop_name, prompt }, call) =>
         atomically(call, (by, cone) => {
-          const scoop = demandScoop(counter, cone, scoop_name);
-          const isQueued = request(counter, by, scoop, prompt).status() === "queued";
+          const scoop = demandScoop(context, cone, scoop_name);
+          const isQueued = request(context, by, scoop, prompt).status() === "queued";
           return `${handleOf(scoop.id)} ${isQueued ? "will take it after its present work" : "has it"}.`;
         }),
     }),
@@ -101,9 +101,9 @@ export function scoopTools(counter: Counter, orders: Orders, onWait: () => void)
       effect: "change",
       run: async ({ scoop_name }, call) =>
         atomically(call, (by, cone) => {
-          const scoop = demandScoop(counter, cone, scoop_name);
+          const scoop = demandScoop(context, cone, scoop_name);
           demandLive(scoop);
-          dropScoop(counter, by, scoop);
+          dropScoop(context, by, scoop);
           return `Dropped ${handleOf(scoop.id)}.`;
         }),
     }),
@@ -115,7 +115,7 @@ export function scoopTools(counter: Counter, orders: Orders, onWait: () => void)
       effect: "read",
       async run(_, call) {
         const lines = scoops.live(call.run.agent).map(({ id, name, brief, muted }) => {
-          const state = `${isWorking(counter, id) ? "working" : "idle"}${muted ? ", muted" : ""}`;
+          const state = `${isWorking(context, id) ? "working" : "idle"}${muted ? ", muted" : ""}`;
           return [handleOf(id), name, brief.role?.name ?? "-", state].join("\t");
         });
         return { text: lines.join("\n") || "No scoop is live." };
@@ -142,9 +142,9 @@ export function scoopTools(counter: Counter, orders: Orders, onWait: () => void)
       run: async (input, call) =>
         onEach(call, input.scoop_names, (found, by, cone) => {
           setMuted(found, 0, by);
-          const unawaited = found.filter(({ id }) => !counter.waits.on(id).some(({ agent }) => agent === cone));
+          const unawaited = found.filter(({ id }) => !context.waits.on(id).some(({ agent }) => agent === cone));
           const reports = unawaited.flatMap((scoop) =>
-            describeReports(counter, scoop, takeKept(counter, scoop.id, cone, by.cause)),
+            describeReports(context, scoop, takeKept(context, scoop.id, cone, by.cause)),
           );
           return [`Unmuted ${handles(found)}.`, ...reports].join("\n\n");
         }),
@@ -157,7 +157,7 @@ export function scoopTools(counter: Counter, orders: Orders, onWait: () => void)
       effect: "change",
       run: async ({ scoop_names, timeout_ms }, call) =>
         onEach(call, scoop_names, (found, by, cone) => {
-          beginWait(counter, cone, by, found, timeout_ms === undefined ? null : core.clock.now() + timeout_ms);
+          beginWait(context, cone, by, found, timeout_ms === undefined ? null : core.clock.now() + timeout_ms);
           core.store.afterCommit(onWait);
           return `Waiting for ${handles(found)}. One scoop-wait lick brings the results; end your turn if nothing else is left.`;
         }),

@@ -36,7 +36,12 @@ export function waitRows({ sql }: Store) {
         sql(
           "INSERT INTO scoop_waits (agent, scoops, deadline, cause, chain, quiet) VALUES (?, ?, ?, ?, ?, ?) RETURNING *",
         ).get(
-          ...[agent, JSON.stringify(scoops), deadline, cause ?? null, chain ? JSON.stringify(chain) : null, quiet],
+          agent,
+          JSON.stringify(scoops),
+          deadline,
+          cause ?? null,
+          chain ? JSON.stringify(chain) : null,
+          quiet,
         ) as StoredWait,
       ),
 

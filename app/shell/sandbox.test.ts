@@ -26,8 +26,9 @@ async function listen(address) {
   return server.address();
 }
 
+// This very Node, because versions spell an abstract socket's name differently.
 const connect = (address) =>
-  `node -e 'net.connect(${address}).on("error", (e) => console.log(e.code)).pipe(process.stdout)'`;
+  `'${process.execPath}' -e 'net.connect(${address}).on("error", (e) => console.log(e.code)).pipe(process.stdout)'`;
 
 describe.runIf(process.platform === "linux")("the sandbox", () => {
   test("everyday git and npm work needs no card, raises no notice and leaves nothing stray", async () => {

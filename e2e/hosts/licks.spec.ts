@@ -56,7 +56,9 @@ test("the commands list, fire, log, and stop all", async ({ host, model }) => {
   await writeFile(join(host.home, "licks/crontab"), "@yearly brief Write the brief\n");
   expect(await listed(host)).toMatchObject({
     cron: [{ name: "brief", next: expect.stringMatching(/^\d{4}-.*Z$/) }],
-    ...{ watches: [], webhooks: [], problems: [] },
+    watches: [],
+    webhooks: [],
+    problems: [],
   });
   expect((await host.run("licks", "fire", "brief")).stdout).toBe("lk-1\n");
   expect(licksIn(await model.request(0))[0]).toContain("Write the brief");

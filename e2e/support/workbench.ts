@@ -57,7 +57,12 @@ export function openWorkbench({ mode = "auto", secretVariables = () => [], ...op
   const blobs = openBlobs(home.blobs);
   const notices: string[] = [];
   const policy = openPolicy({
-    ...{ store, waits, home, env, events: createEvents(store), clock: systemClock },
+    store,
+    waits,
+    home,
+    env,
+    events: createEvents(store),
+    clock: systemClock,
     agentSocket: join(home.agentSocket, "none"),
     notify: async (_agent, text) => void notices.push(text),
   });

@@ -8,7 +8,10 @@ export function standIn(cone: Agent, { name, role }: { name: string; role?: stri
   const facts = { handle: "", ownFolder: "", oneShot: false, muted: false, role: role ?? null };
   return {
     ...cone,
-    ...{ id: PREFIX + createdAt, name, createdAt, status: "idle" },
+    id: PREFIX + createdAt,
+    name,
+    createdAt,
+    status: "idle",
     scoop: { ...facts, cone: cone.id, parent: cone.id, state: "live" },
   };
 }

@@ -6,9 +6,8 @@ import type { RequestRows } from "./request-rows.ts";
 import type { ScoopRows } from "./scoop-rows.ts";
 import type { WaitRows } from "./wait-rows.ts";
 
-/** Where scoops are served: what every function about them works with.
- * Those that change rows expect to be inside a transaction. */
-export interface Counter {
+/** What every function about scoops works with. Those that change rows expect to be inside a transaction. */
+export interface ScoopContext {
   core: Core;
   home: Home;
   outbox: Outbox;

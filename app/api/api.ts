@@ -1,0 +1,39 @@
+import { agentHandlers } from "./agents.ts";
+import { budgetHandlers } from "./budgets.ts";
+import { chatHandlers } from "./chat.ts";
+import { coneHandlers } from "./cones.ts";
+import { contextHandlers } from "./context.ts";
+import { delegateHandlers } from "./delegate.ts";
+import { grantHandlers } from "./grants.ts";
+import type { Handlers, Services } from "./handlers.ts";
+import { hostHandlers } from "./host.ts";
+import { lickHandlers } from "./licks.ts";
+import { mcpHandlers } from "./mcp.ts";
+import { memoryHandlers } from "./memory.ts";
+import { rewindHandlers } from "./rewind.ts";
+import { scoopHandlers } from "./scoops.ts";
+import { skillHandlers } from "./skills.ts";
+import { terminalHandlers } from "./terminals.ts";
+import { trustHandlers } from "./trust.ts";
+
+/** Every call in the contract, implemented. */
+export function createHandlers(services: Services): Handlers {
+  return {
+    ...hostHandlers(services),
+    ...coneHandlers(services),
+    ...agentHandlers(services),
+    ...grantHandlers(services),
+    ...trustHandlers(services),
+    ...budgetHandlers(services),
+    ...chatHandlers(services),
+    ...scoopHandlers(services),
+    ...delegateHandlers(services),
+    ...lickHandlers(services),
+    ...contextHandlers(services),
+    ...terminalHandlers(services),
+    ...memoryHandlers(services),
+    ...rewindHandlers(services),
+    ...skillHandlers(services),
+    ...mcpHandlers(services),
+  };
+}
