@@ -29,7 +29,8 @@ export function openAuthorities(home: Home, env: Environment, grants: Grants) {
     if (!narrowing) return usual;
     const { creator } = narrowing;
     tools ??= toolPaths(home, env);
-    return narrow(usual, narrowing, creator && creator.mode !== "full" ? of(creator) : undefined, granted, tools);
+    const outer = creator && creator.mode !== "full" ? ownAuthority(creator, grants.scopesOf(creator.id)) : undefined;
+    return narrow(usual, narrowing, outer, granted, tools);
   }
 
   return {

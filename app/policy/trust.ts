@@ -2,7 +2,7 @@ import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { FolderTrust, ProjectFolders } from "../contract/trust.ts";
 import type { Core } from "../engine/core.ts";
-import { realOrSame } from "./paths.ts";
+import { realOrSame, realThisTurn } from "./paths.ts";
 
 /** Where a project keeps roles and skills, which instruct agents and so must not come from a stranger unasked. */
 const INSTRUCTION_FOLDERS = [".pi", ".agents"];
@@ -17,7 +17,7 @@ export function openTrust({ store: { sql }, events }: Pick<Core, "store" | "even
       .map(({ folder, trusted }) => ({ folder, trusted: trusted === 1 }));
 
   const isTrusted = (folder: string): boolean =>
-    sql("SELECT 1 FROM folderTrust WHERE folder = ? AND trusted").get(realOrSame(folder)) !== undefined;
+    sql("SELECT 1 FROM folderTrust WHERE folder = ? AND trusted").get(realThisTurn(folder)) !== undefined;
 
   return {
     list,

@@ -1,7 +1,7 @@
 import type { ScoopState } from "../contract/scoops.ts";
+import type { Core } from "../engine/core.ts";
 import type { Reach } from "../policy/narrow.ts";
 import type { Role } from "../roles/role.ts";
-import type { Store } from "../store/store.ts";
 import { updater } from "../store/updater.ts";
 
 /** Fixed when a scoop starts, so that editing a role does not change scoops at work. */
@@ -33,6 +33,8 @@ export interface ScoopRow {
   brief: Brief;
 }
 
+type Changeable = Pick<ScoopRow, "id" | "state" | "muted" | "droppedBy">;
+
 export type ScoopRows = ReturnType<typeof scoopRows>;
 
 export const ID_PREFIX = "scoop:";
@@ -50,7 +52,7 @@ export function slugOf(name: string): string {
   return words.slice(0, MAX_SLUG_CHARS).replace(/-$/, "") || "scoop";
 }
 
-export function scoopRows({ sql }: Store) {
+export function scoopRows({ store: { sql, cache }, agents }: Pick<Core, "store" | "agents">) {
   const select = (where: string, ...values: unknown[]): ScoopRow[] =>
     sql<Omit<ScoopRow, "brief"> & { brief: string }>(
       `SELECT scoops.*, cone, name FROM agents JOIN scoops USING (id) WHERE ${where} ORDER BY +agents.rowid`,
@@ -60,8 +62,16 @@ export function scoopRows({ sql }: Store) {
   const count = (from: string, value: unknown) =>
     sql<{ n: number }>(`SELECT count(*) AS n FROM ${from}`).get(value)?.n ?? 0;
 
+  const rows = cache((id) => select("id = ?", id)[0]);
+  const update = updater<Changeable>(sql, "scoops");
+
   return {
-    get: (id: string): ScoopRow | undefined => (id.startsWith(ID_PREFIX) ? select("id = ?", id)[0] : undefined),
+    get(id: string): ScoopRow | undefined {
+      // The name, and whether it still exists, are its agent's.
+      const agent = id.startsWith(ID_PREFIX) ? agents.get(id) : undefined;
+      const scoop = agent && rows.get(id);
+      return scoop && { ...scoop, name: agent.name };
+    },
     live: (cone: string) => select("cone = ? AND archived = 0", cone),
     everyLive: () => select("state = 'live'"),
     /** The one-shots that an agent's commands started, and that are still at work. */
@@ -95,6 +105,7 @@ export function scoopRows({ sql }: Store) {
 
     /** Brings back a one-shot that has ended. */
     revive(scoop: Pick<ScoopRow, "id" | "turn" | "startedBy" | "brief">) {
+      rows.forget(scoop.id);
       sql(
         "UPDATE scoops SET state = 'live', droppedBy = NULL, turn = @turn, startedBy = @startedBy, brief = @brief WHERE id = @id",
       ).run({
@@ -111,6 +122,7 @@ export function scoopRows({ sql }: Store) {
     /** Notes what it was, for a rewind of that call. */
     setMuted(id: string, muted: 0 | 1, cause: string | undefined) {
       const { changes } = sql("UPDATE scoops SET muted = ? WHERE id = ? AND muted <> ?").run(muted, id, muted);
+      rows.forget(id);
       if (changes > 0 && cause) sql("INSERT INTO scoop_mutes VALUES (?, ?, ?)").run(cause, id, 1 - muted);
     },
 
@@ -124,6 +136,9 @@ export function scoopRows({ sql }: Store) {
           .map(({ scoop, was }) => [scoop, was]),
       ),
 
-    update: updater<Pick<ScoopRow, "id" | "state" | "muted" | "droppedBy">>(sql, "scoops"),
+    update(id: string, change: Partial<Omit<Changeable, "id">>) {
+      update(id, change);
+      rows.forget(id);
+    },
   };
 }

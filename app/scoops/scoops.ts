@@ -30,7 +30,7 @@ export function openScoops(parts: Pick<ScoopContext, "core" | "home" | "outbox">
       notify: outbox.channel("scoop-notify", { survivesStop: true }),
       wait: outbox.channel("scoop-wait", { survivesStop: true }),
     },
-    scoops: scoopRows(core.store),
+    scoops: scoopRows(core),
     requests: requestRows(core.store),
     waits: waitRows(core.store),
     outreaches: suppliers.policy.outreaches,

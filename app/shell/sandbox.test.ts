@@ -80,7 +80,7 @@ describe.runIf(process.platform === "linux")("the sandbox", () => {
     const serve = `node -e 'const s = net.createServer((c) => c.end("served", () => s.close())).listen(0, () => console.log("%s", s.address().port))'`;
     const { first: port, result } = await meanwhile(bench, serve);
     const fetch = async () => (await bench.use("bash", { command: `cat < /dev/tcp/127.0.0.1/${port}` })).text;
-    const move = (folder) => bench.store.sql("UPDATE agents SET folder = ? WHERE id = 'cone'").run(folder);
+    const move = (folder) => bench.agents.update("cone", { folder });
     bench.put("sub/a", "");
     move(bench.at("sub"));
     expect(await fetch()).toContain("refused");
@@ -166,7 +166,7 @@ describe.runIf(process.platform === "linux")("the sandbox", () => {
   test("in a home folder that is worked in, stores and start-up files cannot be moved out of the way", async () => {
     const bench = openWorkbench();
     plant(bench.root, { ".config/gh/hosts.yml": "decoy", ".bashrc": "", ".parlor/private/key": "decoy" });
-    bench.store.sql("UPDATE agents SET folder = ?").run(bench.root);
+    bench.agents.update("cone", { folder: bench.root });
     for (const command of [
       "mv .config other",
       "mv .parlor other",
@@ -189,7 +189,7 @@ describe.runIf(process.platform === "linux")("the sandbox", () => {
   ])("taking away the permissions of %s does not hide it from the fence", async ([folder, mode, command]) => {
     const bench = openWorkbench();
     plant(bench.root, { ".git/config": "", "lib/inner/.git/config": "", ".config/gh/hosts.yml": "decoy" });
-    bench.store.sql("UPDATE agents SET folder = ?").run(bench.root);
+    bench.agents.update("cone", { folder: bench.root });
     await bench.use("bash", { command: `chmod ${mode} ${folder}` });
     const { status } = await bench.use("bash", { command: `chmod 755 ${folder}; ${command}` });
     chmodSync(join(bench.root, folder), 0o755);

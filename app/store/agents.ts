@@ -24,9 +24,11 @@ export interface AgentRow {
 
 const COLUMNS = "id, name, cone, folder, model, thinking, mode, modeAfterPlan, archived, createdAt, held, head, run";
 
-export function agentsTable({ sql }: Store) {
+export function agentsTable({ sql, cache }: Store) {
+  const rows = cache((id) => sql<AgentRow>(`SELECT ${COLUMNS} FROM agents WHERE id = ?`).get(id));
+  const update = updater<AgentRow>(sql, "agents");
   return {
-    get: (id: string) => sql<AgentRow>(`SELECT ${COLUMNS} FROM agents WHERE id = ?`).get(id),
+    get: rows.get,
     cones: () => sql<AgentRow>(`SELECT ${COLUMNS} FROM agents WHERE cone IS NULL ORDER BY rowid`).all(),
     /** Every cone, and the scoops that have not been dropped. */
     present: () =>
@@ -44,10 +46,15 @@ export function agentsTable({ sql }: Store) {
            VALUES (@id, @name, @folder, @model, @thinking, @mode, @modeAfterPlan, @createdAt)`).run(agent);
     },
 
-    update: updater<AgentRow>(sql, "agents"),
+    update(id: string, change: Partial<Omit<AgentRow, "id">>) {
+      update(id, change);
+      rows.forget(id);
+    },
 
     delete(id: string) {
       sql("DELETE FROM agents WHERE id = ?").run(id);
+      // Its scoops go with it.
+      rows.forget();
     },
 
     saveDraft(id: string, draft: DraftBlock[] | null) {

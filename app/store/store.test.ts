@@ -82,3 +82,15 @@ test("a change that does not fit is an error in plain words, and nothing of it i
   await expect(failing).rejects.toThrow("The disk is full");
   expect(store.names()).toEqual([]);
 });
+
+test("a cached row does not outlive the rollback of the change that it saw", () => {
+  const store = open();
+  const facts = store.cache((name) => store.sql("SELECT value FROM facts WHERE name = ?").get(name));
+  const change = () => {
+    store.put("a");
+    expect(facts.get("a")).toEqual({ value: "1" });
+    throw new Error("No.");
+  };
+  expect(() => store.transaction(change)).toThrow("No.");
+  expect(facts.get("a")).toBeUndefined();
+});

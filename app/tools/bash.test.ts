@@ -40,10 +40,10 @@ test.each([
 });
 
 test("a command of any length and quoting reaches bash as written, in a folder of any name", async () => {
-  const { use, store, root } = openWorkbench();
+  const { use, agents, root } = openWorkbench();
   const folder = join(root, `it's $(a) "b"\n-c`);
   mkdirSync(folder);
-  store.sql("UPDATE agents SET folder = ?").run(folder);
+  agents.update("cone", { folder });
   const body = `'"\\n $HOME \`x\` ! é 😀\n`.repeat(15_000);
   await use("bash", { command: `cat > out <<'END'\n${body}END` });
   expect(readFileSync(join(folder, "out"), "utf8")).toBe(body);

@@ -114,6 +114,7 @@ export function openWorkbench({ mode = "auto", secretVariables = () => [], ...op
     folder,
     home,
     store,
+    agents,
     blobs,
     shell,
     use,
