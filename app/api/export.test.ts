@@ -6,7 +6,14 @@ import { exportParts } from "../contract/export.ts";
 
 test("a long conversation is exported in bounded parts that join up, followed by its scoops", async () => {
   const rig = await startRig();
-  writeHistory({ database: rig.home.database, entries: 1, roundsPerTurn: 600, resultOf: (round) => `Result ${round}` });
+  await rig.restart(() =>
+    writeHistory({
+      database: rig.home.database,
+      entries: 1,
+      roundsPerTurn: 600,
+      resultOf: (round) => `Result ${round}`,
+    }),
+  );
   for (const name of ["One", "Two"])
     await exchange(rig, `For ${name}`, "-", (await rig.call("scoops.spawn", { name })).id);
   await rig.call("scoops.spawn", { name: "Unused" });

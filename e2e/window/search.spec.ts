@@ -4,6 +4,17 @@ import { expect, test } from "../support/fixtures.ts";
 import { writeHistory } from "../support/long-history.ts";
 import { button, conversation, expectAccessible, replies, said, send } from "../support/window.ts";
 
+/** Only a host may write to its store while it runs, so the history is written while there is none. */
+async function openWithHistory(page, host, history) {
+  await host.kill();
+  await page.goto("about:blank");
+  writeHistory({ database: locateHome(host.env).database, ...history });
+  await host.start();
+  const paged = countPaged(page);
+  await page.goto(host.url);
+  return paged;
+}
+
 async function search(page, text) {
   await conversation(page).waitFor();
   await page.keyboard.press("ControlOrMeta+f");
@@ -38,13 +49,10 @@ test("a result 50,000 entries back opens at its match, deep in a folded result, 
   model,
 }) => {
   const deep = `${"A line of no interest.\n".repeat(1_500)}The Wálrus lives in 北京.\n${"And more.\n".repeat(99)}`;
-  writeHistory({
-    database: locateHome(host.env).database,
+  const paged = await openWithHistory(page, host, {
     entries: 51_000,
     resultOf: (round) => (round === 300 ? deep : "-"),
   });
-  const paged = countPaged(page);
-  await page.reload();
   await expect(await search(page, "walrus")).toHaveText([/Cone.*Tool result.*The Wálrus lives in 北京/], {
     timeout: 60_000,
   });
@@ -66,18 +74,14 @@ test("a result 50,000 entries back opens at its match, deep in a folded result, 
 });
 
 test("opening a cone does not load the whole of one endless turn", async ({ page, host }) => {
-  writeHistory({ database: locateHome(host.env).database, entries: 1, roundsPerTurn: 5_000, resultOf: () => "-" });
-  const paged = countPaged(page);
-  await page.reload();
+  const paged = await openWithHistory(page, host, { entries: 1, roundsPerTurn: 5_000, resultOf: () => "-" });
   await expect(button(conversation(page), "Read file-4999")).toBeVisible();
   await expect(replies(page)).toHaveText("Answer 1");
   expect(paged.entries).toBeLessThan(2_000);
 });
 
 test("a window that follows the end lets go of old pages, and can read them again", async ({ page, host }) => {
-  writeHistory({ database: locateHome(host.env).database, entries: 2_200, roundsPerTurn: 20, resultOf: () => "-" });
-  const paged = countPaged(page);
-  await page.reload();
+  const paged = await openWithHistory(page, host, { entries: 2_200, roundsPerTurn: 20, resultOf: () => "-" });
   const pageToTop = () =>
     expect(async () => {
       await conversation(page).press("Home");
