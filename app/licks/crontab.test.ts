@@ -39,7 +39,7 @@ test.each([
 test.each([
   ["", "cone", ""],
   ["# a remark", "cone", ""],
-  ["Fix issue #12", "cone", "Fix issue #12"],
+  ["Fix bug #12", "cone", "Fix bug #12"],
   ["Note: https://example.test", "cone", "Note: https://example.test"],
   ['cone:"Night shift"\tGo', 'cone:"Night shift"', "Go"],
   ["con:work Go", "con:work", "Go"],

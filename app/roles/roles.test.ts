@@ -78,7 +78,7 @@ test("each place replaces those below it by name, and changes show at once", asy
 
 test("a Claude Code file loads as it is", async () => {
   const fields = `name: mine
-description: Use when: tests fail, as in issue #12. Examples:
+description: Use when: tests fail, as in bug #12. Examples:
 <example>
 user: "It's broken"
 user: "Still"
@@ -91,7 +91,7 @@ color: #f00
 hooks:
   PreToolUse: [{ broken`;
   expect(await load(role(fields))).toMatchObject({
-    description: "Use when: tests fail, as in issue #12. Examples: <example>",
+    description: "Use when: tests fail, as in bug #12. Examples: <example>",
     tools: ["read", "grep", "find", "bash", "web_fetch", "mcp__notes__*"],
     allowedCommands: ["git diff", "npm test", "ls"],
     model: "sonnet",

@@ -117,14 +117,16 @@ export const test = base.extend<Options & Fixtures>({
   },
 });
 
+/** Chromium logs each attempt to reach a host that the test has killed, and each download that the kill cut off. */
+const HOST_IS_DOWN =
+  /^WebSocket connection to .* failed|net::ERR_(CONNECTION_(REFUSED|RESET)|EMPTY_RESPONSE|SOCKET_NOT_CONNECTED)$/;
+
 /** Uncaught errors and console errors. Chromium reports each CSP violation as one of the latter. */
 export function collectProblems(page: Page): string[] {
   const problems: string[] = [];
   page.on("pageerror", (error) => problems.push(error.stack ?? error.message));
   page.on("console", (message) => {
-    // Chromium logs each attempt to reach a host that the test has killed.
-    const hostIsDown = /^WebSocket connection to .* failed/.test(message.text());
-    if (message.type() === "error" && !hostIsDown) problems.push(message.text());
+    if (message.type() === "error" && !HOST_IS_DOWN.test(message.text())) problems.push(message.text());
   });
   return problems;
 }

@@ -6,8 +6,8 @@ import { button, conversation, expectAccessible, replies, said, send } from "../
 
 /** Only a host may write to its store while it runs, so the history is written while there is none. */
 async function openWithHistory(page, host, history) {
-  await host.kill();
   await page.goto("about:blank");
+  await host.kill();
   writeHistory({ database: locateHome(host.env).database, ...history });
   await host.start();
   const paged = countPaged(page);
