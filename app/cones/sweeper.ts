@@ -5,9 +5,10 @@ const SLICE_ENTRIES = 250;
 
 export type Sweeper = ReturnType<typeof openSweeper>;
 
-/** Deletes the entries of deleted agents a slice at a time, beginning with what the last host left. */
-export function openSweeper({ store: { sql, commit }, log }: Core) {
-  let closed = false;
+/** Deletes the entries of deleted agents a slice at a time, then the blobs that nothing names. It begins at start-up. */
+export function openSweeper({ store: { sql, commit }, blobs, log }: Core) {
+  const closing = new AbortController();
+  const isNamed = (blob: string) => sql("SELECT 1 FROM blob_uses WHERE blob = ?").get(blob) !== undefined;
   const nextAgent = () => sql<{ id: string }>("SELECT id FROM deleted_agents LIMIT 1").get()?.id;
 
   function sweepSlice(): void {
@@ -19,7 +20,8 @@ export function openSweeper({ store: { sql, commit }, log }: Core) {
 
   async function sweepAll(): Promise<void> {
     try {
-      while (!closed && nextAgent() !== undefined) await commit(sweepSlice);
+      while (!closing.signal.aborted && nextAgent() !== undefined) await commit(sweepSlice);
+      await blobs.collect(isNamed, closing.signal);
     } catch (error) {
       log("A deleted conversation could not be cleared away, and is left for the next start.", error);
     }
@@ -34,7 +36,7 @@ export function openSweeper({ store: { sql, commit }, log }: Core) {
     },
 
     close(): Promise<void> {
-      closed = true;
+      closing.abort();
       return sweeping;
     },
   };

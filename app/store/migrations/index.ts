@@ -10,6 +10,7 @@ import rewind from "./009-rewind.ts";
 import scoops from "./010-scoops.ts";
 import oneShots from "./011-one-shots.ts";
 import mcp from "./012-mcp.ts";
+import blobUses from "./013-blob-uses.ts";
 
 /** The database's format version is the number of these that have run. A released one never changes. */
 export const MIGRATIONS: readonly string[] = [
@@ -25,4 +26,5 @@ export const MIGRATIONS: readonly string[] = [
   scoops,
   oneShots,
   mcp,
+  blobUses,
 ];
