@@ -6,8 +6,8 @@ import { startRig } from "../../e2e/support/in-process.ts";
 
 test("deleting a cone collects its blobs, but not those that are shared or were just written", async () => {
   const rig = await startRig();
-  const { blobs } = rig.parlor.core;
-  const pathOf = (blob) => join(rig.parlor.home.blobs, blob.slice(0, 2), blob);
+  const { blobs } = rig.parlor().core;
+  const pathOf = (blob) => join(rig.home.blobs, blob.slice(0, 2), blob);
   await rig.call("cones.create", { name: "Other", folder: rig.folder });
 
   async function readImage(background, to) {
