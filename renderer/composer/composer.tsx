@@ -10,6 +10,8 @@ import { isHeldUp } from "../questions/pending.ts";
 import { isStarting } from "../scoops/starting.ts";
 import { IconButton } from "../ui/button.tsx";
 import { belongsToIme, keysLabel, withMod } from "../ui/keys.tsx";
+import { COMPLETION_SOURCES } from "./completion-sources.ts";
+import { useCompletions } from "./completions.tsx";
 import { unsent } from "./draft.ts";
 import { COMPOSER_ID, collectReturned, focusComposer, sendDraft, typeDraft, useDraft } from "./drafts.ts";
 import { Queue } from "./queue.tsx";
@@ -38,7 +40,16 @@ export function Composer({ agent }: { agent: Agent }) {
     focusComposer();
   }
 
+  const completions = useCompletions({
+    agent,
+    input,
+    text: draft.text,
+    sources: COMPLETION_SOURCES,
+    send: () => send("steer"),
+  });
+
   function onKeyDown(event: KeyboardEvent) {
+    if (completions.takesKey(event)) return;
     if (event.key !== "Enter" || event.shiftKey || belongsToIme(event.nativeEvent)) return;
     event.preventDefault();
     send(withMod(event.nativeEvent) ? "follow-up" : "steer");
@@ -48,7 +59,9 @@ export function Composer({ agent }: { agent: Agent }) {
     <div className="column shrink-0 pb-3 wide:w-[calc(100%-1.25rem)] wide:pb-5">
       <Queue agent={agent} />
       <div className="relative rounded-xl border border-line-strong bg-raised shadow-lift transition-colors has-[textarea:focus]:border-faint/45 wide:-mx-4">
+        {completions.menu}
         <textarea
+          {...completions.inputProps}
           ref={input}
           id={COMPOSER_ID}
           aria-label="Message"

@@ -37,7 +37,7 @@ function actionFor(event: KeyboardEvent): (() => unknown) | undefined {
   if (!host) return;
   if (event.key === "Escape") {
     const agent = agentOnScreen(host);
-    const closesPopup = document.querySelector(":is([role=dialog], [role=menu])[data-open]");
+    const closesPopup = document.querySelector(":is([role=dialog], [role=menu], [role=listbox])[data-open]");
     return agent?.status === "working" && !closesPopup ? () => stopAgent(agent) : undefined;
   }
   // With Shift, letters are the browser's shortcuts; some layouts need it for a slash.

@@ -1,0 +1,3 @@
+import type { CompletionSource } from "./completion.ts";
+
+export const COMPLETION_SOURCES: CompletionSource[] = [];
