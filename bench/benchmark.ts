@@ -6,6 +6,8 @@ export interface Sample {
   contender: string;
   value: number;
   unit: "ms" | "MB" | "licks" | "%";
+  /** How many times better than the best peer Parlor means to be. */
+  target?: number;
 }
 
 /** One pass over every contender. Passes are repeated, which interleaves the contenders. */

@@ -13,14 +13,16 @@ export interface Setting {
   model: TimedModel;
   /** Parlor's settings.json; the peers have no such choices. */
   settings?: Record<string, unknown>;
+  /** How many the others hold at once. Parlor's model starts scoops instead. */
+  conversations?: number;
 }
 
 export interface Contender {
   name: string;
   /** Starts its process on one request of work. */
   start(setting: Setting): Promise<ChildProcess>;
-  /** Starts it again after a kill, if it is durable. */
-  resume?(setting: Setting): ChildProcess;
+  /** Starts it again after a kill, if it is durable. `atOnce` turns off any pause that it makes before a retry. */
+  resume?(setting: Setting, atOnce: boolean): ChildProcess;
 }
 
 const MODEL = { id: "bench", contextWindow: 10_000_000, maxOutput: 8192 };
@@ -81,16 +83,26 @@ function runNode({ workspace }: Setting, args: string[], env = {}): ChildProcess
   return workspace.own(spawn(process.execPath, args, { ...options, stdio: ["ignore", "ignore", "inherit"] }));
 }
 
-export function runPiDurable(setting: Setting, conversations = 1): ChildProcess {
+function runPiDurable(setting: Setting, atOnce = false): ChildProcess {
   const database = join(setting.workspace.user, "pi.sqlite");
-  const model = JSON.stringify(piModel(setting.model));
-  return runNode(setting, [join(PEERS_FOLDER, "pi-durable.mjs"), model, database, String(conversations)]);
+  const { model, conversations = 1 } = setting;
+  const options = JSON.stringify({ model: piModel(model), database, conversations, atOnce });
+  return runNode(setting, [join(PEERS_FOLDER, "pi-durable.mjs"), options]);
 }
 
 export const piDurable: Contender = {
   name: "pi-durable",
   start: async (setting) => runPiDurable(setting),
   resume: runPiDurable,
+};
+
+export const floor: Contender = {
+  name: "Floor",
+  async start(setting) {
+    const { workspace, model, conversations = 1 } = setting;
+    const database = join(workspace.user, "floor.sqlite");
+    return runNode(setting, [join(import.meta.dirname, "floor.mjs"), model.baseUrl, database, String(conversations)]);
+  },
 };
 
 const piCodingAgent: Contender = {
@@ -106,4 +118,4 @@ const piCodingAgent: Contender = {
   },
 };
 
-export const CONTENDERS = [parlor, piDurable, piCodingAgent];
+export const CONTENDERS = [parlor, piDurable, piCodingAgent, floor];

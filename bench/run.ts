@@ -6,6 +6,7 @@ import { Command, Option } from "commander";
 import { WIRE_APIS, type WireApi } from "../app/contract/choices.ts";
 import type { Benchmark, Sample } from "./benchmark.ts";
 import { agent } from "./benchmarks/agent.ts";
+import { deltas } from "./benchmarks/deltas.ts";
 import { fanOut } from "./benchmarks/fan-out.ts";
 import { history } from "./benchmarks/history.ts";
 import { watch, webhook } from "./benchmarks/licks.ts";
@@ -15,38 +16,44 @@ import { usage } from "./benchmarks/usage.ts";
 import { PEERS_FOLDER } from "./contenders.ts";
 import { table } from "./table.ts";
 
-const BENCHMARKS: Record<string, Benchmark> = {
-  read,
-  bash,
+/** These run in every wire format. */
+const AGAINST_PEERS: Record<string, Benchmark> = { read, bash, "fan-out": fanOut, deltas, agent };
+
+const FEATURES: Record<string, Benchmark> = {
   webhook,
   watch,
-  agent,
   usage,
   history,
-  "fan-out": fanOut,
   rewind,
 };
 
+const names = Object.keys({ ...AGAINST_PEERS, ...FEATURES });
 const program = new Command("npm run bench --")
-  .addOption(new Option("--only <names...>", "which benchmarks").choices(Object.keys(BENCHMARKS)))
-  .addOption(new Option("--api <format>", "the wire format").choices(WIRE_APIS).default("anthropic"))
+  .option("--features", "time the features instead of the table against the peers")
+  .addOption(new Option("--only <names...>", "which benchmarks, of either kind").choices(names))
+  .addOption(new Option("--api <formats...>", "which wire formats").choices(WIRE_APIS).default(WIRE_APIS))
   .option("--passes <count>", "how often each is run", Number, 3);
-const { only, api, passes } = program.parse().opts<{ only?: string[]; api: WireApi; passes: number }>();
+const options = program.parse().opts<{ features?: true; only?: string[]; api: WireApi[]; passes: number }>();
+const { passes, only = Object.keys(options.features ? FEATURES : AGAINST_PEERS) } = options;
 
 if (!existsSync(join(PEERS_FOLDER, "node_modules"))) {
   const install = spawnSync("npm ci --ignore-scripts", { cwd: PEERS_FOLDER, shell: true, stdio: ["ignore", 2, 2] });
   if (install.status !== 0) program.error("The peers could not be installed.");
 }
 
-const samples: Sample[] = [];
-for (const [name, benchmark] of Object.entries(BENCHMARKS)) {
-  if (only && !only.includes(name)) continue;
-  for (let pass = 1; pass <= passes; pass++) {
-    console.error(`${name}, pass ${pass} of ${passes}`);
-    for await (const sample of benchmark(api)) samples.push(sample);
+async function printTable(title: string, benchmarks: Record<string, Benchmark>, api: WireApi): Promise<void> {
+  const samples: Sample[] = [];
+  for (const [name, benchmark] of Object.entries(benchmarks)) {
+    if (!only.includes(name)) continue;
+    for (let pass = 1; pass <= passes; pass++) {
+      console.error(`${title}: ${name}, pass ${pass} of ${passes}`);
+      for await (const sample of benchmark(api)) samples.push(sample);
+    }
   }
+  if (samples.length > 0) console.log(`## ${title}\n\n${table(samples)}\n`);
 }
 
-console.log(table(samples));
+for (const api of options.api) await printTable(api, AGAINST_PEERS, api);
+await printTable("Features", FEATURES, "anthropic");
 const machine = `${availableParallelism()} cores of ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GB`;
-console.log(`\nMedians of ${passes} interleaved passes, ${api} format. ${machine}, Node ${process.versions.node}.`);
+console.log(`Medians of ${passes} interleaved passes. ${machine}, Node ${process.versions.node}.`);

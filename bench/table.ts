@@ -1,9 +1,9 @@
 import { median, type Sample } from "./benchmark.ts";
-import { parlor } from "./contenders.ts";
+import { floor, parlor } from "./contenders.ts";
 
 const figure = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 
-/** A Markdown table of medians, with how many times better Parlor is than the best of the others. */
+/** A Markdown table of medians, with how many times better Parlor is than the best of the others but the floor. */
 export function table(samples: Sample[]): string {
   const contenders = [...new Set(samples.map(({ contender }) => contender))];
   const rows = [...Map.groupBy(samples, ({ work }) => work)].map(([work, all]) => {
@@ -17,10 +17,13 @@ export function table(samples: Sample[]): string {
       const value = medians.get(name);
       return value === undefined ? "" : `${figure.format(value)} ${all[0]?.unit}`;
     });
-    const others = [...medians].flatMap(([name, value]) => (name === parlor.name ? [] : value));
+    const others = [...medians].flatMap(([name, value]) => (name === parlor.name || name === floor.name ? [] : value));
     const ratio = Math.min(...others) / (medians.get(parlor.name) ?? Number.NaN);
-    return [work, ...cells, Number.isFinite(ratio) ? `${ratio.toFixed(1)}×` : ""];
+    const target = all.find((sample) => sample.target)?.target;
+    const verdict = target ? `${target}×: ${ratio >= target ? "met" : "**missed**"}` : "";
+    // Rounded down, so that a miss never reads as the target.
+    return [work, ...cells, Number.isFinite(ratio) ? `${(Math.floor(ratio * 10) / 10).toFixed(1)}×` : "", verdict];
   });
-  const head = ["Work", ...contenders, "Against the best other"];
+  const head = ["Work", ...contenders, "Against the best other", "Target"];
   return [head, head.map(() => "-"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }

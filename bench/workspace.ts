@@ -1,6 +1,6 @@
 import { type ChildProcess, execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { globSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { isolatedEnv } from "../e2e/support/command.ts";
@@ -38,6 +38,12 @@ export function createWorkspace() {
 
 export async function kill(child: ChildProcess): Promise<void> {
   if (child.kill("SIGKILL")) await once(child, "exit");
+}
+
+/** Of all its threads. Linux only. */
+export function cpuMs({ pid }: ChildProcess): number {
+  const threads = globSync(`/proc/${pid}/task/*/schedstat`);
+  return threads.reduce((sum, path) => sum + Number.parseInt(readFileSync(path, "utf8"), 10), 0) / 1e6;
 }
 
 /** The peak on Linux. Elsewhere only the present size can be had. */

@@ -50,6 +50,7 @@ async function* withRunningHost(api: WireApi): AsyncIterable<Sample> {
   yield {
     contender: parlor.name,
     work: FIRST_REQUEST,
+    target: 4,
     unit: "ms",
     value: median(passes.map(({ requestMs }) => requestMs)),
   };

@@ -1,16 +1,11 @@
 import type { WireApi } from "../../app/contract/choices.ts";
 import type { Sample } from "../benchmark.ts";
-import { parlor, piDurable, runPiDurable, type Setting } from "../contenders.ts";
+import { floor, parlor, piDurable } from "../contenders.ts";
 import { startTimedModel } from "../timed-model.ts";
 import { createWorkspace, peakMegabytes, SAMPLE } from "../workspace.ts";
 
 const AGENTS = 64;
 const ROUNDS = 10;
-
-const STARTS = {
-  [parlor.name]: (setting: Setting) => parlor.start({ ...setting, settings: { subagents: { maxLiveScoops: AGENTS } } }),
-  [piDurable.name]: (setting: Setting) => runPiDurable(setting, AGENTS),
-};
 
 /** From a host's first request until every agent has sent its tenth result. Parlor's includes starting the scoops. */
 export async function* fanOut(api: WireApi): AsyncIterable<Sample> {
@@ -18,7 +13,8 @@ export async function* fanOut(api: WireApi): AsyncIterable<Sample> {
     name: "scoop_scoop",
     input: { name: `s${n}`, prompt: "Go" },
   }));
-  for (const [contender, start] of Object.entries(STARTS)) {
+  const settings = { subagents: { maxLiveScoops: AGENTS } };
+  for (const { name: contender, start } of [parlor, piDurable, floor]) {
     const finished = Promise.withResolvers<number>();
     let left = AGENTS;
     using model = await startTimedModel(api, (index, body) => {
@@ -31,9 +27,9 @@ export async function* fanOut(api: WireApi): AsyncIterable<Sample> {
       return left > 0 ? { text: "Done." } : undefined;
     });
     await using workspace = createWorkspace();
-    const host = await start({ workspace, model });
+    const host = await start({ workspace, model, conversations: AGENTS, settings });
     const value = (await finished.promise) - (await model.arrival(0)).at;
-    yield { contender, work: `${AGENTS} agents × ${ROUNDS} \`read\` rounds`, unit: "ms", value };
-    yield { contender, work: `Peak memory, ${AGENTS} agents`, unit: "MB", value: peakMegabytes(host) };
+    yield { contender, work: `${AGENTS} agents × ${ROUNDS} \`read\` rounds`, unit: "ms", value, target: 4 };
+    yield { contender, work: `Peak memory, ${AGENTS} agents`, unit: "MB", value: peakMegabytes(host), target: 2 };
   }
 }

@@ -19,39 +19,50 @@ export async function* read(api: WireApi): AsyncIterable<Sample> {
     using model = await startTimedModel(api, (index) => (index < READ_ROUNDS ? reply : undefined));
     await using workspace = createWorkspace();
     const startedAt = performance.now();
-    const host = await start({ workspace, model });
+    let host = await start({ workspace, model });
     await model.arrival(READ_ROUNDS);
     model.demandInLastRequest(SAMPLE.marker, READ_ROUNDS);
 
-    yield { contender, work: "2 KB `read` round, rounds 20–120", unit: "ms", value: medianGap(model, 20, 120) };
-    yield { contender, work: "The same, rounds 900–1,000", unit: "ms", value: medianGap(model, 900, 1000) };
-    yield { contender, work: "Peak memory, 1,000 rounds", unit: "MB", value: peakMegabytes(host) };
-    const firstAt = (await model.arrival(0)).at;
-    yield { contender, work: "Cold start to the first request", unit: "ms", value: firstAt - startedAt };
+    const ms = (work: string, value: number, target?: number): Sample => ({
+      contender,
+      work,
+      unit: "ms",
+      value,
+      target,
+    });
+    yield ms("2 KB `read` round, rounds 20–120", medianGap(model, 20, 120), 2);
+    yield ms("The same, rounds 900–1,000", medianGap(model, 900, 1000), 4);
+    yield { contender, work: "Peak memory, 1,000 rounds", unit: "MB", value: peakMegabytes(host), target: 2 };
+    yield ms("Cold start to the first request", (await model.arrival(0)).at - startedAt, 1);
     if (!resume) continue;
 
-    await kill(host);
-    const restartedAt = performance.now();
-    resume({ workspace, model });
-    const { at } = await model.arrival(READ_ROUNDS + 1);
-    model.demandInLastRequest(SAMPLE.marker, READ_ROUNDS);
-    yield { contender, work: "Start after `kill -9`, to the resumed request", unit: "ms", value: at - restartedAt };
+    for (const atOnce of [false, true]) {
+      await kill(host);
+      const next = model.arrivals.length;
+      const restartedAt = performance.now();
+      host = resume({ workspace, model }, atOnce);
+      const tookMs = (await model.arrival(next)).at - restartedAt;
+      model.demandInLastRequest(SAMPLE.marker, READ_ROUNDS);
+      if (atOnce) yield ms("The same, with the peer's pause before a retry turned off", tookMs);
+      else yield ms("Start after `kill -9`, to the resumed request", tookMs, 4);
+    }
   }
 }
 
 export async function* bash(api: WireApi): AsyncIterable<Sample> {
   const reply = { calls: [{ name: "bash", input: { command: "echo answer-$((6 * 7))" } }] };
   for (const { name: contender, start } of CONTENDERS) {
-    // The peers have no sandbox.
-    for (const mode of contender === parlor.name ? ["full", "auto"] : ["full"]) {
+    const modes = contender === parlor.name ? ["full", "auto"] : ["full"];
+    for (const mode of modes) {
       using model = await startTimedModel(api, (index) => (index < BASH_ROUNDS ? reply : undefined));
       await using workspace = createWorkspace();
       execFileSync("git", ["init", "--quiet"], { cwd: workspace.folder });
       await start({ workspace, model, settings: { mode } });
       await model.arrival(BASH_ROUNDS);
       model.demandInLastRequest("answer-42", BASH_ROUNDS);
-      const work = mode === "full" ? "`bash` round, unsandboxed" : "`bash` round, sandboxed";
-      yield { contender, work, unit: "ms", value: medianGap(model, 20, BASH_ROUNDS) };
+      const sample = { contender, unit: "ms", value: medianGap(model, 20, BASH_ROUNDS) } as const;
+      if (mode === "full") yield { ...sample, work: "`bash` round, mode `full`", target: 2 };
+      if (mode === modes.at(-1)) yield { ...sample, work: "`bash` round, sandboxed (the others' are not)", target: 1 };
     }
   }
 }

@@ -1,4 +1,4 @@
-// Usage: node pi-durable.mjs MODEL_JSON DATABASE CONVERSATIONS. Started again, it resumes.
+// Usage: node pi-durable.mjs OPTIONS_JSON. Started again, it resumes.
 import { BACKGROUND_CONTEXT as context } from "@earendil-works/chord/context";
 import { envApiKeyAuth } from "@earendil-works/pi-ai";
 import { anthropicMessagesApi } from "@earendil-works/pi-ai/api/anthropic-messages.lazy";
@@ -10,8 +10,7 @@ import { NodeExecutionEnv } from "@earendil-works/pi-durable/env/node";
 import { openNodeSqliteStorage } from "@earendil-works/pi-durable/storage/sqlite/node";
 import { CodingTools } from "@earendil-works/pi-durable/tools";
 
-const [modelJson, database, conversations] = process.argv.slice(2);
-const model = JSON.parse(modelJson);
+const { model, database, conversations, atOnce } = JSON.parse(process.argv[2]);
 const APIS = {
   "anthropic-messages": anthropicMessagesApi,
   "openai-responses": openAIResponsesApi,
@@ -30,14 +29,13 @@ const harness = await Harness.open(
     models,
     registry,
     env: () => new NodeExecutionEnv({ cwd: process.cwd() }),
-    // Its default pause before a retry would otherwise count as time to resume.
-    settings: { retry: { baseDelayMs: 0 } },
+    settings: atOnce ? { retry: { baseDelayMs: 0 } } : {},
   },
   context,
 );
 const agent = { model: { provider: model.provider, modelId: model.id } };
 await Promise.all(
-  Array.from({ length: Number(conversations) }, async (_, index) => {
+  Array.from({ length: conversations }, async (_, index) => {
     const conversation = await (index === 0
       ? harness.root(context, { agent })
       : harness.createConversation({ ownership: { kind: "ownerless" }, agent }, context));
