@@ -14,12 +14,12 @@ import { runawayChecks } from "./runaway.ts";
 export type Budgeting = ReturnType<typeof openBudgets>;
 
 /** Prices every request, and stops work at its budgets. Its features go last, so that only a request which really leaves is charged. */
-export function openBudgets({ core, save, interrupt }: Engine, settings: SettingsFile, providers: () => Provider[]) {
+export function openBudgets({ core, save }: Engine, settings: SettingsFile, providers: () => Provider[]) {
   const accounts = openAccounts(core, createPrices(core, providers));
   const { stopwatch } = accounts;
   const reservations = createReservations(core, accounts);
   const lost = trackLostRequests(core, accounts, save);
-  const deadlines = createDeadlines(core, accounts, interrupt);
+  const deadlines = createDeadlines(core, accounts);
   const held = holdWork(core, accounts, save);
 
   function updateParked(agent: string) {

@@ -6,7 +6,7 @@ import { isTimed, scopesOf } from "./scopes.ts";
 const LONGEST_TIMER_MS = 24 * 3_600_000;
 
 /** Cuts short the request or command that is running when a budget of time runs out. Its next request is refused. */
-export function createDeadlines(core: Core, accounts: Accounts, interrupt: (agent: string) => void) {
+export function createDeadlines(core: Core, accounts: Accounts) {
   const timers = new Map<string, () => void>();
   let closed = false;
 
@@ -24,7 +24,7 @@ export function createDeadlines(core: Core, accounts: Accounts, interrupt: (agen
   function watch(agent: string) {
     clear(agent);
     const ms = closed ? Infinity : leftMs(agent);
-    const due = () => (leftMs(agent) > 0 ? watch(agent) : interrupt(agent));
+    const due = () => (leftMs(agent) > 0 ? watch(agent) : core.interrupt(agent));
     if (Number.isFinite(ms)) timers.set(agent, core.clock.after(Math.min(Math.max(0, ms), LONGEST_TIMER_MS), due));
   }
 

@@ -58,7 +58,6 @@ export function createEngine(parts: Omit<Core, "activities" | "wake" | "interrup
   return {
     core,
     save,
-    interrupt: loops.interrupt,
 
     /** Resolves once the runs are under way, or have found the disk full: the window must open to say so. */
     async resume() {
