@@ -1,15 +1,18 @@
 import { checkFolder, findAgent, findOpenAgent } from "../cones/cones.ts";
+import { distinct, outline, type Sealed, unsealed } from "../contract/enclosures.ts";
 import { ParlorError } from "../contract/errors.ts";
 import { getAgent, updateAgent } from "../engine/agents.ts";
-import { submit, withdraw } from "../engine/inbox.ts";
+import { submit, submittedBefore, withdraw } from "../engine/inbox.ts";
 import { collectReturned, returnToComposer } from "../engine/returned.ts";
 import { reopenRun } from "../engine/runs.ts";
 import { describeWait, settleWait } from "../engine/waits.ts";
 import { changedModes } from "../policy/modes.ts";
 import type { InputRow } from "../store/inputs.ts";
+import { seal } from "./enclosures.ts";
 import type { HandlersOf, Services } from "./handlers.ts";
 
-export function agentHandlers({ core, engine, home, providers }: Services): HandlersOf<"agent" | "input" | "pending"> {
+export function agentHandlers(services: Services): HandlersOf<"agent" | "input" | "pending"> {
+  const { core, engine, home, providers } = services;
   const { transaction } = core.store;
   const receipt = ({ id, agent }: InputRow) => ({ input: id, agent });
 
@@ -26,12 +29,22 @@ export function agentHandlers({ core, engine, home, providers }: Services): Hand
       return transaction(() => updateAgent(core, id, { model, thinking, folder, ...modes }));
     },
 
-    "agent.send": ({ to, text, ...how }) =>
-      transaction(() => receipt(submit(core, findOpenAgent(core, to).id, { body: { kind: "user", text }, ...how }))),
+    "agent.send"({ to, text, enclosures: given = [], ...how }) {
+      const agent = findOpenAgent(core, to);
+      const send = (enclosures?: Sealed[]) =>
+        transaction(() => {
+          const { id } = findOpenAgent(core, agent.id);
+          return receipt(submit(core, id, { body: { kind: "user", text, enclosures }, ...how }));
+        });
+      if (given.length === 0) return send();
+      const enclosures = distinct(given);
+      const first = submittedBefore(core, how.requestId, { text, enclosures });
+      return first ? receipt(first) : seal(services, agent, enclosures).then(send);
+    },
 
     async "agent.stop"({ to }) {
       const withdrawn = await engine.stop(findAgent(core, to).id);
-      return { withdrawn: withdrawn.map(({ body }) => body.text) };
+      return { withdrawn: withdrawn.map(({ body }) => outline(body)) };
     },
 
     "agent.retry": ({ to }) =>
@@ -46,7 +59,7 @@ export function agentHandlers({ core, engine, home, providers }: Services): Hand
       transaction(() => {
         const withdrawn = withdraw(core, input);
         if (toEdit) returnToComposer(core, withdrawn.agent, [withdrawn]);
-        return { text: withdrawn.body.text };
+        return unsealed(withdrawn.body);
       }),
 
     "input.collect": ({ to, inputs }) => transaction(() => collectReturned(core, findAgent(core, to).id, inputs)),

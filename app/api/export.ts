@@ -4,6 +4,7 @@ import type { AgendaBody } from "../contract/memory.ts";
 import { inert, inertJson } from "../contract/visible.ts";
 import { describeAgent, getAgent } from "../engine/agents.ts";
 import type { Core } from "../engine/core.ts";
+import { wordsOf } from "../engine/enclosures.ts";
 import { startsRound } from "../memory/compaction-plan.ts";
 import type { AgentRow } from "../store/agents.ts";
 import { shown } from "../store/entries.ts";
@@ -91,7 +92,7 @@ function markdownRenderer(agentName: string, alreadySpeaking: boolean): (entry: 
     switch (entry.kind) {
       case "user":
         speaking = false;
-        return `## ${entry.from?.name ?? "You"}${entry.delivery ? ` (${entry.delivery})` : ""} · ${new Date(entry.at).toISOString()}\n\n${entry.text}`;
+        return `## ${entry.from?.name ?? "You"}${entry.delivery ? ` (${entry.delivery})` : ""} · ${new Date(entry.at).toISOString()}\n\n${wordsOf(entry, ({ reading }) => fenced(reading))}`;
       case "lick":
         speaking = false;
         return `## Lick (${entry.lick.channel}) · ${new Date(entry.at).toISOString()}\n\n${fenced(entry.text)}`;

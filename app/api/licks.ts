@@ -1,4 +1,5 @@
 import { activeCone, findAgent } from "../cones/cones.ts";
+import { outline } from "../contract/enclosures.ts";
 import { ParlorError } from "../contract/errors.ts";
 import type { LickList, ListedTrigger } from "../contract/licks.ts";
 import { openHandle } from "../engine/handles.ts";
@@ -86,7 +87,7 @@ export function lickHandlers({ core, engine, licks }: Services): HandlersOf<"lic
       transaction(() => {
         for (const agent of agents) for (const feature of core.features) feature.background?.stop(agent);
       });
-      const withdrawn = (await Promise.all(agents.map(engine.stop))).flat().map(({ body }) => body.text);
+      const withdrawn = (await Promise.all(agents.map(engine.stop))).flat().map(({ body }) => outline(body));
       const by = invocationOf(core, caller);
       await Promise.all(agents.map((agent) => openHandle(core, by, agent).abort({ background: true })));
       // A command may have set up another in its last moment.

@@ -1,4 +1,5 @@
 import type { Mode, ThinkingLevel } from "./choices.ts";
+import type { Message } from "./enclosures.ts";
 import type { ScoopFacts } from "./scoops.ts";
 
 /** `failed` lasts from a failed run until Retry, a fork or the next message. */
@@ -22,16 +23,15 @@ export interface Agent {
 /** A steer is read once the running tools finish; a follow-up waits for the run's end. */
 export type Delivery = "steer" | "follow-up";
 
-export interface QueuedInput {
+export interface QueuedInput extends Message {
   id: number;
-  text: string;
   delivery: Delivery;
   /** Waits for Retry or the user's next message, because only they can mend the last failure. */
   held: boolean;
 }
 
 /** A withdrawn message on its way back to the composer. It is offered until `input.collect` names it. */
-export type ReturnedInput = Pick<QueuedInput, "id" | "text">;
+export type ReturnedInput = Pick<QueuedInput, "id" | keyof Message>;
 
 /** What an agent is doing this instant. None of it is in the transcript yet. */
 export interface Activity {

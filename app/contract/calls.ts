@@ -5,6 +5,8 @@ import { type Call, call, path, rowId, to, word } from "./call.ts";
 import { MODES, THINKING_LEVELS, WIRE_APIS } from "./choices.ts";
 import type { Compacted, ContextBreakdown } from "./context.ts";
 import { delegateCalls } from "./delegate-calls.ts";
+import { blob, enclosures } from "./enclosure-calls.ts";
+import type { Message } from "./enclosures.ts";
 import type { EndBody, Failure } from "./entries.ts";
 import type { Chat, EntryPage, HostState } from "./events.ts";
 import type { ExportPart } from "./export.ts";
@@ -63,6 +65,7 @@ export const calls = {
   "agent.send": call({
     to,
     text,
+    enclosures,
     delivery: z.enum(["steer", "follow-up"]).default("steer"),
     requestId: word.min(1).optional(),
   }).returns<{ input: number; agent: string }>(),
@@ -73,8 +76,8 @@ export const calls = {
 
   /** Returns when the run that took this input ends. */
   "input.wait": call({ input: rowId }).returns<RunResult>(),
-  /** `toEdit` returns its text to the composer, as Stop does. */
-  "input.withdraw": call({ input: rowId, toEdit: z.boolean().optional() }).returns<{ text: string }>(),
+  /** `toEdit` returns it to the composer, as Stop does. */
+  "input.withdraw": call({ input: rowId, toEdit: z.boolean().optional() }).returns<Message>(),
   /** Says that these returned messages are now in a composer. */
   "input.collect": call({ to, inputs: z.array(rowId) }).returns(),
 
@@ -115,7 +118,7 @@ export const calls = {
   ...rewindCalls,
   ...skillCalls,
   ...mcpCalls,
-  "blobs.read": call({ blob: z.string().regex(/^[0-9a-f]{64}$/) }).returns<{ base64: string }>(),
+  "blobs.read": call({ blob }).returns<{ base64: string }>(),
 
   "providers.save": call(connection).returns(),
   "providers.remove": call({ id: word }).returns(),

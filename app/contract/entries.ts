@@ -1,4 +1,5 @@
 import type { Delivery } from "./agents.ts";
+import type { Sealed } from "./enclosures.ts";
 import type { LickBody } from "./licks.ts";
 import type { AgendaBody, OutsideText } from "./memory.ts";
 import type { Answer, CheckIn, Question } from "./pending.ts";
@@ -21,7 +22,7 @@ export interface UserBody {
   /** How it reached a busy agent; absent when the agent was idle. */
   delivery?: Delivery;
   from?: Sender;
-  images?: ImageRef[];
+  enclosures?: Sealed[];
 }
 
 export interface AssistantBody<Block = ReplyBlock> {

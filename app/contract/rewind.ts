@@ -1,3 +1,5 @@
+import type { Message } from "./enclosures.ts";
+
 /** Why the journal does not hold a file's content. */
 export type Untracked = "ignored" | "large" | "room" | "unreadable" | "special" | "hidden" | "git";
 
@@ -42,9 +44,7 @@ export interface FileDiff {
 }
 
 /** What the user said in a turn. */
-export interface Prompt {
-  text: string;
-}
+export type Prompt = Message;
 
 export interface RewindPreview extends FileChanges {
   turns: number;

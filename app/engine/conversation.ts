@@ -5,6 +5,7 @@ import type { AgentRow } from "../store/agents.ts";
 import type { ContextBody, Link, StoredEntry, StoredReply } from "../store/entries.ts";
 import { activeBranch } from "./active-branch.ts";
 import type { Core } from "./core.ts";
+import { imagesOf, wordsOf } from "./enclosures.ts";
 import { asResults, loadImage } from "./round-results.ts";
 import { saysSomething } from "./transcript.ts";
 
@@ -47,8 +48,9 @@ export async function openConversation(core: Core, agent: AgentRow, target: Targ
     lastRole = message.role;
   }
 
-  async function addMessage({ id, text, images = [] }: StoredEntry<UserBody>) {
-    const sent = id > imagesFrom ? images : [];
+  async function addMessage(entry: StoredEntry<UserBody>) {
+    const [text, images] = [wordsOf(entry), imagesOf(entry)];
+    const sent = entry.id > imagesFrom ? images : [];
     const loaded = (await Promise.all(sent.map((image) => loadImage(core, image)))).flat();
     say({
       role: "user",

@@ -1,4 +1,6 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Delivery } from "../contract/agents.ts";
+import { identityOf, isEmpty, type Message, outline } from "../contract/enclosures.ts";
 import type { InputBody } from "../contract/entries.ts";
 import { ParlorError } from "../contract/errors.ts";
 import { MAX_QUEUED_INPUTS } from "../contract/limits.ts";
@@ -28,13 +30,12 @@ export interface Submission {
 export function submit(core: Core, agent: string, submission: Submission): InputRow {
   const { delivery, requestId = null, sender = "user", cause = null, chain } = submission;
   const body = { ...submission.body, text: submission.body.text.toWellFormed() };
-  if (body.text.trim() === "") throw new ParlorError("invalid", "The message is empty.");
+  if (isEmpty(body)) throw new ParlorError("invalid", "The message is empty.");
 
-  const first = requestId === null ? undefined : core.inputs.withRequestId(requestId);
-  if (first?.body.text === body.text) return first;
-  if (first) throw new ParlorError("refused", `The request id ${requestId} was already used for another message.`);
+  const first = submittedBefore(core, submission.requestId, body);
+  if (first) return first;
 
-  if (sender === "user") hearUser(core, agent, body.text, delivery);
+  if (sender === "user") hearUser(core, agent, outline(body), delivery);
   const input = core.inputs.insert({
     agent,
     body,
@@ -53,6 +54,14 @@ export function submit(core: Core, agent: string, submission: Submission): Input
   announceQueue(core, agent);
   core.store.afterCommit(() => core.wake(agent));
   return input;
+}
+
+/** The input that a request id already stands for. It is refused for any other message. */
+export function submittedBefore(core: Core, requestId: string | undefined, message: Message): InputRow | undefined {
+  const first = requestId === undefined ? undefined : core.inputs.withRequestId(requestId);
+  const gist = ({ text, enclosures = [] }: Message) => [text.toWellFormed(), ...enclosures.map(identityOf)];
+  if (!first || isDeepStrictEqual(gist(first.body), gist(message))) return first;
+  throw new ParlorError("refused", `The request id ${requestId} was already used for another message.`);
 }
 
 /** A message from the user releases what was held, and answers "no, this instead" to whatever is parked. */

@@ -1,4 +1,5 @@
 import type { Delivery, QueuedInput } from "../contract/agents.ts";
+import { unsealed } from "../contract/enclosures.ts";
 import type { InputRow } from "../store/inputs.ts";
 import type { RunRow } from "../store/runs.ts";
 import { getAgent } from "./agents.ts";
@@ -11,7 +12,7 @@ export function describeQueue(core: Core, agent: string): QueuedInput[] {
   return core.inputs
     .queued(agent)
     .filter(({ sender }) => sender === "user")
-    .map(({ id, body, delivery }) => ({ id, text: body.text, delivery, held }));
+    .map(({ id, body, delivery }) => ({ id, ...unsealed(body), delivery, held }));
 }
 
 export function announceQueue(core: Core, agent: string): void {

@@ -1,11 +1,12 @@
 import type { ReturnedInput } from "../contract/agents.ts";
+import { unsealed } from "../contract/enclosures.ts";
 import type { InputRow } from "../store/inputs.ts";
 import type { Core } from "./core.ts";
 
 // A withdrawn message's way back to the composer. It is stored, so no lost reply, closed window or crash loses the text.
 
 export function describeReturned(core: Core, agent: string): ReturnedInput[] {
-  return core.inputs.returned(agent).map(({ id, body }) => ({ id, text: body.text }));
+  return core.inputs.returned(agent).map(({ id, body }) => ({ id, ...unsealed(body) }));
 }
 
 export function returnToComposer(core: Core, agent: string, withdrawn: InputRow[]): void {

@@ -1,9 +1,13 @@
+import type { Sealed } from "../contract/enclosures.ts";
 import type { StoredBody } from "../store/entries.ts";
+import { imagesOf } from "./enclosures.ts";
 
 /** On the safe side for code and JSON, and close for scripts that take three bytes a character. */
 export const BYTES_PER_TOKEN = 3.5;
 /** Providers scale an image before they count it, so its bytes say nothing. */
 export const IMAGE_TOKENS = 1_600;
+/** A provider reads each page of a PDF twice: as its text, and as a picture. */
+export const PDF_PAGE_TOKENS = 2_500;
 /** Roles, ids and brackets. */
 const FRAME_TOKENS = 12;
 
@@ -29,13 +33,20 @@ export function tokensOf(body: StoredBody): number {
     case "settled":
     case "end":
       return 0;
+    case "user":
+      return FRAME_TOKENS + estimateTokens(body.text) + sum(body.enclosures ?? [], tokensOfEnclosure);
     default:
       return FRAME_TOKENS + estimateTokens(body.text) + imagesIn(body) * IMAGE_TOKENS;
   }
 }
 
+function tokensOfEnclosure(sealed: Sealed): number {
+  const asPages = sealed.kind === "pdf" && sealed.caption ? sealed.pages * PDF_PAGE_TOKENS : 0;
+  return Math.max(asPages, estimateTokens(sealed.reading)) + (sealed.kind === "image" ? IMAGE_TOKENS : 0);
+}
+
 export function imagesIn(body: StoredBody): number {
-  return "images" in body ? (body.images?.length ?? 0) : 0;
+  return imagesOf(body).length;
 }
 
 export function sum<Item>(items: readonly Item[], amountOf: (item: Item) => number): number {

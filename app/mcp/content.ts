@@ -3,7 +3,7 @@ import type { ImageRef } from "../contract/entries.ts";
 import { messageOf } from "../contract/errors.ts";
 import type { ToolResult } from "../engine/tool.ts";
 import type { Blobs } from "../store/blobs.ts";
-import { prepareImage } from "../tools/image.ts";
+import { storeImage } from "../tools/image.ts";
 
 /** Each is sent again with every later request. */
 const MAX_IMAGES = 4;
@@ -40,9 +40,9 @@ export async function resultOf(
     if (image === undefined || ++tried > MAX_IMAGES) parts.push(textOfBlock(block));
     else {
       try {
-        const { bytes, mediaType, description } = await prepareImage(Buffer.from(image, "base64"), "that it sent");
-        images.push({ blob: await blobs.put(bytes), mediaType });
-        parts.push(`[An image, ${description}.]`);
+        const stored = await storeImage(blobs, Buffer.from(image, "base64"), "that it sent");
+        images.push(stored.image);
+        parts.push(`[An image, ${stored.description}.]`);
       } catch (error) {
         parts.push(messageOf(error));
       }

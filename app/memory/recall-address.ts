@@ -1,8 +1,8 @@
 import type { ImageRef } from "../contract/entries.ts";
 import type { Core } from "../engine/core.ts";
+import { imagesOf } from "../engine/enclosures.ts";
 import type { ToolResult } from "../engine/tool.ts";
 import { isRecalled } from "../search/searchable.ts";
-import type { StoredEntry } from "../store/entries.ts";
 import { countLines, headOf, type TextLimit } from "../tools/text-size.ts";
 import { addressOf, headingOf, type Range, verbatim } from "./verbatim.ts";
 
@@ -71,8 +71,4 @@ export function roomLeft({ bytes, lines }: TextLimit, parts: string[]): TextLimi
     bytes: Math.max(0, bytes - HEADING.bytes - Buffer.byteLength(used)),
     lines: lines - HEADING.lines - countLines(used),
   };
-}
-
-function imagesOf(entry: StoredEntry): ImageRef[] {
-  return ("images" in entry && entry.images) || [];
 }

@@ -1,3 +1,4 @@
+import { wordsOf } from "../engine/enclosures.ts";
 import type { StoredEntry } from "../store/entries.ts";
 
 /** How a model names an entry, or a stretch of them, to `recall`. */
@@ -31,6 +32,8 @@ export function verbatim(entry: StoredEntry): { speaker: string; text: string } 
       });
       return parts.length > 0 ? { speaker: "you", text: parts.join("\n") } : undefined;
     }
+    case "user":
+      return { speaker: "user", text: wordsOf(entry) };
     case "result":
       return { speaker: entry.status === "ok" ? "result" : "failed result", text: entry.text };
     case "agenda":

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
+import { takeIn } from "../attachments/intake.ts";
 import type { CheckedInput } from "../contract/calls.ts";
-import type { ImageRef } from "../contract/entries.ts";
+import { distinct, type Sealed } from "../contract/enclosures.ts";
 import { ParlorError } from "../contract/errors.ts";
 import { getAgent } from "../engine/agents.ts";
 import type { Invocation } from "../engine/handles.ts";
@@ -13,7 +14,7 @@ import type { Wishes } from "../scoops/orders.ts";
 import type { ScoopRow } from "../scoops/scoop-rows.ts";
 import type { AgentRow } from "../store/agents.ts";
 import type { RunRow } from "../store/runs.ts";
-import { isImage, prepareImage } from "../tools/image.ts";
+import { isImage } from "../tools/image.ts";
 import type { Desk } from "./desk.ts";
 
 export type Commission = CheckedInput<"delegate.spawn">;
@@ -26,24 +27,24 @@ export async function takeCommission(
   { prompt, images: files, ...wishes }: Commission & Partial<Wishes>,
 ): Promise<() => ScoopRow> {
   if (prompt.trim() === "") throw new ParlorError("invalid", "The prompt is empty.");
-  const images: ImageRef[] = [];
-  for (const file of files) images.push(await storeImage(desk, file));
-  const distinct = [...new Map(images.map((image) => [image.blob, image])).values()];
+  const images: Sealed[] = [];
+  for (const file of files) images.push(await encloseImage(desk, file));
   const asker = askerOf(desk, by);
   const paths = asker && (await pathsAsSeenBy(desk, asker, wishes));
   const start = await desk.orders.take(creator, { ...wishes, ...paths, name: wishes.name ?? "" }, asker);
   return () => {
     const scoop = start(by);
-    request(desk, by, scoop, prompt, { waits: wishes.oneShot, images: images.length > 0 ? distinct : undefined });
+    request(desk, by, scoop, prompt, { waits: wishes.oneShot, enclosures: distinct(images) });
     return scoop;
   };
 }
 
-async function storeImage({ core }: Desk, { name, base64 }: Commission["images"][number]): Promise<ImageRef> {
+/** The scoop is only shown it: its caller chose what files it may read. */
+async function encloseImage({ core }: Desk, { name, base64 }: Commission["images"][number]): Promise<Sealed> {
   const original = Buffer.from(base64, "base64");
   if (!isImage(original)) throw new ParlorError("invalid", `${name} is not a PNG, JPEG, GIF or WebP image.`);
-  const { bytes, mediaType } = await prepareImage(original, name);
-  return { blob: await core.blobs.put(bytes), mediaType };
+  const file = { name, blob: await core.blobs.put(original), bytes: original.length };
+  return { ...(await takeIn(core.blobs, file)), reading: "" };
 }
 
 /** Inside a sandbox, /tmp is another folder than the host's. */

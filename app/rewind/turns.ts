@@ -1,3 +1,4 @@
+import { distinct, unsealed } from "../contract/enclosures.ts";
 import { type CallBlock, callId, type UserBody } from "../contract/entries.ts";
 import { ParlorError } from "../contract/errors.ts";
 import type { Prompt } from "../contract/rewind.ts";
@@ -48,7 +49,11 @@ export function turnAt(core: Core, agent: AgentRow, entry: number): Span {
 /** What the user said in the first of the turns. Nothing, if a lick began it and nobody steered. */
 export function promptOf(core: Core, { runs, links }: Span): Prompt {
   const said = links.filter(({ id, kind }) => kind === "user" && id <= (runs[1]?.base ?? Infinity)).reverse();
-  return { text: said.map(({ id }) => core.entries.get<UserBody>(id).text).join("\n\n") };
+  const messages = said.map(({ id }) => core.entries.get<UserBody>(id));
+  return unsealed({
+    text: messages.flatMap(({ text }) => text || []).join("\n\n"),
+    enclosures: distinct(messages.flatMap(({ enclosures = [] }) => enclosures)),
+  });
 }
 
 export function ownCalls(core: Core, { links }: Pick<Span, "links">): string[] {

@@ -1,6 +1,6 @@
 import { checkNameText } from "../cones/cones.ts";
 import type { Delivery } from "../contract/agents.ts";
-import type { ImageRef } from "../contract/entries.ts";
+import type { Sealed } from "../contract/enclosures.ts";
 import { ParlorError } from "../contract/errors.ts";
 import type { ScoopState } from "../contract/scoops.ts";
 import { getAgent, scoopMode, updateAgent } from "../engine/agents.ts";
@@ -106,7 +106,7 @@ interface RequestOptions {
   requestId?: string;
   /** The sender waits for the answer itself, so no lick tells it. */
   waits?: boolean;
-  images?: ImageRef[];
+  enclosures?: Sealed[];
 }
 
 /** Gives a scoop work. Its report goes to the agent that asks; the user's own shell wakes nobody. */
@@ -118,7 +118,7 @@ export function request(
   options: RequestOptions = {},
 ) {
   const { core, requests } = context;
-  const { waits, images, ...how } = options;
+  const { waits, enclosures, ...how } = options;
   demandLive(scoop);
   if (by.agent !== null && context.outreaches(getAgent(core, scoop.id), getAgent(core, by.agent))) {
     throw new ParlorError(
@@ -127,7 +127,7 @@ export function request(
     );
   }
   const from = { agent: by.agent, name: by.agent === null ? "Terminal" : getAgent(core, by.agent).name };
-  const submission = openHandle(core, by, scoop.id).submit({ kind: "user", text, from, images }, how);
+  const submission = openHandle(core, by, scoop.id).submit({ kind: "user", text, from, enclosures }, how);
   requests.insert({ id: submission.input, scoop: scoop.id, asker: waits ? null : by.agent });
   return submission;
 }

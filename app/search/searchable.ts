@@ -1,3 +1,4 @@
+import { wordsOf } from "../engine/enclosures.ts";
 import type { StoredEntry } from "../store/entries.ts";
 
 export const RECALL = "recall";
@@ -19,6 +20,8 @@ export function passagesOf(entry: StoredEntry): Passage[] {
         if (part.type === "call") return part.name === RECALL ? [] : [{ text: valuesIn(part.input).join("\n"), block }];
         return [{ text: part.text, block, ...(part.type === "thinking" && { thinking: true }) }];
       });
+    case "user":
+      return [{ text: wordsOf(entry) }];
     case "result":
       return isRecalled(entry) ? [] : [{ text: entry.text }];
     case "note":

@@ -6,7 +6,7 @@ import type { Policy } from "../policy/policy.ts";
 import type { Blobs } from "../store/blobs.ts";
 import { encodingOf, isBinary, withLineFeeds } from "./encoding.ts";
 import { locate, missing, type OpenFile, openFile } from "./file-access.ts";
-import { isImage, MAX_IMAGE_FILE_BYTES, prepareImage } from "./image.ts";
+import { isImage, MAX_IMAGE_FILE_BYTES, storeImage } from "./image.ts";
 import { hashOf, type SeenFiles, stampOf } from "./seen-files.ts";
 import {
   counted,
@@ -22,8 +22,8 @@ import {
 export function readTool(seen: SeenFiles, blobs: Blobs, home: Home, policy: Policy): Tool {
   async function readImage(file: OpenFile, shown: string, signal: AbortSignal): Promise<ToolResult> {
     const original = await file.whole(MAX_IMAGE_FILE_BYTES, "Make a smaller copy with bash and read that.", signal);
-    const { bytes, mediaType, description } = await prepareImage(original, shown);
-    return { text: `Image ${shown}, ${description}.`, images: [{ blob: await blobs.put(bytes), mediaType }] };
+    const { image, description } = await storeImage(blobs, original, shown);
+    return { text: `Image ${shown}, ${description}.`, images: [image] };
   }
 
   return defineTool({

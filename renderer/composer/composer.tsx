@@ -12,7 +12,7 @@ import { IconButton } from "../ui/button.tsx";
 import { belongsToIme, keysLabel, withMod } from "../ui/keys.tsx";
 import { COMPLETION_SOURCES } from "./completion-sources.ts";
 import { useCompletions } from "./completions.tsx";
-import { unsent } from "./draft.ts";
+import { isSendable } from "./draft.ts";
 import { COMPOSER_ID, collectReturned, focusComposer, sendDraft, typeDraft, useDraft } from "./drafts.ts";
 import { Queue } from "./queue.tsx";
 import { stopAgent } from "./stop.ts";
@@ -23,7 +23,7 @@ export function Composer({ agent }: { agent: Agent }) {
   const input = useRef<HTMLTextAreaElement>(null);
   const working = agent.status === "working";
   const heldUp = useHost((host) => isHeldUp(host, agent.id));
-  const sendable = unsent(draft).trim() !== "";
+  const sendable = isSendable(draft);
 
   useEffect(() => {
     focusComposer();

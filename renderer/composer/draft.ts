@@ -1,15 +1,18 @@
 import type { Delivery } from "../../app/contract/agents.ts";
+import { distinct, type Enclosure, identityOf, isEmpty, type Message } from "../../app/contract/enclosures.ts";
 
-export interface Outgoing {
+export interface Outgoing extends Message {
   requestId: string;
   /** Exactly as it stood in the composer, spaces and all. */
   text: string;
   delivery: Delivery;
 }
 
-/** What is in an agent's composer. A message stays at the front of `text` until the host has committed it. */
-export interface Draft {
-  text: string;
+/**
+ * What is in an agent's composer. A message stays at the front of `text` until the host has committed it.
+ * Its enclosures move with it to `sending`.
+ */
+export interface Draft extends Message {
   sending: Outgoing[];
 }
 
@@ -22,19 +25,35 @@ export function unsent({ text, sending }: Draft): string {
   return sending.reduce((rest, message) => without(rest, message.text), text);
 }
 
-export function committed(draft: Draft, message: Outgoing): Draft {
-  return { text: without(draft.text, message.text), sending: draft.sending.filter((other) => other !== message) };
+export function isSendable(draft: Draft): boolean {
+  return !isEmpty({ ...draft, text: unsent(draft) });
 }
 
-/** The text stays, or comes back if it was cleared meanwhile. */
+export function committed(draft: Draft, message: Outgoing): Draft {
+  const sending = draft.sending.filter((other) => other !== message);
+  return { ...draft, text: without(draft.text, message.text), sending };
+}
+
+/** The enclosures come back. The text stays, or comes back if it was cleared meanwhile. */
 export function refused(draft: Draft, message: Outgoing): Draft {
-  const rest = { ...draft, sending: draft.sending.filter((other) => other !== message) };
+  const sending = draft.sending.filter((other) => other !== message);
+  const rest = withEnclosed({ ...draft, sending }, message.enclosures);
   return draft.text.includes(message.text) ? rest : withAdded(rest, message.text);
 }
 
 /** Adds a paragraph after whatever is there. */
 export function withAdded(draft: Draft, text: string): Draft {
+  if (text === "") return draft;
   return { ...draft, text: draft.text.trim() ? `${draft.text}\n\n${text}` : text };
+}
+
+export function withEnclosed(draft: Draft, added: Enclosure[] = []): Draft {
+  return added.length === 0 ? draft : { ...draft, enclosures: distinct([...(draft.enclosures ?? []), ...added]) };
+}
+
+export function withoutEnclosed(draft: Draft, removed: Enclosure[] = []): Draft {
+  const gone = new Set(removed.map(identityOf));
+  return { ...draft, enclosures: draft.enclosures?.filter((enclosure) => !gone.has(identityOf(enclosure))) };
 }
 
 export function withoutAdded(draft: Draft, text: string): Draft {

@@ -1,5 +1,6 @@
 import { create } from "zustand";
 import type { Agent, Delivery, ReturnedInput } from "../../app/contract/agents.ts";
+import type { Enclosure, Message } from "../../app/contract/enclosures.ts";
 import { messageOf } from "../../app/contract/errors.ts";
 import { MAX_MESSAGE_CHARS } from "../../app/contract/limits.ts";
 import { call, isDisconnected } from "../host/connection.ts";
@@ -7,7 +8,18 @@ import { isStarting } from "../scoops/starting.ts";
 import { recall, remember } from "../ui/remembered.ts";
 import { showToast } from "../ui/toasts.tsx";
 import { counted } from "../ui/wording.ts";
-import { committed, type Draft, EMPTY_DRAFT, refused, unsent, withAdded, withoutAdded } from "./draft.ts";
+import {
+  committed,
+  type Draft,
+  EMPTY_DRAFT,
+  isSendable,
+  refused,
+  unsent,
+  withAdded,
+  withEnclosed,
+  withoutAdded,
+  withoutEnclosed,
+} from "./draft.ts";
 
 export const COMPOSER_ID = "composer";
 
@@ -28,7 +40,7 @@ function draftOf(agent: Agent, drafts = useDrafts.getState()): Draft {
 function change(agent: Agent, next: (draft: Draft) => Draft): void {
   const draft = next(draftOf(agent));
   useDrafts.setState({ [keyOf(agent)]: draft });
-  remember(keyOf(agent), draft.text || draft.sending.length > 0 ? draft : null);
+  remember(keyOf(agent), draft.text || draft.enclosures?.length || draft.sending.length > 0 ? draft : null);
 }
 
 export function useDraft(agent: Agent): Draft {
@@ -37,6 +49,14 @@ export function useDraft(agent: Agent): Draft {
 
 export function typeDraft(agent: Agent, text: string): void {
   change(agent, (draft) => ({ ...draft, text }));
+}
+
+export function enclose(agent: Agent, enclosure: Enclosure): void {
+  change(agent, (draft) => withEnclosed(draft, [enclosure]));
+}
+
+export function removeEnclosure(agent: Agent, enclosure: Enclosure): void {
+  change(agent, (draft) => withoutEnclosed(draft, [enclosure]));
 }
 
 export function forgetDraft(agent: Agent): void {
@@ -60,9 +80,9 @@ export function focusComposer(): void {
   document.getElementById(COMPOSER_ID)?.focus();
 }
 
-/** Hands text to the user to edit. What they had typed stays. */
-export function addToDraft(agent: Agent, text: string): void {
-  if (text) change(agent, (draft) => withAdded(draft, text));
+/** Hands a message to the user to edit. What they had typed stays. */
+export function addToDraft(agent: Agent, text: string, enclosures?: Enclosure[]): void {
+  change(agent, (draft) => withEnclosed(withAdded(draft, text), enclosures));
   focusComposer();
 }
 
@@ -70,9 +90,9 @@ const collected = new Set<string>();
 
 /** The host offers a withdrawn message until it hears that it has arrived, so one may come twice. */
 export function collectReturned(agent: Agent, returned: ReturnedInput[]): void {
-  for (const { id, text } of returned) {
+  for (const { id, text, enclosures } of returned) {
     const key = `${keyOf(agent)}.${id}`;
-    if (!collected.has(key)) change(agent, (draft) => withAdded(draft, text));
+    if (!collected.has(key)) change(agent, (draft) => withEnclosed(withAdded(draft, text), enclosures));
     collected.add(key);
   }
   // If this fails they are offered again, and so it is said again.
@@ -80,17 +100,17 @@ export function collectReturned(agent: Agent, returned: ReturnedInput[]): void {
 }
 
 /** Takes back what `addToDraft` added, unless the user has changed it. */
-export function takeFromDraft(agent: Agent, text: string): void {
-  change(agent, (draft) => withoutAdded(draft, text));
+export function takeFromDraft(agent: Agent, { text, enclosures }: Message): void {
+  change(agent, (draft) => withoutEnclosed(withoutAdded(draft, text), enclosures));
   focusComposer();
 }
 
 /** Sends a message as surely as one that was typed. What the user had typed stays. */
-export function sendBesideDraft(agent: Agent, text: string): void {
-  const typed = draftOf(agent).text;
-  typeDraft(agent, text);
+export function sendBesideDraft(agent: Agent, text: string, enclosures?: Enclosure[]): void {
+  const typed = draftOf(agent);
+  change(agent, (draft) => ({ ...draft, text, enclosures }));
   sendDraft(agent, "steer");
-  typeDraft(agent, text + typed);
+  change(agent, (draft) => withEnclosed({ ...draft, text: text + typed.text }, typed.enclosures));
 }
 
 const sendListeners = new Set<() => void>();
@@ -102,8 +122,8 @@ export function onSend(listener: () => void): () => void {
 }
 
 export function sendDraft(agent: Agent, delivery: Delivery): void {
+  if (!isSendable(draftOf(agent))) return;
   const text = unsent(draftOf(agent));
-  if (!text.trim()) return;
   if (text.length > MAX_MESSAGE_CHARS) {
     const limit = counted(MAX_MESSAGE_CHARS, "character");
     showToast({ text: `A message holds at most ${limit}. Save the text as a file and name it instead.` });
@@ -111,7 +131,10 @@ export function sendDraft(agent: Agent, delivery: Delivery): void {
   }
   // Not `randomUUID`: a page served over a private network's plain HTTP lacks it.
   const requestId = crypto.getRandomValues(new Uint32Array(4)).join("-");
-  change(agent, (draft) => ({ ...draft, sending: [...draft.sending, { requestId, text, delivery }] }));
+  change(agent, ({ enclosures, ...draft }) => ({
+    ...draft,
+    sending: [...draft.sending, { requestId, text, enclosures, delivery }],
+  }));
   void resumeSending(agent);
   for (const listener of sendListeners) listener();
 }

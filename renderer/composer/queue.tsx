@@ -26,8 +26,9 @@ export function Queue({ agent }: { agent: Agent }) {
     focusComposer();
   }
 
-  async function sendAgain({ text, delivery }: QueuedInput) {
-    if (!(await attempt(call("agent.send", { to: agent.id, text, delivery })))) addToDraft(agent, text);
+  async function sendAgain({ text, enclosures, delivery }: QueuedInput) {
+    const sent = await attempt(call("agent.send", { to: agent.id, text, enclosures, delivery }));
+    if (!sent) addToDraft(agent, text, enclosures);
   }
 
   return (

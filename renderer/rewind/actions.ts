@@ -8,10 +8,10 @@ export async function branchAt(agent: Agent, entry: number): Promise<void> {
   const branched = await attempt(call("rewind.branch", { to: agent.id, entry }));
   if (!branched) return;
   await selectCone(branched.cone.id);
-  addToDraft(branched.cone, branched.prompt.text);
+  addToDraft(branched.cone, branched.prompt.text, branched.prompt.enclosures);
 }
 
 export async function undoRewind(agent: Agent): Promise<void> {
   const undone = await attempt(call("rewind.undo", { to: agent.id }));
-  if (undone) takeFromDraft(agent, undone.prompt.text);
+  if (undone) takeFromDraft(agent, undone.prompt);
 }

@@ -1,5 +1,6 @@
 import { useState } from "react";
 import type { Agent } from "../../app/contract/agents.ts";
+import { isEmpty, outline } from "../../app/contract/enclosures.ts";
 import type { RewindPreview } from "../../app/contract/rewind.ts";
 import { useChat } from "../chat/chat-store.ts";
 import { addToDraft, focusComposer, sendBesideDraft } from "../composer/drafts.ts";
@@ -69,7 +70,7 @@ function Choosing({ agent, entry, edit, preview }: Request & { agent: Agent; pre
   const [flipped, setFlipped] = useState<ReadonlySet<string>>(new Set());
   const [text, setText] = useState(prompt.text);
   const { busy, outcome, run } = useAction();
-  const blocked = busy || (edit && !text.trim());
+  const blocked = busy || (edit && isEmpty({ ...prompt, text }));
   const ticked = files.filter((file) => isTicked(file, flipped)).length;
 
   async function rewind(keepFiles: boolean) {
@@ -77,8 +78,8 @@ function Choosing({ agent, entry, edit, preview }: Request & { agent: Agent; pre
     const keys = (ticks: boolean) => changed.flatMap((file) => (isTicked(file, flipped) === ticks ? file.key : []));
     await call("rewind.apply", { to: agent.id, entry, latest, keepFiles, take: keys(true), leave: keys(false) });
     closeOverlay();
-    if (edit) sendBesideDraft(agent, text);
-    else addToDraft(agent, prompt.text);
+    if (edit) sendBesideDraft(agent, text, prompt.enclosures);
+    else addToDraft(agent, prompt.text, prompt.enclosures);
     // A dialog that closes hands focus back, to a turn that is no longer there.
     requestAnimationFrame(focusComposer);
   }
@@ -104,9 +105,9 @@ function Choosing({ agent, entry, edit, preview }: Request & { agent: Agent; pre
             className={`${CONTROL} field-sizing-content h-auto! max-h-64 min-h-20 shrink-0 resize-none py-2 text-base!`}
           />
         ) : (
-          prompt.text && (
+          !isEmpty(prompt) && (
             <blockquote className="shrink-0 rounded-lg bg-bubble px-3 py-2 text-sm">
-              <p className="wrap-anywhere line-clamp-3 whitespace-pre-wrap">{prompt.text.slice(0, 1000)}</p>
+              <p className="wrap-anywhere line-clamp-3 whitespace-pre-wrap">{outline(prompt).slice(0, 1000)}</p>
             </blockquote>
           )
         )}

@@ -18,7 +18,7 @@ export async function retry(agent: Agent): Promise<void> {
 
 async function dropLastTurn(agent: Agent): Promise<void> {
   const dropped = await attempt(call("rewind.apply", { to: agent.id, keepFiles: true }));
-  if (dropped) addToDraft(agent, dropped.prompt.text);
+  if (dropped) addToDraft(agent, dropped.prompt.text, dropped.prompt.enclosures);
 }
 
 interface Remedy {

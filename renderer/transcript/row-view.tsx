@@ -151,9 +151,10 @@ function UserMessage({ entry, actions }: { entry: Entry<UserBody>; actions: Reac
         className="max-w-[85%] rounded-xl rounded-br-sm bg-bubble px-3.5 py-2"
       >
         <LongText text={entry.text} firstChars={MESSAGE_FIRST_CHARS} />
-        {entry.images?.map((image) => (
-          <StoredImage key={image.blob} image={image} name="An image sent with this message" />
-        ))}
+        {entry.enclosures?.map(
+          (sealed) =>
+            sealed.kind === "image" && <StoredImage key={sealed.blob} image={sealed.scaled} name={sealed.name} />,
+        )}
       </div>
       <div className="absolute right-0 bottom-0">{actions}</div>
     </article>

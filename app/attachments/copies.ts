@@ -1,0 +1,45 @@
+import { constants, existsSync } from "node:fs";
+import { chmod, copyFile, mkdir, rename, rm } from "node:fs/promises";
+import { extname, join } from "node:path";
+import type { StoredFile } from "../contract/enclosures.ts";
+import type { Home } from "../home.ts";
+import type { Blobs } from "../store/blobs.ts";
+import { asStorageError } from "../store/storage-error.ts";
+
+/** At four bytes a character, still within the 255 that file systems allow. */
+const NAME_CHARS = { stem: 48, extension: 12 };
+const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
+
+let copies = 0;
+
+/** Among an agent's outputs, which it can always read and never write, and which go when it does. */
+export function attachedFolder(home: Home, agent: string): string {
+  return join(home.outputs, agent, "attached");
+}
+
+/** A name that is one plain word to any shell and file system, and no option, hidden file or way out of its folder. */
+export function safeName(name: string): string {
+  const plain = name.replace(/[^\p{L}\p{N}\p{M}._-]+/gu, "_").replace(/^[._-]+|[._]+$/g, "");
+  const extension = extname(plain);
+  const first = (text: string, chars: number) => [...text].slice(0, chars).join("");
+  const stem = first(plain.slice(0, plain.length - extension.length), NAME_CHARS.stem) || "file";
+  return (WINDOWS_DEVICE.test(stem) ? `_${stem}` : stem) + first(extension, NAME_CHARS.extension);
+}
+
+/** Gives an agent its own copy, and returns the path. Not a link: an agent with full access could alter the blob. */
+export async function copyFor(home: Home, blobs: Blobs, agent: string, { name, blob }: StoredFile): Promise<string> {
+  const folder = join(attachedFolder(home, agent), blob.slice(0, 12));
+  const path = join(folder, safeName(name));
+  if (existsSync(path)) return path;
+  const partial = join(folder, `.partial-${copies++}`);
+  try {
+    await mkdir(folder, { recursive: true, mode: 0o700 });
+    await copyFile(blobs.pathOf(blob), partial, constants.COPYFILE_FICLONE);
+    await rename(partial, path);
+    await chmod(path, 0o400);
+    return path;
+  } catch (error) {
+    await rm(partial, { force: true });
+    throw asStorageError(error);
+  }
+}

@@ -1,0 +1,78 @@
+import { createReadStream, existsSync } from "node:fs";
+import { buffer } from "node:stream/consumers";
+import { pastLimits } from "../contract/attachment-limits.ts";
+import type { Attachment, Sealed } from "../contract/enclosures.ts";
+import { ParlorError } from "../contract/errors.ts";
+import type { Core } from "../engine/core.ts";
+import { BYTES_PER_TOKEN, fairShare, PDF_PAGE_TOKENS } from "../engine/size.ts";
+import { roomForResults, windowOf } from "../engine/window.ts";
+import type { Home } from "../home.ts";
+import type { AgentRow } from "../store/agents.ts";
+import { decode, withLineFeeds } from "../tools/encoding.ts";
+import { counted, countLines, formatBytes, headOf } from "../tools/text-size.ts";
+import { copyFor } from "./copies.ts";
+
+/** What one message's attachments may take of even the largest window. The agent reads the rest from the files. */
+const MAX_TOKENS = 100_000;
+/** A document is sent again with each later request, and a request holds 32 MB. */
+const MAX_DOCUMENT_BYTES = 8 * 1024 ** 2;
+/** Longer than any key, so that one which the cut would halve is seen whole, and masked. */
+const OVERREAD_BYTES = 32 * 1024;
+
+/** Returns the function that seals each of one message's attachments. The long ones share the room equally. */
+export function attachmentSealer(core: Core, home: Home, agent: AgentRow, attachments: Attachment[]) {
+  const problem = pastLimits(attachments);
+  if (problem) throw new ParlorError("refused", problem);
+  const room = Math.min(MAX_TOKENS, (agent.model && roomForResults(windowOf(core, agent.model))) || Infinity);
+  const shareTokens = Math.min(room, fairShare(attachments.map(tokensWanted), room));
+
+  /** As much of a stored text as its share holds, ending with a line where it can. */
+  async function excerpt(blob: string): Promise<{ text: string; isWhole: boolean }> {
+    const bytes = Math.ceil(shareTokens * BYTES_PER_TOKEN);
+    // UTF-16 with CRLF takes up to four bytes for one.
+    const end = 4 * bytes + OVERREAD_BYTES;
+    const head = await buffer(createReadStream(core.blobs.pathOf(blob), { end }));
+    const all = core.secrets.mask(withLineFeeds(decode(head)));
+    const text = headOf(all, { bytes, lines: Infinity });
+    return { text, isWhole: text === all && head.length <= end };
+  }
+
+  return async (attachment: Attachment): Promise<Sealed> => {
+    const { name, blob, bytes } = attachment;
+    if (!existsSync(core.blobs.pathOf(blob)))
+      throw new ParlorError("not-found", `${name} is no longer stored. Remove it, and attach it again.`);
+    const path = await copyFor(home, core.blobs, agent.id, attachment);
+    const tag = (about: string, content?: string) => tagged({ name: core.secrets.mask(name), about, path }, content);
+
+    if (attachment.kind === "file") return { ...attachment, reading: tag(`${formatBytes(bytes)}, not shown`) };
+    if (attachment.kind === "image")
+      return { ...attachment, reading: tag(`image, ${attachment.width}x${attachment.height}`) };
+
+    const { text, isWhole } = await excerpt(textOf(attachment).blob);
+    const nextLine = countLines(text) + Number(text.endsWith("\n"));
+    const content = isWhole ? text : `${text.trimEnd()}\n[Cut here. read the path with offset=${nextLine} for more.]`;
+    if (attachment.kind === "text") return { ...attachment, reading: tag(formatBytes(bytes), content) };
+
+    const about = `PDF, ${counted(attachment.pages, "page")}`;
+    const goesWhole = bytes <= MAX_DOCUMENT_BYTES && attachment.pages * PDF_PAGE_TOKENS <= shareTokens;
+    return { ...attachment, reading: tag(`${about}, text only`, content), ...(goesWhole && { caption: tag(about) }) };
+  };
+}
+
+function textOf(attachment: Attachment): { blob: string; bytes: number } {
+  return attachment.kind === "pdf" ? attachment.extracted : attachment;
+}
+
+function tokensWanted(attachment: Attachment): number {
+  if (attachment.kind === "image" || attachment.kind === "file") return 0;
+  const asPages = attachment.kind === "pdf" ? attachment.pages * PDF_PAGE_TOKENS : 0;
+  return Math.max(asPages, Math.ceil(textOf(attachment).bytes / BYTES_PER_TOKEN));
+}
+
+/** Neither a file's name nor its content can end the tag, or pass for Parlor's own words. */
+function tagged(attributes: Record<string, string>, content: string | undefined): string {
+  const quoted = Object.entries(attributes).map(([key, value]) => `${key}="${value.replace(/["<>\p{Cc}]/gu, "_")}"`);
+  const opening = `<attachment ${quoted.join(" ")}`.toWellFormed();
+  if (content === undefined) return `${opening}/>`;
+  return `${opening}>\n${content.replace(/<(?=\/?(attachment|parlor|lick)\b)/gi, "&lt;").trimEnd()}\n</attachment>`;
+}

@@ -1,0 +1,16 @@
+import type { Sealed } from "../contract/enclosures.ts";
+import type { ImageRef, UserBody } from "../contract/entries.ts";
+import type { StoredBody } from "../store/entries.ts";
+
+// How a message's enclosures count as part of it. What each one says was fixed when it was sealed.
+
+/** All the words of a message, as a model that takes only text reads them. */
+export function wordsOf({ text, enclosures = [] }: UserBody, say = (sealed: Sealed) => sealed.reading): string {
+  return [text, ...enclosures.map(say)].filter(Boolean).join("\n\n");
+}
+
+export function imagesOf(body: StoredBody): ImageRef[] {
+  if (body.kind === "result") return body.images ?? [];
+  if (body.kind !== "user") return [];
+  return body.enclosures?.flatMap((sealed) => (sealed.kind === "image" ? sealed.scaled : [])) ?? [];
+}
