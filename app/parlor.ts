@@ -39,6 +39,7 @@ import { createSecrets, type Secrets } from "./secrets.ts";
 import { openSettings } from "./settings/settings-file.ts";
 import { openShell } from "./shell/shell.ts";
 import { openSkills } from "./skills/skills.ts";
+import { openSlots, type Slots } from "./slots/slots.ts";
 import { openBlobs } from "./store/blobs.ts";
 import { lockHome } from "./store/lock.ts";
 import { openStore } from "./store/store.ts";
@@ -68,6 +69,7 @@ export interface Parlor {
   secrets: Pick<Secrets, "add">;
   core: Core;
   licks: Licks;
+  slots: Slots;
   /** For a caller whom the transport has already recognised as the user. */
   connect(send: (message: string) => void): Connection;
   /** Call it before hanging up on commands, so that their work is left for the next start rather than cancelled. */
@@ -151,6 +153,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
     models: providers,
   });
   const { core } = engine;
+  const slots = openSlots(core);
   const rewinds = openRewinds(core, { home, env, policy, unnoticed: (...restore) => licks.unnoticed(...restore) });
   opened.defer(rewinds.close);
   // Closed after the engine, so that a call which quitting cuts short is not taken for a server's failure.
@@ -236,6 +239,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
     secrets,
     core,
     licks,
+    slots,
     connect: (send) => openConnection(handlers, log, "user", send),
     prepareToClose: oneShots.letGo,
     close: () => (closed ??= running.disposeAsync()),

@@ -1,4 +1,5 @@
 import type { Core } from "../engine/core.ts";
+import { isBlobNamed } from "../store/blobs.ts";
 
 /** One transaction deletes this many: about a frame's worth of work. */
 const SLICE_ENTRIES = 250;
@@ -6,9 +7,9 @@ const SLICE_ENTRIES = 250;
 export type Sweeper = ReturnType<typeof openSweeper>;
 
 /** Deletes the entries of deleted agents a slice at a time, then the blobs that nothing names. It begins at start-up. */
-export function openSweeper({ store: { sql, commit }, blobs, log }: Core) {
+export function openSweeper({ store, blobs, log }: Core) {
+  const { sql, commit } = store;
   const closing = new AbortController();
-  const isNamed = (blob: string) => sql("SELECT 1 FROM blob_uses WHERE blob = ?").get(blob) !== undefined;
   const nextAgent = () => sql<{ id: string }>("SELECT id FROM deleted_agents LIMIT 1").get()?.id;
 
   function sweepSlice(): void {
@@ -21,7 +22,7 @@ export function openSweeper({ store: { sql, commit }, blobs, log }: Core) {
   async function sweepAll(): Promise<void> {
     try {
       while (!closing.signal.aborted && nextAgent() !== undefined) await commit(sweepSlice);
-      await blobs.collect(isNamed, closing.signal);
+      await blobs.collect(isBlobNamed(store), closing.signal);
     } catch (error) {
       log("A deleted conversation could not be cleared away, and is left for the next start.", error);
     }

@@ -50,6 +50,7 @@ async function searchWith(pass: Pass, query: Search, call: Call, home: Home): Pr
   const mayShow = fileFilter(sight);
   if (!mayShow(place.path)) throw refuseSecret(place.shown);
   const child = await startRipgrep(args, folder, home, sight);
+  child.stdin.end();
   const { complaint, timedOut } = await readRecords(child, query.separator, call.signal, (record) => {
     const [found = "", rest] = record.split("\0", 2);
     // A remark, that a file turned out to be binary, has no NUL.
@@ -123,17 +124,21 @@ function fileFilter(sight: Sight): (path: string) => boolean {
   };
 }
 
+export async function ripgrepPath(): Promise<string> {
+  const { rgPath } = await import("@vscode/ripgrep");
+  return realOrSame(unpacked(rgPath));
+}
+
 /** In the sandbox, so that a link swapped in while it walks leads nowhere new. */
 async function startRipgrep(args: string[], cwd: string, home: Home, sight: Sight): Promise<Child> {
-  const { rgPath } = await import("@vscode/ripgrep");
-  const program = realOrSame(unpacked(rgPath));
+  const program = await ripgrepPath();
   const env = { HOME: home.user };
   const enclosure = sight.including([program]).enclose();
   return enclosure?.startAlone([program, ...args], env, cwd) ?? spawn(program, args, { cwd, env, windowsHide: true });
 }
 
 /** Passes on records until `onRecord` returns false. */
-async function readRecords(
+export async function readRecords(
   child: Child,
   separator: string,
   signal: AbortSignal,
@@ -143,7 +148,6 @@ async function readRecords(
   const timer = setTimeout(end, SEARCH_TIMEOUT_MS);
   signal.addEventListener("abort", end);
   if (signal.aborted) end();
-  child.stdin.end();
   let complaint = "";
   let partial = "";
   let satisfied = false;

@@ -53,8 +53,8 @@ export function withNotes(text: string, notes: readonly string[]): string {
 
 export function formatBytes(bytes: number): string {
   if (bytes < 1024) return counted(bytes, "byte");
-  const [size, unit] = bytes < 1024 ** 2 ? [bytes / 1024, "KB"] : [bytes / 1024 ** 2, "MB"];
-  return `${Number(size.toFixed(1))} ${unit}`;
+  const power = bytes < 1024 ** 2 ? 1 : bytes < 1024 ** 3 ? 2 : 3;
+  return `${Number((bytes / 1024 ** power).toFixed(1))} ${" KMG"[power]}B`;
 }
 
 export function counted(count: number, noun: string): string {

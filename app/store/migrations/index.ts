@@ -11,6 +11,7 @@ import scoops from "./010-scoops.ts";
 import oneShots from "./011-one-shots.ts";
 import mcp from "./012-mcp.ts";
 import blobUses from "./013-blob-uses.ts";
+import slots from "./014-slots.ts";
 
 /** The database's format version is the number of these that have run. A released one never changes. */
 export const MIGRATIONS: readonly string[] = [
@@ -27,4 +28,5 @@ export const MIGRATIONS: readonly string[] = [
   oneShots,
   mcp,
   blobUses,
+  slots,
 ];

@@ -1,0 +1,80 @@
+/** The `load_tools` group of the tools that work on slots. */
+export const SLOT_GROUP = "large-inputs";
+/** The slot that every agent has: its own conversation. */
+export const TRANSCRIPT = "transcript";
+/** Searched in a few seconds, and a small part of a disk. */
+export const MAX_SLOT_BYTES = 2 * 1024 ** 3;
+/** Finding a line by its number reads at most this much. */
+export const MARK_BYTES = 1024 ** 2;
+
+/**
+ * Text in a blob: UTF-8 with line feeds, known keys masked. It never changes and is plain JSON, so a row
+ * that holds one (see `namesBlobs`) keeps it readable whatever becomes of the slot's name.
+ */
+export interface Content {
+  blob: string;
+  /** Where it begins in the blob. Every other offset is in bytes from here. */
+  base: number;
+  bytes: number;
+  lines: number;
+  /** In order, without gaps, and at least one. All but the last end with a line feed. */
+  members: Member[];
+  /** How many line feeds precede each multiple of `MARK_BYTES`. A part of another slot has only the first. */
+  marks: number[];
+}
+
+export interface Member {
+  /** Null for text that came from no file. */
+  file: string | null;
+  start: number;
+  end: number;
+  lines: number;
+  /** The lines of the members before it. */
+  linesBefore: number;
+  /** 1, unless it is a part of a file. */
+  firstLine: number;
+}
+
+export interface Slot extends Content {
+  name: string;
+  /** Where it came from, in a few words. */
+  source: string;
+}
+
+/** The address of a stretch of one member. Lines are the file's own, and both are included; `end` is not. */
+export interface Piece {
+  slot: string;
+  file: string | null;
+  start: number;
+  end: number;
+  firstLine: number;
+  lastLine: number;
+}
+
+export function memberAt({ members }: Content, offset: number): Member {
+  let [low, high] = [0, members.length - 1];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((members[middle] as Member).end > offset) high = middle;
+    else low = middle + 1;
+  }
+  return members[low] as Member;
+}
+
+/** A whole member as a piece. */
+export function pieceOf(slot: Slot, { file, start, end, firstLine, lines }: Member): Piece {
+  return { slot: slot.name, file, start, end, firstLine, lastLine: firstLine + Math.max(0, lines - 1) };
+}
+
+/** A piece as content of its own, in the same blob, under its file's name and line numbers. */
+export function partOf({ blob, base }: Content, { file, start, end, firstLine, lastLine }: Piece): Content {
+  const bytes = end - start;
+  const lines = bytes === 0 ? 0 : lastLine - firstLine + 1;
+  const member = { file, start: 0, end: bytes, lines, linesBefore: 0, firstLine };
+  return { blob, base: base + start, bytes, lines, members: [member], marks: [0] };
+}
+
+/** Such as `logs/app.log:120-180`. */
+export function placeOf({ slot, file, firstLine, lastLine }: Piece): string {
+  return `${file ?? slot}:${firstLine}${lastLine > firstLine ? `-${lastLine}` : ""}`;
+}

@@ -1,0 +1,109 @@
+import { ParlorError } from "../contract/errors.ts";
+import { getAgent } from "../engine/agents.ts";
+import type { Core } from "../engine/core.ts";
+import { isBlobNamed } from "../store/blobs.ts";
+import { openContent } from "./bytes.ts";
+import { type Chunking, chunksOf } from "./chunks.ts";
+import { type Grep, grepSlot } from "./grep.ts";
+import { type Content, type Piece, partOf, type Slot, TRANSCRIPT } from "./slot.ts";
+import { type NewSlot, slotRows } from "./slot-rows.ts";
+import { writeTranscript } from "./transcript.ts";
+import { openWriter, writeText } from "./writer.ts";
+
+/** Enough to correct a name by. */
+const MAX_NAMES_LISTED = 20;
+
+export type Slots = ReturnType<typeof openSlots>;
+
+/** Named text that an agent reaches by address, and that is sent to no model until it is fetched. */
+export function openSlots(core: Core) {
+  const { store, blobs, secrets, log } = core;
+  const released = new Set<string>();
+  const rows = slotRows(core, (blob) => released.add(blob));
+  const transcripts = new Map<string, Promise<Slot>>();
+  /** Agents whose slots have not changed since `isNews` was last asked. */
+  const noticed = new Set<string>();
+
+  /** One that was used a moment ago is spared, and tried again the next time. */
+  function discardReleased() {
+    for (const blob of released) {
+      blobs.discard(blob, isBlobNamed(store)).then(
+        (settled) => settled && released.delete(blob),
+        (error) => log("A slot's content could not be deleted.", error),
+      );
+    }
+  }
+
+  /** Call it in a transaction. The slot hides any older one of its name, until a rewind goes back past it. */
+  function keep(agent: string, slot: NewSlot): Slot {
+    rows.insert(agent, slot);
+    noticed.delete(agent);
+    store.afterCommit(discardReleased);
+    return { ...slot.content, name: slot.name, source: slot.source };
+  }
+
+  /** Calls that run together share one writing of it. */
+  function transcriptOf(agent: string): Promise<Slot> {
+    const writing =
+      transcripts.get(agent) ??
+      writeTranscript(core, getAgent(core, agent).head)
+        .then((content) => store.commit(() => keep(agent, { name: TRANSCRIPT, source: "this conversation", content })))
+        .finally(() => transcripts.delete(agent));
+    transcripts.set(agent, writing);
+    return writing;
+  }
+
+  return {
+    /** Newest first, without the transcript. */
+    list: rows.list,
+    keep,
+
+    /** The result is also its stat: `bytes`, `lines`, `members` and `source`. */
+    async find(agent: string, name: string): Promise<Slot> {
+      const slot = name === TRANSCRIPT ? await transcriptOf(agent) : rows.get(agent, name);
+      if (slot) return slot;
+      const names = rows.list(agent).map((one) => one.name);
+      const listed = [...names.slice(0, MAX_NAMES_LISTED), TRANSCRIPT].join(", ");
+      const more = names.length > MAX_NAMES_LISTED ? ", and more that env_digest lists" : "";
+      const remedy = "Use one of these, or load a file with env_load.";
+      throw new ParlorError("not-found", `There is no slot "${name}". The slots are: ${listed}${more}. ${remedy}`);
+    },
+
+    /** All of it is held in memory. Keys that became known after it was stored are masked too. */
+    async read(content: Content, { start, end }: Pick<Piece, "start" | "end">): Promise<string> {
+      await using file = await openContent(blobs, content);
+      return secrets.mask((await file.read(start, end)).toString());
+    },
+
+    chunks: (slot: Slot, chunking: Chunking) => chunksOf(blobs, slot, chunking),
+
+    async grep(slot: Slot, grep: Grep) {
+      const found = await grepSlot(blobs, slot, grep);
+      for (const match of found.matches) match.text = secrets.mask(match.text);
+      return found;
+    },
+
+    /** Stores text, for `keep` to name. Content that nothing comes to name is collected. */
+    async write(text: string): Promise<Content> {
+      await using writer = openWriter(core);
+      await writeText(writer, text);
+      return await writer.finish();
+    },
+
+    /** Call it in a transaction. Makes a piece of a slot another agent's own slot, without copying. */
+    give: (agent: string, name: string, slot: Slot, piece: Piece): Slot =>
+      keep(agent, { name, source: `a part of ${slot.source}`, content: partOf(slot, piece) }),
+
+    /** True once after an agent's slots or branch have changed, if it has any. It is asked at every round. */
+    isNews(agent: string): boolean {
+      if (noticed.has(agent)) return false;
+      noticed.add(agent);
+      return rows.list(agent).length > 0;
+    },
+
+    onForked(agent: string): void {
+      rows.inherit(agent);
+      noticed.delete(agent);
+    },
+  };
+}

@@ -1,0 +1,87 @@
+import { ParlorError } from "../contract/errors.ts";
+import type { Core } from "../engine/core.ts";
+import { withLineFeeds } from "../tools/encoding.ts";
+import { formatBytes } from "../tools/text-size.ts";
+import { countLineFeeds, LINE_FEED } from "./bytes.ts";
+import { type Content, MARK_BYTES, MAX_SLOT_BYTES, type Member } from "./slot.ts";
+
+/** Text is masked, hashed and written this much at a time: about a millisecond's work, and few trips to the disk. */
+const BATCH_CHARS = 64 * 1024;
+
+export type SlotWriter = ReturnType<typeof openWriter>;
+
+export function tooLarge(what: string): ParlorError {
+  const limit = formatBytes(MAX_SLOT_BYTES);
+  return new ParlorError("refused", `${what} is over a slot's limit of ${limit}. Split or filter it, and load a part.`);
+}
+
+/** Turns text that comes in pieces into a slot's content, in constant memory. Disposed unfinished, it leaves nothing. */
+export function openWriter({ blobs, secrets }: Pick<Core, "blobs" | "secrets">) {
+  const blob = blobs.create();
+  const members: Member[] = [];
+  const marks = [0];
+  let member = { file: null as string | null, start: 0, linesBefore: 0 };
+  let masking = secrets.masking(gather);
+  let batch = "";
+  let bytes = 0;
+  let lineFeeds = 0;
+  let midLine = false;
+
+  function gather(text: string) {
+    batch += text;
+  }
+
+  /** A carriage return at the end waits, as its line feed may come next. */
+  function settle(last: boolean): Buffer {
+    const held = !last && /[\r\ud800-\udbff]/.test(batch.slice(-1)) ? 1 : 0;
+    const data = Buffer.from(withLineFeeds(batch.slice(0, batch.length - held)));
+    batch = batch.slice(batch.length - held);
+    for (let at = 0; at < data.length; ) {
+      const part = data.subarray(at, at + marks.length * MARK_BYTES - bytes);
+      lineFeeds += countLineFeeds(part);
+      at += part.length;
+      bytes += part.length;
+      if (bytes % MARK_BYTES === 0) marks.push(lineFeeds);
+    }
+    if (data.length > 0) midLine = data.at(-1) !== LINE_FEED;
+    return data;
+  }
+
+  async function endMember(last: boolean) {
+    masking.end();
+    masking = secrets.masking(gather);
+    await blob.write(settle(true));
+    if (midLine && !last) {
+      batch = "\n";
+      await blob.write(settle(true));
+    }
+    members.push({ ...member, end: bytes, lines: lineFeeds + Number(midLine) - member.linesBefore, firstLine: 1 });
+  }
+
+  return {
+    /** What is written from now on belongs to this file. */
+    async beginFile(file: string): Promise<void> {
+      if (member.file !== null) await endMember(false);
+      member = { file, start: bytes, linesBefore: lineFeeds };
+    },
+
+    /** Wait for it to keep pace with the disk. */
+    async write(text: string): Promise<void> {
+      masking.write(text);
+      if (batch.length >= BATCH_CHARS) await blob.write(settle(false));
+      if (bytes > MAX_SLOT_BYTES) throw tooLarge("The text");
+    },
+
+    async finish(): Promise<Content> {
+      await endMember(true);
+      return { blob: await blob.finish(), base: 0, bytes, lines: lineFeeds + Number(midLine), members, marks };
+    },
+
+    [Symbol.asyncDispose]: blob[Symbol.asyncDispose],
+  };
+}
+
+/** Text that is already in memory, without holding up the host however long it is. */
+export async function writeText(writer: SlotWriter, text: string): Promise<void> {
+  for (let at = 0; at < text.length; at += BATCH_CHARS) await writer.write(text.slice(at, at + BATCH_CHARS));
+}
