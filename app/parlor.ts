@@ -6,6 +6,7 @@ import type { Handlers } from "./api/handlers.ts";
 import { openBudgets } from "./budgets/budgets.ts";
 import { type Clock, systemClock } from "./clock.ts";
 import { ensureFirstCone, giveConesAModel } from "./cones/cones.ts";
+import { openPastConversations } from "./cones/past-conversations.ts";
 import { basePrompt } from "./cones/prompt.ts";
 import { openSweeper } from "./cones/sweeper.ts";
 import { messageOf, ParlorError } from "./contract/errors.ts";
@@ -210,6 +211,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
     budgets,
     memory,
     sweeper,
+    pastConversations: openPastConversations(core, home),
     home,
     policy,
     trust,

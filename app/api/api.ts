@@ -10,9 +10,11 @@ import { hostHandlers } from "./host.ts";
 import { lickHandlers } from "./licks.ts";
 import { mcpHandlers } from "./mcp.ts";
 import { memoryHandlers } from "./memory.ts";
+import { previewHandlers } from "./previews.ts";
 import { rewindHandlers } from "./rewind.ts";
 import { scoopHandlers } from "./scoops.ts";
 import { skillHandlers } from "./skills.ts";
+import { slashHandlers } from "./slash.ts";
 import { terminalHandlers } from "./terminals.ts";
 import { trustHandlers } from "./trust.ts";
 
@@ -34,6 +36,8 @@ export function createHandlers(services: Services): Handlers {
     ...memoryHandlers(services),
     ...rewindHandlers(services),
     ...skillHandlers(services),
+    ...slashHandlers(services),
+    ...previewHandlers(services),
     ...mcpHandlers(services),
   };
 }

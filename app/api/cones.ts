@@ -15,7 +15,7 @@ import { removeOutputs } from "../tools/output-limit.ts";
 import type { Caller, HandlersOf, Services } from "./handlers.ts";
 import { invocationOf } from "./invocation.ts";
 
-export function coneHandlers({ core, home, sweeper }: Services): HandlersOf<"cones"> {
+export function coneHandlers({ core, home, sweeper, pastConversations }: Services): HandlersOf<"cones"> {
   const { transaction } = core.store;
 
   /** Archives first, so that nothing can give the cone new work while it stops. */
@@ -47,6 +47,7 @@ export function coneHandlers({ core, home, sweeper }: Services): HandlersOf<"con
 
     async "cones.delete"({ to }, caller) {
       const cone = await retire(to, caller);
+      await pastConversations.claimEntries(cone.id);
       const agents = [cone.id, ...core.agents.scoopIds(cone.id)];
       transaction(() => deleteCone(core, cone));
       for (const id of agents) await removeOutputs(home, id);

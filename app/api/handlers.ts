@@ -1,5 +1,6 @@
 import type { HostAbilities } from "../abilities.ts";
 import type { Budgeting } from "../budgets/budgets.ts";
+import type { PastConversations } from "../cones/past-conversations.ts";
 import type { Sweeper } from "../cones/sweeper.ts";
 import type { CallName, CallOutput, CheckedInput } from "../contract/calls.ts";
 import type { ParlorEvent } from "../contract/events.ts";
@@ -29,6 +30,7 @@ export interface Services {
   oneShots: OneShots;
   budgets: Budgeting;
   sweeper: Sweeper;
+  pastConversations: PastConversations;
   memory: AgentMemory;
   home: Home;
   licks: Licks;

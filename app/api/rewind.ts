@@ -1,10 +1,9 @@
-import { createCone, findAgent } from "../cones/cones.ts";
+import { branchCone, freeName } from "../cones/branches.ts";
+import { findAgent } from "../cones/cones.ts";
 import type { NoticeBody } from "../contract/entries.ts";
 import { ParlorError } from "../contract/errors.ts";
-import { MAX_NAME_CHARS } from "../contract/limits.ts";
-import { updateAgent } from "../engine/agents.ts";
 import type { Core } from "../engine/core.ts";
-import { branchOff, positionBefore } from "../engine/fork.ts";
+import { positionBefore } from "../engine/fork.ts";
 import { append } from "../engine/transcript.ts";
 import { diffOf } from "../rewind/describe-files.ts";
 import type { Version } from "../rewind/journal/version.ts";
@@ -30,11 +29,9 @@ export function rewindHandlers({ core, home, rewinds }: Services): HandlersOf<"r
       core.store.transaction(() => {
         const original = findAgent(core, to);
         const turn = turnAt(core, original, entry);
-        const { folder, model, thinking } = original;
-        const { id } = createCone(core, home, name ?? branchName(core, original.name), { folder, model, thinking });
-        branchOff(core, id, positionBefore(turn.runs[0]));
-        append(core, id, { kind: "notice", text: `Branched from ${original.name}. Both work on the same files.` });
-        const cone = updateAgent(core, id, { mode: original.mode, modeAfterPlan: original.modeAfterPlan });
+        const position = positionBefore(turn.runs[0]);
+        const cone = branchCone(core, home, original, { name: name ?? branchName(core, original.name), position });
+        append(core, cone.id, { kind: "notice", text: `Branched from ${original.name}. Both work on the same files.` });
         return { cone, prompt: promptOf(core, turn) };
       }),
 
@@ -52,11 +49,6 @@ export function rewindHandlers({ core, home, rewinds }: Services): HandlersOf<"r
 }
 
 function branchName(core: Core, original: string): string {
-  const taken = new Set(core.agents.all().map(({ name }) => name.toLowerCase()));
-  for (let number = 1; ; number++) {
-    const suffix = number === 1 ? " (branch)" : ` (branch ${number})`;
-    const stem = [...original.replace(/ \(branch(?: \d+)?\)$/, "")].slice(0, MAX_NAME_CHARS - suffix.length);
-    const name = stem.join("").trimEnd() + suffix;
-    if (!taken.has(name.toLowerCase())) return name;
-  }
+  const stem = original.replace(/ \(branch(?: \d+)?\)$/, "");
+  return freeName(core, stem, (number) => (number === 1 ? " (branch)" : ` (branch ${number})`));
 }

@@ -6,6 +6,7 @@ import { addCost } from "./commands/cost.ts";
 import { addExport } from "./commands/export.ts";
 import { addLicks } from "./commands/licks.ts";
 import { addModels } from "./commands/models.ts";
+import { addNew } from "./commands/new.ts";
 import { addPending } from "./commands/pending.ts";
 import { addRetry } from "./commands/retry.ts";
 import { addRewind } from "./commands/rewind.ts";
@@ -19,6 +20,7 @@ export function addClientCommands(program: Command): void {
     addSend,
     addStop,
     addRetry,
+    addNew,
     addRewind,
     addPending,
     addConfigure,

@@ -16,10 +16,12 @@ import { mcpCalls } from "./mcp-calls.ts";
 import { memoryCalls } from "./memory-calls.ts";
 import type { Pending } from "./pending.ts";
 import type { Grant } from "./policy.ts";
+import { previewCalls } from "./preview-calls.ts";
 import type { ModelList } from "./providers.ts";
 import { rewindCalls } from "./rewind-calls.ts";
 import { scoopCalls } from "./scoop-calls.ts";
 import { skillCalls } from "./skill-calls.ts";
+import { slashCalls } from "./slash-calls.ts";
 import { terminalCalls } from "./terminal-calls.ts";
 import type { ProjectFolders } from "./trust.ts";
 
@@ -117,6 +119,8 @@ export const calls = {
   ...terminalCalls,
   ...rewindCalls,
   ...skillCalls,
+  ...slashCalls,
+  ...previewCalls,
   ...mcpCalls,
   "blobs.read": call({ blob }).returns<{ base64: string }>(),
 

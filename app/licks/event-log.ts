@@ -63,7 +63,7 @@ export function openEventLog({ store, events, entries, agents }: Core, rows: Lic
       count: content.count ?? 1,
       severity: content.severity ?? null,
       fate: row.fate === "waiting" && (row.quiet || (agent !== null && agents.get(agent)?.held)) ? "held" : row.fate,
-      run: entry !== null && agent !== null ? entries.get(entry).run : null,
+      run: entry !== null && agent !== null ? entries.runOf(entry) : null,
       replayable: isReplayable(row),
     };
   }

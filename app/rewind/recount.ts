@@ -7,7 +7,7 @@ import type { Span } from "./turns.ts";
 /** Brings the figures under a finished turn up to date. Returns the run that made the call. */
 export function recount(core: Core, call: string, count: (span: Span) => Partial<EndBody>): RunRow | undefined {
   const entry = Number.parseInt(call, 10);
-  const run = core.entries.ownerOf(entry) ? core.runs.get(core.entries.get(entry).run) : undefined;
+  const run = core.runs.get(core.entries.runOf(entry));
   if (!run) return undefined;
   const last = core.store
     .sql<{ id: number }>(

@@ -101,6 +101,9 @@ export function entriesTable({ sql }: Store) {
       return Object.assign(JSON.parse(row.body), { id, run: row.run, at: row.at });
     },
 
+    /** Null also once the entry has been deleted with a past conversation. */
+    runOf: (id: number) => sql<{ run: number | null }>("SELECT run FROM entries WHERE id = ?").get(id)?.run ?? null,
+
     ownerOf: (id: number) => sql<{ agent: string }>("SELECT agent FROM entries WHERE id = ?").get(id)?.agent,
 
     /** The branch from `head` backwards, newest first, without the bodies. */

@@ -12,6 +12,7 @@ import oneShots from "./011-one-shots.ts";
 import mcp from "./012-mcp.ts";
 import blobUses from "./013-blob-uses.ts";
 import slots from "./014-slots.ts";
+import pastConversations from "./015-past-conversations.ts";
 
 /** The database's format version is the number of these that have run. A released one never changes. */
 export const MIGRATIONS: readonly string[] = [
@@ -29,4 +30,5 @@ export const MIGRATIONS: readonly string[] = [
   mcp,
   blobUses,
   slots,
+  pastConversations,
 ];
