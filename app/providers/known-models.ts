@@ -15,6 +15,8 @@ const withoutUnknowns = (facts: object = {}) => Object.entries(facts).filter(([,
 /** Which models each provider has, and what is known of them. */
 export function knownModels(settings: SettingsFile, network: Network) {
   const listings = new Map<string, { identity: string; at: number; listing: Listing }>();
+  /** By model. A change of settings makes new connections, and a new listing starts afresh. */
+  let factsOf = new WeakMap<Connection, Map<string, ModelFacts>>();
 
   function lastListing(connection: Connection) {
     const last = listings.get(connection.id);
@@ -27,6 +29,7 @@ export function knownModels(settings: SettingsFile, network: Network) {
     if (last && performance.now() - last.at < LISTING_FRESH_MS) return;
     const listing = await fetchListing(connection, network);
     listings.set(connection.id, { identity: identity(connection), at: performance.now(), listing });
+    factsOf = new WeakMap();
   }
 
   function idsInSettings({ id }: Connection): string[] {
@@ -38,6 +41,13 @@ export function knownModels(settings: SettingsFile, network: Network) {
 
   /** The settings override the listing, which overrides the catalog. Never uses the network. */
   function facts(connection: Connection, id: string): ModelFacts {
+    const known = factsOf.get(connection) ?? new Map<string, ModelFacts>();
+    const found = known.get(id) ?? layeredFacts(connection, id);
+    factsOf.set(connection, known.set(id, found));
+    return found;
+  }
+
+  function layeredFacts(connection: Connection, id: string): ModelFacts {
     const { contextWindow, maxOutput, vision } = settings.current().models[`${connection.id}/${id}`] ?? {};
     const layers = [catalogFacts(id), lastListing(connection)?.listing.get(id), { contextWindow, maxOutput, vision }];
     return Object.fromEntries(layers.flatMap(withoutUnknowns));

@@ -4,31 +4,16 @@ import { isLoopback } from "../address.ts";
 import { classify, safeDetail } from "../classify.ts";
 import type { Endpoint } from "../endpoint.ts";
 import { ProviderError } from "../provider-error.ts";
-import type { Network } from "./network.ts";
-import { loadSdk, type SdkRequest } from "./sdk.ts";
+import type { Destination, Network } from "./network.ts";
+import { loadSdk } from "./sdk.ts";
 
 /** For answers that are read whole. The longest real one, OpenRouter's model list, is a few megabytes. */
 const MAX_DOCUMENT_BYTES = 32 * 1024 * 1024;
-const JSON_BODY = { "content-type": "application/json" };
 
 export type Client = Awaited<ReturnType<typeof openClient>>;
 
-/** Travels through the SDK to `fetch` and back, so that the SDK neither wraps the stream nor times it. */
-interface Exchange {
-  signal: AbortSignal;
-  stream?: IncomingMessage;
-  /** The network's own error, which the SDK would blur. */
-  failure?: unknown;
-}
-
-/** What both SDKs' `APIError` holds. */
-interface StatusError extends Error {
-  status?: number;
-  headers?: Headers;
-  error?: unknown;
-}
-
-async function readWhole(response: IncomingMessage): Promise<Response> {
+/** The body as JSON, or failing that as text. */
+async function readWhole(response: IncomingMessage): Promise<unknown> {
   const chunks: Buffer[] = [];
   let bytes = 0;
   for await (const chunk of response) {
@@ -36,34 +21,7 @@ async function readWhole(response: IncomingMessage): Promise<Response> {
     bytes += chunk.length;
     if (bytes > MAX_DOCUMENT_BYTES) break;
   }
-  const headers = response.headers as Record<string, string>;
-  return new Response(bytes ? Buffer.concat(chunks) : null, { status: response.statusCode, headers });
-}
-
-/** Reads errors and JSON whole, for the SDK to decode. A stream of events is left unread in the exchange. */
-function leanFetch(network: Network): typeof fetch {
-  return async (url, init) => {
-    const { method, headers, body, exchange } = init as RequestInit & { exchange: Exchange };
-    try {
-      const response = await network.send(new URL(String(url)), {
-        method,
-        headers: Object.fromEntries(headers as Headers),
-        body: body as Uint8Array | undefined,
-        signal: exchange.signal,
-      });
-      const isStream = body && response.statusCode === 200 && !/json|html/.test(response.headers["content-type"] ?? "");
-      if (!isStream) return await readWhole(response);
-      exchange.stream = response;
-      return new Response();
-    } catch (error) {
-      exchange.failure = error;
-      throw error;
-    }
-  };
-}
-
-async function decode(response: Response): Promise<unknown> {
-  const text = await response.text();
+  const text = new TextDecoder().decode(Buffer.concat(chunks));
   try {
     return JSON.parse(text);
   } catch {
@@ -86,35 +44,49 @@ function unreachable(endpoint: Endpoint, error: unknown): ProviderError {
   return new ProviderError("transient", `Parlor could not reach ${name} at ${baseUrl}. ${advice}`, { detail });
 }
 
-/** One provider, through its official SDK. Calls reject with a `ProviderError`, or with the signal's reason. */
+/** One provider. Calls reject with a `ProviderError`, or with the signal's reason. */
 export async function openClient(endpoint: Endpoint, network: Network) {
-  const sdk = await loadSdk(endpoint, leanFetch(network));
+  const sdk = await loadSdk(endpoint);
+  /** By path. The SDK would work out the same for every round, at a tenth of the round's cost. */
+  const posts = new Map<string, Destination>();
 
-  async function call(request: Omit<SdkRequest, "fetchOptions">, exchange: Exchange, hasImages = false) {
-    exchange.signal.throwIfAborted();
+  async function destinationOf(method: "get" | "post", path: string, query?: object): Promise<Destination> {
+    const { url, req } = await sdk.buildRequest({ method, path, query });
+    if (method === "post") req.headers.set("content-type", "application/json");
+    return { url: new URL(url), method, headers: Object.fromEntries(req.headers) };
+  }
+
+  async function overNetwork<Result>(signal: AbortSignal, step: () => Promise<Result>): Promise<Result> {
+    signal.throwIfAborted();
     try {
-      return await sdk.request({ ...request, fetchOptions: { exchange } }).asResponse();
-    } catch (thrown) {
-      exchange.signal.throwIfAborted();
-      if (exchange.failure) throw unreachable(endpoint, exchange.failure);
-      const { status, headers, error, message } = thrown as StatusError;
-      throw classify(endpoint, { status, headers, body: error ?? message }, hasImages);
+      return await step();
+    } catch (error) {
+      signal.throwIfAborted();
+      throw unreachable(endpoint, error);
     }
   }
 
+  async function refusalIn(response: IncomingMessage, signal: AbortSignal, hasImages = false): Promise<ProviderError> {
+    const body = await overNetwork(signal, () => readWhole(response));
+    const headers = new Headers(response.headers as Record<string, string>);
+    return classify(endpoint, { status: response.statusCode, headers, body }, hasImages);
+  }
+
   return {
-    get: async (path: string, query: object, signal: AbortSignal): Promise<unknown> =>
-      decode(await call({ method: "get", path, query }, { signal })),
+    async get(path: string, query: object, signal: AbortSignal): Promise<unknown> {
+      const to = await destinationOf("get", path, query);
+      const response = await overNetwork(signal, () => network.send(to, undefined, signal));
+      if (response.statusCode !== 200) throw await refusalIn(response, signal);
+      return overNetwork(signal, () => readWhole(response));
+    },
 
     /** Posts a ready-made body, and returns the stream of events unread. */
     async post(path: string, body: Uint8Array, signal: AbortSignal, hasImages: boolean): Promise<IncomingMessage> {
-      const exchange: Exchange = { signal };
-      const response = await call({ method: "post", path, body, headers: JSON_BODY }, exchange, hasImages);
-      const { stream } = exchange;
-      // The OpenAI SDK keeps its options until a full collection, and would keep every stream with them.
-      exchange.stream = undefined;
-      if (stream) return stream;
-      throw classify(endpoint, { status: response.status, body: await decode(response) }, hasImages);
+      const to = posts.get(path) ?? (await destinationOf("post", path));
+      posts.set(path, to);
+      const response = await overNetwork(signal, () => network.send(to, body, signal));
+      if (response.statusCode === 200 && !/json|html/.test(response.headers["content-type"] ?? "")) return response;
+      throw await refusalIn(response, signal, hasImages);
     },
   };
 }

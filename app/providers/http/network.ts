@@ -10,8 +10,8 @@ const PROBE_MS = 15_000;
 
 export type Network = ReturnType<typeof openNetwork>;
 
-export interface Outgoing extends Pick<RequestOptions, "method" | "headers" | "signal"> {
-  body: Uint8Array | undefined;
+export interface Destination extends Pick<RequestOptions, "method" | "headers"> {
+  url: URL;
 }
 
 /** Loaded on first use: TLS costs start-up time that a local model never needs. */
@@ -39,11 +39,11 @@ export function openNetwork(env: Environment) {
   }
 
   /** Resolves when the headers arrive. The body is written from the caller's buffer, without a copy. */
-  function send(url: URL, outgoing: Outgoing): Promise<IncomingMessage> {
-    const { body, ...options } = outgoing;
+  function send(to: Destination, body: Uint8Array | undefined, signal: AbortSignal): Promise<IncomingMessage> {
+    const { url, method, headers } = to;
     return new Promise((resolve, reject) => {
       let answered = false;
-      const request = moduleFor(url).request(url, { ...options, agent: agentFor(url) }, (response) => {
+      const request = moduleFor(url).request(url, { method, headers, signal, agent: agentFor(url) }, (response) => {
         answered = true;
         // A server that answers before it has read everything must not be sent a buffer that has moved on.
         response.once("end", () => request.writableFinished || request.destroy());
@@ -52,7 +52,7 @@ export function openNetwork(env: Environment) {
       request.on("error", (error: NodeJS.ErrnoException) => {
         // The server had closed this idle connection. Each failure uses one up, so this ends.
         const wasStale = !answered && request.reusedSocket && /^(ECONNRESET|EPIPE)$/.test(error.code ?? "");
-        if (wasStale && agents.has(url.origin)) resolve(send(url, outgoing));
+        if (wasStale && agents.has(url.origin)) resolve(send(to, body, signal));
         else reject(error);
       });
       request.end(body);

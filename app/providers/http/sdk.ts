@@ -1,21 +1,13 @@
 import type { Endpoint } from "../endpoint.ts";
 
-export interface SdkRequest {
-  method: "get" | "post";
-  path: string;
-  query?: object;
-  body?: Uint8Array;
-  headers?: Record<string, string>;
-  fetchOptions: object;
-}
-
-/** The part that both SDKs share. */
+/** The part that both SDKs share. It gives a request its address, credentials and version. */
 interface Sdk {
-  request(options: SdkRequest): { asResponse(): Promise<Response> };
+  buildRequest(options: {
+    method: "get" | "post";
+    path: string;
+    query?: object;
+  }): Promise<{ url: string; req: { headers: Headers } }>;
 }
-
-/** The longest delay that a timer accepts: the engine's stall limit is the only time-out. */
-const NO_TIMEOUT_MS = 2 ** 31 - 1;
 
 /** No option stops a constructor from reading this variable and sending its headers to any address. */
 function hiding(variable: string, construct: () => Sdk): Sdk {
@@ -30,15 +22,12 @@ function hiding(variable: string, construct: () => Sdk): Sdk {
 }
 
 /** Every option that has an environment variable behind it is given, so none is read. */
-export async function loadSdk({ api, baseUrl, key }: Endpoint, fetch: typeof globalThis.fetch): Promise<Sdk> {
+export async function loadSdk({ api, baseUrl, key }: Endpoint): Promise<Sdk> {
   const options = {
     baseURL: baseUrl,
     // Without any key an SDK looks for credentials of its own. The header is removed below.
     apiKey: key ?? "none",
     defaultHeaders: { "x-stainless-timeout": null, ...(key ? {} : { authorization: null }) },
-    fetch,
-    maxRetries: 0,
-    timeout: NO_TIMEOUT_MS,
     logLevel: "off",
   } as const;
 
