@@ -47,14 +47,15 @@ export function dailyScopes(core: Core, licks: string[] | null): Scope[] {
   ];
 }
 
-function agentScopes(core: Core, agent: string | null): Scope[] {
-  const row = core.store
-    .sql<{ name: string; budget: string; within: string | null }>(
-      "SELECT name, budget, within FROM agent_budgets JOIN agents ON agents.id = agent WHERE agent = ?",
-    )
-    .get(agent);
+function agentScopes(core: Core, id: string | null): Scope[] {
+  const { sql, cached } = core.store;
+  const agent = id === null ? undefined : core.agents.get(id);
+  if (!agent) return [];
+  const row = cached("agent_budgets.agent", agent.id, () =>
+    sql<{ budget: string; within: string | null }>("SELECT * FROM agent_budgets WHERE agent = ?").get(id),
+  );
   if (!row) return [];
-  const own = { id: `agent:${agent}`, name: `the budget of ${row.name}`, budget: JSON.parse(row.budget), daily: false };
+  const own = { id: `agent:${id}`, name: `the budget of ${agent.name}`, budget: JSON.parse(row.budget), daily: false };
   return [own, ...agentScopes(core, row.within)];
 }
 

@@ -4,7 +4,7 @@ import type { Mode } from "../contract/choices.ts";
 import type { Scope } from "../contract/pending.ts";
 import type { Home } from "../home.ts";
 import type { AgentRow } from "../store/agents.ts";
-import { isInside, realOnce, realThisTurn } from "./paths.ts";
+import { isInside, realChild, realOnce, realThisTurn } from "./paths.ts";
 
 /** Of Parlor's own folder, all that an agent sees besides its skills. */
 const READ_IN_HOME = ["agents", "bin", "scoops", "sessions"];
@@ -62,5 +62,5 @@ export function authorityOf(agent: AgentRow, granted: Scope[], home: Home): Auth
 }
 
 export function sharedFolders(home: Home): string[] {
-  return WRITTEN_IN_HOME.map((name) => realThisTurn(join(home.root, name)));
+  return WRITTEN_IN_HOME.map((name) => realChild(realOnce(home.root), name));
 }

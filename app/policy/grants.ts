@@ -9,7 +9,7 @@ type GrantRow = Omit<Grant, "scope"> & { scope: string };
 export type Grants = ReturnType<typeof openGrants>;
 
 /** What the user has answered "Always" to. Changes expect to be inside a transaction. */
-export function openGrants({ store: { sql }, events, clock }: Pick<Core, "store" | "events" | "clock">) {
+export function openGrants({ store: { sql, cached }, events, clock }: Pick<Core, "store" | "events" | "clock">) {
   const read = (row: GrantRow): Grant => ({ ...row, scope: JSON.parse(row.scope) });
   const list = () => sql<GrantRow>("SELECT * FROM grants ORDER BY id").all().map(read);
   const announce = () => events.toHost({ type: "grants", grants: list() });
@@ -18,9 +18,11 @@ export function openGrants({ store: { sql }, events, clock }: Pick<Core, "store"
     list,
 
     scopesOf: (agent: string): Scope[] =>
-      sql<GrantRow>("SELECT * FROM grants WHERE agent = ?")
-        .all(agent)
-        .map((row) => read(row).scope),
+      cached("grants.agent", agent, () =>
+        sql<GrantRow>("SELECT * FROM grants WHERE agent = ?")
+          .all(agent)
+          .map((row) => read(row).scope),
+      ),
 
     add(agent: string, scope: Scope): void {
       sql("INSERT OR IGNORE INTO grants (agent, scope, grantedAt) VALUES (?, ?, ?)").run(

@@ -54,6 +54,12 @@ export function realOrSame(path: string): string {
   }
 }
 
+/** As `realOrSame`, with a single look at the disk, for a name in a folder whose path is real. */
+export function realChild(realFolder: string, name: string): string {
+  const path = join(realFolder, name);
+  return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? realOrSame(path) : path;
+}
+
 const homePlaces = new Map<string, string>();
 
 /** Resolves once. Only for the places of a Parlor home that no agent can move, and that the host itself holds on to. */

@@ -10,14 +10,17 @@ const INSTRUCTION_FOLDERS = [".pi", ".agents"];
 export type Trust = ReturnType<typeof openTrust>;
 
 /** Trust is for one real folder: not for a link's next target, nor for a repository cloned inside it. */
-export function openTrust({ store: { sql }, events }: Pick<Core, "store" | "events">) {
+export function openTrust({ store: { sql, cached }, events }: Pick<Core, "store" | "events">) {
   const list = (): FolderTrust[] =>
     sql<{ folder: string; trusted: number }>("SELECT * FROM folderTrust ORDER BY folder")
       .all()
       .map(({ folder, trusted }) => ({ folder, trusted: trusted === 1 }));
 
-  const isTrusted = (folder: string): boolean =>
-    sql("SELECT 1 FROM folderTrust WHERE folder = ? AND trusted").get(realThisTurn(folder)) !== undefined;
+  function isTrusted(folder: string): boolean {
+    const real = realThisTurn(folder);
+    const find = () => sql("SELECT 1 FROM folderTrust WHERE folder = ? AND trusted").get(real);
+    return cached("folderTrust.folder", real, find) !== undefined;
+  }
 
   return {
     list,

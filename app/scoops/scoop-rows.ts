@@ -52,7 +52,7 @@ export function slugOf(name: string): string {
   return words.slice(0, MAX_SLUG_CHARS).replace(/-$/, "") || "scoop";
 }
 
-export function scoopRows({ store: { sql, cache }, agents }: Pick<Core, "store" | "agents">) {
+export function scoopRows({ store: { sql, cached }, agents }: Pick<Core, "store" | "agents">) {
   const select = (where: string, ...values: unknown[]): ScoopRow[] =>
     sql<Omit<ScoopRow, "brief"> & { brief: string }>(
       `SELECT scoops.*, cone, name FROM agents JOIN scoops USING (id) WHERE ${where} ORDER BY +agents.rowid`,
@@ -62,14 +62,11 @@ export function scoopRows({ store: { sql, cache }, agents }: Pick<Core, "store" 
   const count = (from: string, value: unknown) =>
     sql<{ n: number }>(`SELECT count(*) AS n FROM ${from}`).get(value)?.n ?? 0;
 
-  const rows = cache((id) => select("id = ?", id)[0]);
-  const update = updater<Changeable>(sql, "scoops");
-
   return {
     get(id: string): ScoopRow | undefined {
       // The name, and whether it still exists, are its agent's.
       const agent = id.startsWith(ID_PREFIX) ? agents.get(id) : undefined;
-      const scoop = agent && rows.get(id);
+      const scoop = agent && cached("scoops.id", id, () => select("id = ?", id)[0]);
       return scoop && { ...scoop, name: agent.name };
     },
     live: (cone: string) => select("cone = ? AND archived = 0", cone),
@@ -105,7 +102,6 @@ export function scoopRows({ store: { sql, cache }, agents }: Pick<Core, "store" 
 
     /** Brings back a one-shot that has ended. */
     revive(scoop: Pick<ScoopRow, "id" | "turn" | "startedBy" | "brief">) {
-      rows.forget(scoop.id);
       sql(
         "UPDATE scoops SET state = 'live', droppedBy = NULL, turn = @turn, startedBy = @startedBy, brief = @brief WHERE id = @id",
       ).run({
@@ -122,7 +118,6 @@ export function scoopRows({ store: { sql, cache }, agents }: Pick<Core, "store" 
     /** Notes what it was, for a rewind of that call. */
     setMuted(id: string, muted: 0 | 1, cause: string | undefined) {
       const { changes } = sql("UPDATE scoops SET muted = ? WHERE id = ? AND muted <> ?").run(muted, id, muted);
-      rows.forget(id);
       if (changes > 0 && cause) sql("INSERT INTO scoop_mutes VALUES (?, ?, ?)").run(cause, id, 1 - muted);
     },
 
@@ -136,9 +131,6 @@ export function scoopRows({ store: { sql, cache }, agents }: Pick<Core, "store" 
           .map(({ scoop, was }) => [scoop, was]),
       ),
 
-    update(id: string, change: Partial<Omit<Changeable, "id">>) {
-      update(id, change);
-      rows.forget(id);
-    },
+    update: updater<Changeable>(sql, "scoops"),
   };
 }

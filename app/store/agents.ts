@@ -24,11 +24,10 @@ export interface AgentRow {
 
 const COLUMNS = "id, name, cone, folder, model, thinking, mode, modeAfterPlan, archived, createdAt, held, head, run";
 
-export function agentsTable({ sql, cache }: Store) {
-  const rows = cache((id) => sql<AgentRow>(`SELECT ${COLUMNS} FROM agents WHERE id = ?`).get(id));
-  const update = updater<AgentRow>(sql, "agents");
+export function agentsTable({ sql, cached }: Store) {
   return {
-    get: rows.get,
+    get: (id: string) =>
+      cached("agents.id", id, () => sql<AgentRow>(`SELECT ${COLUMNS} FROM agents WHERE id = ?`).get(id)),
     cones: () => sql<AgentRow>(`SELECT ${COLUMNS} FROM agents WHERE cone IS NULL ORDER BY rowid`).all(),
     /** Every cone, and the scoops that have not been dropped. */
     present: () =>
@@ -46,19 +45,17 @@ export function agentsTable({ sql, cache }: Store) {
            VALUES (@id, @name, @folder, @model, @thinking, @mode, @modeAfterPlan, @createdAt)`).run(agent);
     },
 
-    update(id: string, change: Partial<Omit<AgentRow, "id">>) {
-      update(id, change);
-      rows.forget(id);
-    },
+    update: updater<AgentRow>(sql, "agents"),
 
     delete(id: string) {
       sql("DELETE FROM agents WHERE id = ?").run(id);
-      // Its scoops go with it.
-      rows.forget();
     },
 
     saveDraft(id: string, draft: DraftBlock[] | null) {
-      sql("UPDATE agents SET draft = ? WHERE id = ?").run(draft && JSON.stringify(draft), id);
+      sql("UPDATE agents SET draft = @draft WHERE id = @id AND draft IS NOT @draft").run({
+        id,
+        draft: draft && JSON.stringify(draft),
+      });
     },
 
     savedDraft(id: string): DraftBlock[] {

@@ -56,7 +56,15 @@ interface Walk {
 
 const AGENDA = "iif(e.kind = 'agenda', e.id, e.agenda)";
 
-export function entriesTable({ sql }: Store) {
+export function entriesTable({ sql, cached }: Store) {
+  /** What every step asks of a branch's newest entry. */
+  const totalsAt = (id: number | null) =>
+    cached("entries.id", id ?? 0, () =>
+      sql<{ tokens: number; agenda: number | null }>(
+        `SELECT tokens, ${AGENDA} AS agenda FROM entries e WHERE id = ?`,
+      ).get(id),
+    );
+
   /** Two equally long jumps in a row are joined into one (a skew-binary list), which makes `seek` logarithmic. */
   const lineageUnder = (parent: number | null) =>
     sql<object>(`
@@ -90,8 +98,7 @@ export function entriesTable({ sql }: Store) {
       return { ...body, id: Number(lastInsertRowid), run: placement.run, at: placement.at };
     },
 
-    tokensAt: (id: number | null) =>
-      sql<{ tokens: number }>("SELECT tokens FROM entries WHERE id = ?").get(id)?.tokens ?? 0,
+    tokensAt: (id: number | null) => totalsAt(id)?.tokens ?? 0,
 
     get<Body extends StoredBody = StoredBody>(id: number): StoredEntry<Body> {
       const row = sql<{ run: number | null; at: number; body: string }>(
@@ -128,8 +135,7 @@ export function entriesTable({ sql }: Store) {
     newestThrough: (head: number | null, id: number) => seek(head, { id })?.id ?? null,
 
     /** The newest agenda entry of a branch. */
-    agendaAt: (head: number | null) =>
-      sql<{ id: number | null }>(`SELECT ${AGENDA} AS id FROM entries e WHERE id = ?`).get(head)?.id ?? null,
+    agendaAt: (head: number | null) => totalsAt(head)?.agenda ?? null,
   };
 }
 

@@ -22,10 +22,12 @@ interface Facts {
   windows: Record<string, { size: number; insteadOf: number | null }>;
 }
 
-export function factsTable({ sql }: Store) {
+export function factsTable({ sql, cached }: Store) {
   return {
     get<Name extends keyof Facts>(name: Name): Facts[Name] | undefined {
-      const row = sql<{ value: string }>("SELECT value FROM facts WHERE name = ?").get(name);
+      const row = cached("facts.name", name, () =>
+        sql<{ value: string }>("SELECT value FROM facts WHERE name = ?").get(name),
+      );
       return row && JSON.parse(row.value);
     },
     set<Name extends keyof Facts>(name: Name, value: Facts[Name]) {

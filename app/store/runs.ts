@@ -26,13 +26,14 @@ export function isOpen(run: RunRow | undefined): run is RunRow & { state: "runni
   return run?.state === "running" || run?.state === "stopping";
 }
 
-export function runsTable({ sql }: Store) {
+export function runsTable({ sql, cached }: Store, agents: { get(id: string): AgentRow | undefined }) {
+  const get = (id: number | null) =>
+    id === null ? undefined : cached("runs.id", id, () => sql<RunRow>("SELECT * FROM runs WHERE id = ?").get(id));
   return {
-    get: (id: number | null) => sql<RunRow>("SELECT * FROM runs WHERE id = ?").get(id),
+    get,
 
     /** The newest run on an agent's active branch. */
-    latest: (agent: string) =>
-      sql<RunRow>("SELECT runs.* FROM agents JOIN runs ON runs.id = agents.run WHERE agents.id = ?").get(agent),
+    latest: (agent: string) => get(agents.get(agent)?.run ?? null),
 
     open: () =>
       sql<RunRow>(

@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import Database from "better-sqlite3";
-import { expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { migrate } from "./migrate.ts";
 import { MIGRATIONS } from "./migrations/index.ts";
 import { openStore } from "./store.ts";
@@ -83,14 +83,34 @@ test("a change that does not fit is an error in plain words, and nothing of it i
   expect(store.names()).toEqual([]);
 });
 
-test("a cached row does not outlive the rollback of the change that it saw", () => {
-  const store = open();
-  const facts = store.cache((name) => store.sql("SELECT value FROM facts WHERE name = ?").get(name));
-  const change = () => {
+describe("a cached row", () => {
+  const reader = (store) => (name) =>
+    store.cached("facts.name", name, () => store.sql("SELECT value FROM facts WHERE name = ?").get(name));
+
+  test("is read once, and again after any statement changes it", () => {
+    const store = open();
+    const get = reader(store);
+    expect(get("a")).toBeUndefined();
     store.put("a");
-    expect(facts.get("a")).toEqual({ value: "1" });
-    throw new Error("No.");
-  };
-  expect(() => store.transaction(change)).toThrow("No.");
-  expect(facts.get("a")).toBeUndefined();
+    expect(get("a")).toBe(get("a"));
+    expect([get("a"), get("b")]).toEqual([{ value: "1" }, undefined]);
+    store.sql("UPDATE facts SET name = 'b'").run();
+    expect([get("a"), get("b")]).toEqual([undefined, { value: "1" }]);
+    store.sql("DELETE FROM facts").run();
+    expect(get("b")).toBeUndefined();
+  });
+
+  test("does not outlive the rollback of the change that it saw, and is still watched afterwards", () => {
+    const store = open();
+    const get = reader(store);
+    const change = () => {
+      store.put("a");
+      expect(get("a")).toEqual({ value: "1" });
+      throw new Error("No.");
+    };
+    expect(() => store.transaction(change)).toThrow("No.");
+    expect(get("a")).toBeUndefined();
+    store.put("a");
+    expect(get("a")).toEqual({ value: "1" });
+  });
 });

@@ -1,5 +1,6 @@
 import Database from "better-sqlite3";
 import { migrate } from "./migrate.ts";
+import { type Cached, openRowCache } from "./row-cache.ts";
 import { asStorageError } from "./storage-error.ts";
 
 export interface Store {
@@ -11,19 +12,10 @@ export interface Store {
   commit<Result>(change: () => Result): Promise<Result>;
   /** Runs `effect` once the open transaction is on disk, and never if it is rolled back. */
   afterCommit(effect: () => void): void;
-  /** For rows that every step reads many times. Whoever changes one must forget it; a rollback forgets them all. */
-  cache<Row>(load: (id: string) => Row | undefined): RowCache<Row>;
+  /** For rows that every step reads many times. */
+  cached: Cached;
   close(): void;
 }
-
-interface RowCache<Row> {
-  get(id: string): Row | undefined;
-  /** Without an id, every row. */
-  forget(id?: string): void;
-}
-
-/** Far more agents than are at work at once. */
-const MAX_CACHED_ROWS = 1_000;
 
 export interface StoreOptions {
   file: string;
@@ -41,7 +33,7 @@ export function openStore({ file, onEffectError, onCommit }: StoreOptions): Stor
   const db = openDatabase(file);
   const statements = new Map<string, Database.Statement>();
   const atomically = db.transaction((change: () => unknown) => change());
-  const caches: Map<string, unknown>[] = [];
+  const { cached, forgetAll } = openRowCache(db);
   let effects: (() => void)[] = [];
   let queued: Queued[] = [];
 
@@ -53,7 +45,7 @@ export function openStore({ file, onEffectError, onCommit }: StoreOptions): Stor
       result = atomically(change) as Result;
     } catch (error) {
       effects.length = effectsBefore;
-      for (const rows of caches) rows.clear();
+      forgetAll();
       throw asStorageError(error);
     }
     if (!nested) runEffects();
@@ -113,19 +105,7 @@ export function openStore({ file, onEffectError, onCommit }: StoreOptions): Stor
       if (db.inTransaction) effects.push(effect);
       else effect();
     },
-    cache<Row>(load: (id: string) => Row | undefined) {
-      const rows = new Map<string, Row>();
-      caches.push(rows);
-      return {
-        get(id) {
-          const row = rows.get(id) ?? load(id);
-          if (rows.size >= MAX_CACHED_ROWS) rows.clear();
-          if (row) rows.set(id, Object.freeze(row));
-          return row;
-        },
-        forget: (id) => (id === undefined ? rows.clear() : void rows.delete(id)),
-      };
-    },
+    cached,
     close: () => db.close(),
   };
 }

@@ -12,13 +12,14 @@ export type Tables = ReturnType<typeof openTables>;
 
 /** The engine's tables. A feature keeps the queries for its own in its folder. */
 export function openTables(store: Store) {
+  const agents = agentsTable(store);
   return {
-    agents: agentsTable(store),
+    agents,
     calls: callsTable(store),
     entries: entriesTable(store),
     facts: factsTable(store),
     inputs: inputsTable(store),
-    runs: runsTable(store),
+    runs: runsTable(store, agents),
     usage: usageTable(store),
     waits: waitsTable(store),
   };
