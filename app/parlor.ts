@@ -3,6 +3,8 @@ import type { HostAbilities } from "./abilities.ts";
 import { createHandlers } from "./api/api.ts";
 import { openConnection } from "./api/connection.ts";
 import type { Handlers } from "./api/handlers.ts";
+import { asking } from "./asking/asking.ts";
+import { notices } from "./asking/notices.ts";
 import { openBudgets } from "./budgets/budgets.ts";
 import { type Clock, systemClock } from "./clock.ts";
 import { ensureFirstCone, giveConesAModel } from "./cones/cones.ts";
@@ -25,7 +27,6 @@ import { type Log, openLog } from "./log.ts";
 import { openMcp } from "./mcp/mcp.ts";
 import { openMemory } from "./memory/memory.ts";
 import { openOneShots } from "./one-shots/one-shots.ts";
-import { notifyOfQuestions } from "./policy/notifications.ts";
 import { planReview } from "./policy/plan-tool.ts";
 import { openPolicy } from "./policy/policy.ts";
 import { openTokens } from "./policy/tokens.ts";
@@ -176,7 +177,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   features.push(...memory.features, toolGroups(core));
   // Late, so that a request which another feature holds up takes no place from the rest.
   features.push(pacing(core, (agent) => !agent.startsWith("scoop:")));
-  notifyOfQuestions(core, abilities);
+  features.push(asking(core, home), notices(core, abilities));
   const budgets = openBudgets(engine, settings, providers.list);
   opened.defer(budgets.close);
   features.push(...budgets.features);

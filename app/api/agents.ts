@@ -5,7 +5,7 @@ import { getAgent, updateAgent } from "../engine/agents.ts";
 import { submit, submittedBefore, withdraw } from "../engine/inbox.ts";
 import { collectReturned, returnToComposer } from "../engine/returned.ts";
 import { reopenRun } from "../engine/runs.ts";
-import { describeWait, settleWait } from "../engine/waits.ts";
+import { answerWait, describeWait } from "../engine/waits.ts";
 import { changedModes } from "../policy/modes.ts";
 import type { InputRow } from "../store/inputs.ts";
 import { seal } from "./enclosures.ts";
@@ -65,7 +65,7 @@ export function agentHandlers(services: Services): HandlersOf<"agent" | "input" 
     "input.collect": ({ to, inputs }) => transaction(() => collectReturned(core, findAgent(core, to).id, inputs)),
 
     "pending.list": () => core.waits.open().map(describeWait),
-    "pending.settle": ({ id, ...answer }) =>
-      transaction(() => describeWait(settleWait(core, id.trim().toLowerCase(), { ...answer, by: "user" }))),
+    "pending.settle": async ({ id, ...answer }) =>
+      describeWait(await answerWait(core, id.trim().toLowerCase(), { ...answer, by: "user" })),
   };
 }

@@ -1,6 +1,16 @@
+import {
+  type Form,
+  type Inquiry,
+  isAsking,
+  isAskingTool,
+  shownValue,
+  valueIn,
+  whyUnanswered,
+} from "../contract/asking.ts";
 import { type AssistantBody, callId, type Entry, type ResultBody } from "../contract/entries.ts";
 import type { ExportCursor, ExportFormat, ExportPart } from "../contract/export.ts";
 import type { AgendaBody } from "../contract/memory.ts";
+import type { Answer } from "../contract/pending.ts";
 import { inert, inertJson } from "../contract/visible.ts";
 import { describeAgent, getAgent } from "../engine/agents.ts";
 import type { Core } from "../engine/core.ts";
@@ -67,6 +77,7 @@ function readOn(core: Core, cursor: ExportCursor, render: (entry: Entry) => stri
 
 function markdownRenderer(agentName: string, alreadySpeaking: boolean): (entry: Entry) => string {
   const toolNames = new Map<string, string>();
+  const answered = new Set<string | null>();
   let speaking = alreadySpeaking;
 
   function reply({ id, blocks, incomplete }: Entry<AssistantBody>): string {
@@ -74,6 +85,7 @@ function markdownRenderer(agentName: string, alreadySpeaking: boolean): (entry: 
       if (block.type === "text") return block.text.trim();
       if (block.type === "thinking") return block.text.trim() && quoted(`Thinking: ${block.text.trim()}`);
       toolNames.set(callId(id, index), block.name);
+      if (isAskingTool(block.name)) return "";
       return `**Call: ${block.name}**\n\n${fenced(JSON.stringify(block.input, null, 2), "json")}`;
     });
     if (incomplete) parts.push(`_${INCOMPLETE[incomplete]}_`);
@@ -99,8 +111,12 @@ function markdownRenderer(agentName: string, alreadySpeaking: boolean): (entry: 
       case "assistant":
         return reply(entry);
       case "result":
-        return result(entry);
+        return answered.delete(entry.call) ? "" : result(entry);
       case "settled":
+        if (isAsking(entry.question)) {
+          answered.add(entry.call);
+          return questionAndAnswer(entry.question, entry.answer);
+        }
         return `_${entry.answer.allowed ? "Allowed" : "Denied"}: ${entry.question.summary}_`;
       case "summary":
         return "_Earlier rounds were compacted here._";
@@ -114,6 +130,16 @@ function markdownRenderer(agentName: string, alreadySpeaking: boolean): (entry: 
         return entry.outcome === "stopped" ? "_Stopped._" : "";
     }
   };
+}
+
+function questionAndAnswer(question: Inquiry | Form, answer: Answer): string {
+  const isForm = question.kind === "form";
+  const items = isForm
+    ? question.fields.map((field) => `${field.label}: ${shownValue(valueIn(answer.values, field))}`)
+    : (answer.chosen ?? []);
+  const said = [items.map((item) => `- ${item}`).join("\n"), answer.text].filter(Boolean).join("\n\n");
+  const reply = answer.allowed ? `**Your answer:**\n\n${quoted(said)}` : `_${whyUnanswered(question, answer)}_`;
+  return `**Question:** ${isForm ? question.summary : question.text}\n\n${reply}`;
 }
 
 function agenda({ goal, todos }: AgendaBody): string {

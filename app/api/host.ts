@@ -7,7 +7,7 @@ import { describeWait } from "../engine/waits.ts";
 import type { HandlersOf, Services } from "./handlers.ts";
 
 /** A list longer than this is typed into, not scrolled. */
-const MAX_FOLDERS = 2_000;
+const MAX_NAMES = 2_000;
 
 export function hostHandlers(services: Services): HandlersOf<"host" | "providers" | "models" | "folders"> {
   const { core, home, policy, providers, abilities } = services;
@@ -48,20 +48,24 @@ export function hostHandlers(services: Services): HandlersOf<"host" | "providers
 
     async "folders.list"(input) {
       const path = await checkFolder(home, input.path);
-      return { path, parent: dirname(path) === path ? null : dirname(path), folders: await foldersIn(path) };
+      const { folders, files } = await namesIn(path);
+      return { path, parent: dirname(path) === path ? null : dirname(path), folders, ...(input.files && { files }) };
     },
   };
 }
 
-async function foldersIn(path: string): Promise<string[]> {
+async function namesIn(path: string) {
   const items = await readdir(path, { withFileTypes: true }).catch((error) => {
     throw new ParlorError("refused", `${path} cannot be opened: ${messageOf(error)}.`);
   });
   const folders: string[] = [];
+  const files: string[] = [];
   for (const item of items) {
     if (item.name.startsWith(".")) continue;
     const target = item.isSymbolicLink() ? await stat(join(path, item.name)).catch(() => undefined) : item;
     if (target?.isDirectory()) folders.push(item.name);
+    else if (target?.isFile()) files.push(item.name);
   }
-  return folders.sort(new Intl.Collator(undefined, { numeric: true }).compare).slice(0, MAX_FOLDERS);
+  const { compare } = new Intl.Collator(undefined, { numeric: true });
+  return { folders: folders.sort(compare).slice(0, MAX_NAMES), files: files.sort(compare).slice(0, MAX_NAMES) };
 }

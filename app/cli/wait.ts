@@ -4,6 +4,7 @@ import { ParlorError } from "../contract/errors.ts";
 import { concerns, isEcho, type Pending } from "../contract/pending.ts";
 import { amountInWords } from "../contract/usage.ts";
 import { revealedLine } from "../contract/visible.ts";
+import { howToSettle } from "./answers.ts";
 import type { HostConnection } from "./connect.ts";
 import { Stopped } from "./exit.ts";
 import { print, say } from "./output.ts";
@@ -44,9 +45,10 @@ async function follow(host: HostConnection, { input, agent }: Receipt): Promise<
   return result;
 }
 
-export function nameQuestion({ id, question }: Pending): Promise<void> {
+export function nameQuestion(pending: Pending): Promise<void> {
+  const { id, question } = pending;
   return say(
-    `Waiting for you (${id}): ${revealedLine(question.summary)}\nSee \`parlor pending\`, then \`parlor approve ${id}\` or \`parlor deny ${id}\`.`,
+    `Waiting for you (${id}): ${revealedLine(question.summary)}\nSee \`parlor pending\`, then ${howToSettle(pending)}.`,
   );
 }
 

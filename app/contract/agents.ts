@@ -14,6 +14,8 @@ export interface Agent {
   thinking: ThinkingLevel;
   mode: Mode;
   status: AgentStatus;
+  /** Why it waits for the user to retry or write: it has failed, or is held. */
+  halted?: string;
   archived: boolean;
   createdAt: number;
   /** Absent for a cone. A dropped scoop is `archived`. */

@@ -41,6 +41,8 @@ export interface FolderListing {
   path: string;
   parent: string | null;
   folders: string[];
+  /** Only where they were asked for. */
+  files?: string[];
 }
 
 /** Every call that a window or a command can make. */
@@ -90,6 +92,8 @@ export const calls = {
     allowed: z.boolean(),
     always: z.int().nonnegative().optional(),
     text: text.optional(),
+    chosen: z.array(word).optional(),
+    values: z.record(word, z.union([text, z.number(), z.boolean(), z.array(text)])).optional(),
   }).returns<Pending>(),
 
   "grants.list": call({}).returns<Grant[]>(),
@@ -133,7 +137,7 @@ export const calls = {
   /** The system's own dialog, where `canPickFolder`; null when it is cancelled. */
   "folders.pick": call({ from: path.optional() }).returns<string | null>(),
   /** `~` expands. */
-  "folders.list": call({ path }).returns<FolderListing>(),
+  "folders.list": call({ path, files: z.boolean().optional() }).returns<FolderListing>(),
 };
 
 /** The only calls that an agent's command may make. Each must be harmless, or check `caller.who` itself. */

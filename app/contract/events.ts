@@ -1,6 +1,7 @@
 import type { Activity, Agent, DraftBlock, Progress, QueuedInput, RetryCountdown, ReturnedInput } from "./agents.ts";
 import type { Entry } from "./entries.ts";
 import type { Agenda } from "./memory.ts";
+import type { Notice } from "./notices.ts";
 import type { Pending } from "./pending.ts";
 import type { Grant, SandboxState } from "./policy.ts";
 import type { Provider } from "./providers.ts";
@@ -70,6 +71,8 @@ export type HostEvent =
   | { type: "doings"; doings: Record<string, Doing> }
   | { type: "asked"; pending: Pending }
   | { type: "settled"; id: string }
+  | { type: "notice"; notice: Notice }
+  | { type: "notice-withdrawn"; id: string }
   | { type: "grants"; grants: Grant[] }
   | { type: "trust"; trust: FolderTrust[] }
   | { type: "sandbox"; sandbox: SandboxState }

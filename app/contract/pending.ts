@@ -1,4 +1,5 @@
 import type { Agent } from "./agents.ts";
+import type { Form, FormValues, Inquiry } from "./asking.ts";
 import type { LickDecision } from "./licks.ts";
 import type { NoteReview } from "./memory.ts";
 
@@ -23,7 +24,7 @@ export function isEcho({ question }: Pending): boolean {
   return question.kind === "lick" && question.echo === true;
 }
 
-export type Question = Approval | PlanReview | CheckIn | LickDecision | NoteReview;
+export type Question = Approval | PlanReview | CheckIn | LickDecision | NoteReview | Inquiry | Form;
 
 export interface Approval {
   kind: "approval";
@@ -74,8 +75,12 @@ export interface Answer {
   allowed: boolean;
   /** The index of the scope that is now always allowed. */
   always?: number;
-  /** A note with a denial, or the plan as the user edited it. */
+  /** A note with a denial, the plan as the user edited it, or an answer in their own words. */
   text?: string;
+  /** Of a question's choices. */
+  chosen?: string[];
+  /** Of a form's fields. */
+  values?: FormValues;
   /** `message`: the user wrote to the agent instead, and `text` is what they wrote. */
   by: "user" | "agent" | "message" | "stop" | "expiry";
 }

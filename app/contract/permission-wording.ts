@@ -1,17 +1,10 @@
-import type { Action, Question, Scope } from "./pending.ts";
+import type { Action, Scope } from "./pending.ts";
 import { revealedLine } from "./visible.ts";
 
 // The window and the commands say these alike.
 
 export const UNFENCED_WARNING =
   "This runs outside the sandbox, with all your rights. None of Parlor’s protections hold for it: it can read your keys, change any file and approve its own requests.";
-
-const MAX_NOTICE_CHARS = 200;
-
-export function noticeOf(agentName: string, { kind, summary }: Question) {
-  const wish = kind === "plan" ? "has a plan for you" : kind === "approval" ? "needs your approval" : "needs you";
-  return { title: `${agentName} ${wish}`, body: revealedLine(summary.slice(0, MAX_NOTICE_CHARS)) };
-}
 
 /** Completes "Always allow …". */
 export function describeScope(scope: Scope): string {

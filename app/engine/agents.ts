@@ -1,10 +1,13 @@
 import type { Agent } from "../contract/agents.ts";
 import type { Mode } from "../contract/choices.ts";
+import type { Failure } from "../contract/entries.ts";
 import { ParlorError } from "../contract/errors.ts";
 import type { AgentRow } from "../store/agents.ts";
 import { isOpen } from "../store/runs.ts";
 import type { Core } from "./core.ts";
 import { announceContext } from "./window.ts";
+
+const HELD = "Nothing starts its work again until you retry or write to it.";
 
 export function getAgent(core: Core, id: string): AgentRow {
   const agent = core.agents.get(id);
@@ -17,7 +20,9 @@ export function describeAgent(core: Core, row: AgentRow): Agent {
   const run = core.runs.get(runId);
   const status = isOpen(run) ? "working" : run?.state === "failed" ? "failed" : "idle";
   const more = core.features.map((feature) => feature.describe?.(row));
-  return Object.assign({ ...agent, archived: archived === 1, status }, ...more);
+  const failure: Failure | null = status === "failed" ? JSON.parse(run?.failure ?? "null") : null;
+  const halted = archived || status === "working" ? undefined : (failure?.message ?? (held ? HELD : undefined));
+  return Object.assign({ ...agent, archived: archived === 1, status }, halted && { halted }, ...more);
 }
 
 /** A scoop always has a fence. Where its cone has none, the cone can allow whatever the scoop asks for. */

@@ -76,6 +76,11 @@ export interface Feature {
   mendRequest?(step: Step, model: string, error: ProviderError): Promise<boolean>;
   /** A call is about to have its side effect; `intent` is what it gave `begin`. Return a function to join that commit. */
   beforeEffect?(call: Call, intent: unknown): unknown;
+  /**
+   * Takes over the user's answer to a question, unless it returns nothing. It may throw, tidy the answer, or first do
+   * what a transaction cannot. `settle` joins the open transaction, if there is one.
+   */
+  takeAnswer?(wait: Wait, answer: Answer, settle: (answer: Answer) => Wait): Wait | Promise<Wait> | undefined;
   /** Sees every result before it is stored. */
   refineResult?(result: ToolResult, call: Call): ToolResult | Promise<ToolResult>;
 

@@ -1,3 +1,4 @@
+import { isAsking } from "../contract/asking.ts";
 import { ParlorError } from "../contract/errors.ts";
 import type { Answer, Pending, Question } from "../contract/pending.ts";
 import type { Wait } from "../store/waits.ts";
@@ -24,13 +25,28 @@ export function settleWait(core: Core, id: string, answer: Answer): Wait {
   const wait = core.waits.get(id);
   if (!wait)
     throw new ParlorError("not-found", `Nothing with the id ${id} is waiting. Run "parlor pending" to see what is.`);
-  if (wait.answer) throw new ParlorError("refused", `${id} was already ${wait.answer.allowed ? "allowed" : "denied"}.`);
+  if (wait.answer) {
+    const [yes, no] = isAsking(wait.question) ? ["answered", "dismissed"] : ["allowed", "denied"];
+    throw new ParlorError("refused", `${id} was already ${wait.answer.allowed ? yes : no}.`);
+  }
   core.waits.answer(id, answer);
   append(core, wait.agent, { kind: "settled", pending: id, call: wait.call, question: wait.question, answer });
   for (const feature of core.features) feature.onSettled?.(wait, answer);
   core.events.toHost({ type: "settled", id });
   core.store.afterCommit(() => core.wake(wait.agent));
   return { ...wait, answer };
+}
+
+/** Settles a question as the user says, through the feature that takes such answers, if one does. */
+export function answerWait(core: Core, id: string, answer: Answer): Wait | Promise<Wait> {
+  const settle = (taken: Answer) => core.store.transaction(() => settleWait(core, id, taken));
+  const wait = core.waits.get(id);
+  if (!wait || wait.answer) return settle(answer);
+  for (const feature of core.features) {
+    const settled = feature.takeAnswer?.(wait, answer, settle);
+    if (settled) return settled;
+  }
+  return settle(answer);
 }
 
 /** Denies whatever holds up an agent's calls, or just one call. */

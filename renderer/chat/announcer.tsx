@@ -1,5 +1,5 @@
 import type { Agent } from "../../app/contract/agents.ts";
-import { noticeOf } from "../../app/contract/permission-wording.ts";
+import { noticeOf } from "../../app/contract/notices.ts";
 import { useHost } from "../host/host-store.ts";
 import { pendingIn } from "../questions/pending.ts";
 import type { ChatState } from "./chat-state.ts";

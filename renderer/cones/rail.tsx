@@ -3,6 +3,7 @@ import { useState } from "react";
 import type { Agent } from "../../app/contract/agents.ts";
 import { folderName } from "../folders/paths.ts";
 import { useHost } from "../host/host-store.ts";
+import { NeedsYouButton } from "../questions/needs-you-button.tsx";
 import { ScoopTree } from "../scoops/scoop-tree.tsx";
 import { openOverlay } from "../shell/view-store.ts";
 import { Button, IconButton } from "../ui/button.tsx";
@@ -49,6 +50,7 @@ export function Rail() {
         )}
         {archiveOpen && archived.length > 0 && <AgentList label="Archived cones" agents={archived} />}
       </div>
+      <NeedsYouButton />
       <div className="flex items-center justify-between p-2.5">
         <Button look="quiet" size="small" onClick={() => openOverlay({ type: "settings" })}>
           <Settings /> Settings

@@ -1,4 +1,4 @@
-import { CornerLeftUp, Folder, type LucideIcon } from "lucide-react";
+import { CornerLeftUp, File, Folder, type LucideIcon } from "lucide-react";
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { VList } from "virtua";
 import type { FolderListing } from "../../app/contract/calls.ts";
@@ -9,12 +9,14 @@ import { Field } from "../ui/field.tsx";
 import { Form, OutcomeLine, useAction } from "../ui/form.tsx";
 
 interface FolderDialogProps {
+  /** It lists files too, and one of those is chosen. */
+  forFile?: true;
   from: string;
-  onChoose(folder: string): void;
+  onChoose(path: string): void;
   onClose(): void;
 }
 
-export function FolderDialog({ from, onChoose, onClose }: FolderDialogProps) {
+export function FolderDialog({ forFile, from, onChoose, onClose }: FolderDialogProps) {
   const [typed, setTyped] = useState(from);
   const [listing, setListing] = useState<FolderListing | null>(null);
   const opening = useAction();
@@ -25,7 +27,7 @@ export function FolderDialog({ from, onChoose, onClose }: FolderDialogProps) {
     const typedBefore = typed;
     choosing.forget();
     void opening.run(async () => {
-      const found = await call("folders.list", { path: path.trim() || "~" });
+      const found = await call("folders.list", { path: path.trim() || "~", files: forFile });
       setListing(found);
       setTyped((now) => (now === typedBefore ? found.path : now));
     });
@@ -40,38 +42,51 @@ export function FolderDialog({ from, onChoose, onClose }: FolderDialogProps) {
   async function choose() {
     opening.forget();
     const found = await call("folders.list", { path: typed.trim() || "~" });
-    onChoose(found.path);
+    finish(found.path);
+  }
+
+  function finish(path: string) {
+    onChoose(path);
     onClose();
   }
+
+  const names = [...(listing?.folders ?? []), ...(listing?.files ?? [])];
 
   const openFirst = useEffectEvent(() => open(from));
   useEffect(() => openFirst(), []);
 
   return (
-    <Dialog title="Choose a folder" onClose={onClose}>
+    <Dialog title={forFile ? "Choose a file" : "Choose a folder"} onClose={onClose}>
       <Form onSubmit={() => open(typed)} className="mt-4">
         <Field label="Path" hint="Type a path and press Enter, or browse below." value={typed} onChange={setTyped} />
         <fieldset
           ref={list}
           tabIndex={-1}
-          aria-label="Folders"
+          aria-label={forFile ? "Folders and files" : "Folders"}
           className="well flex h-64 min-w-0 flex-col p-1 outline-none"
         >
           {listing?.parent && (
             <Row icon={CornerLeftUp} name="Up one folder" onClick={() => enter(listing.parent ?? from)} />
           )}
-          {listing?.folders.length === 0 && <p className="m-auto text-faint text-sm">No folders in here.</p>}
-          {listing && listing.folders.length > 0 && (
-            <VList key={listing.path} data={listing.folders} className="min-h-0 flex-1">
-              {(name) => <Row key={name} icon={Folder} name={name} onClick={() => enter(`${listing.path}/${name}`)} />}
+          {listing && names.length === 0 && (
+            <p className="m-auto text-faint text-sm">No {forFile ? "files" : "folders"} in here.</p>
+          )}
+          {listing && names.length > 0 && (
+            <VList key={listing.path} data={names} className="min-h-0 flex-1">
+              {(name, index) => {
+                const [icon, take] = index < listing.folders.length ? [Folder, enter] : [File, finish];
+                return <Row key={name} icon={icon} name={name} onClick={() => take(`${listing.path}/${name}`)} />;
+              }}
             </VList>
           )}
         </fieldset>
         <OutcomeLine outcome={choosing.outcome ?? opening.outcome} />
         <DialogActions>
-          <Button look="primary" onClick={() => choosing.run(choose)}>
-            Choose this folder
-          </Button>
+          {!forFile && (
+            <Button look="primary" onClick={() => choosing.run(choose)}>
+              Choose this folder
+            </Button>
+          )}
         </DialogActions>
       </Form>
     </Dialog>

@@ -70,6 +70,7 @@ function changeBy(
     case "agent-deleted":
       return {
         agents: agents.filter((agent) => agent.id !== event.id),
+        pending: pending.filter(({ agent }) => agent !== event.id),
         grants: grants.filter(({ agent }) => agent !== event.id),
       };
     case "active-cone":
@@ -93,6 +94,8 @@ function changeBy(
     case "show-scoop":
       return { shownScoop: event.id };
     case "doings":
+    case "notice":
+    case "notice-withdrawn":
     case "memories":
     case "mcp":
     case "licks":

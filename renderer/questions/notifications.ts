@@ -1,7 +1,5 @@
 import { useState } from "react";
 import type { HostEvent } from "../../app/contract/events.ts";
-import { isEcho } from "../../app/contract/pending.ts";
-import { noticeOf } from "../../app/contract/permission-wording.ts";
 import { useHostStore } from "../host/host-store.ts";
 import { openAgent } from "../scoops/scoop-actions.ts";
 
@@ -17,19 +15,15 @@ export function useNotificationPermission() {
   return [permission, () => Notification.requestPermission().then(setPermission)] as const;
 }
 
-/** In a browser, tells of a question that is not in front of the user, and takes that back once it is settled. */
+/** In a browser, shows the host's notices of what is not in front of the user, and takes them back when it does. */
 export function notifyOf(event: HostEvent): void {
-  if (event.type === "settled") {
+  if (event.type === "notice-withdrawn") {
     shown.get(event.id)?.close();
     shown.delete(event.id);
   }
-  const host = useHostStore.getState();
-  if (event.type !== "asked" || isEcho(event.pending) || !host || notificationPermission() !== "granted") return;
-  const { id, agent, question } = event.pending;
-  const asking = host.agents.find((one) => one.id === agent);
-  const cone = asking?.scoop?.cone ?? agent;
-  if (document.hasFocus() && host.activeCone === cone) return;
-  const { title, body } = noticeOf(asking?.name ?? agent, question);
+  if (event.type !== "notice" || notificationPermission() !== "granted") return;
+  const { id, agent, cone, title, body } = event.notice;
+  if (document.hasFocus() && useHostStore.getState()?.activeCone === cone) return;
   try {
     // The tag makes one notification of those from several tabs.
     const notification = new Notification(title, { body, tag: id });

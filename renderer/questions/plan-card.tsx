@@ -1,11 +1,10 @@
 import { ListChecks, Pencil, Undo2 } from "lucide-react";
-import { useMemo, useState } from "react";
+import { useState } from "react";
 import type { Pending } from "../../app/contract/pending.ts";
-import { finishedBlocksOf } from "../markdown/blocks.ts";
-import { Markdown } from "../markdown/markdown.tsx";
 import { Button } from "../ui/button.tsx";
 import { CONTROL } from "../ui/field.tsx";
 import { recall, remember } from "../ui/remembered.ts";
+import { FinishedText } from "./finished-text.tsx";
 import { settle } from "./pending.ts";
 import { QuestionFrame } from "./question-frame.tsx";
 
@@ -73,10 +72,9 @@ export function PlanCard({ pending, plan }: { pending: Pending; plan: string }) 
 }
 
 export function PlanText({ plan }: { plan: string }) {
-  const blocks = useMemo(() => finishedBlocksOf(plan), [plan]);
   return (
     <div className="well px-4 py-3">
-      <Markdown blocks={blocks} streaming={false} />
+      <FinishedText text={plan} />
     </div>
   );
 }

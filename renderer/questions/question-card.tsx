@@ -2,15 +2,23 @@ import type { ReactNode } from "react";
 import type { Pending } from "../../app/contract/pending.ts";
 import { LickQuestion } from "../licks/lick-card.tsx";
 import { NoteCard } from "../memory/note-card.tsx";
+import { deferred } from "../ui/deferred.tsx";
 import { CheckInCard } from "../usage/check-in-card.tsx";
 import { ApprovalCard } from "./approval-card.tsx";
 import { PlanCard } from "./plan-card.tsx";
+
+const InquiryCard = deferred(async () => (await import("./inquiry-card.tsx")).InquiryCard);
+const FormCard = deferred(async () => (await import("./form-card.tsx")).FormCard);
 
 export function QuestionCard({ pending }: { pending: Pending }): ReactNode {
   const { question } = pending;
   switch (question.kind) {
     case "approval":
       return <ApprovalCard pending={pending} approval={question} />;
+    case "question":
+      return <InquiryCard pending={pending} inquiry={question} />;
+    case "form":
+      return <FormCard pending={pending} form={question} />;
     case "check-in":
       return <CheckInCard pending={pending} />;
     case "memory":

@@ -1,45 +1,29 @@
 import type { LucideIcon } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import type { Pending } from "../../app/contract/pending.ts";
 import { useHost } from "../host/host-store.ts";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { CONTROL } from "../ui/field.tsx";
 import { belongsToIme } from "../ui/keys.tsx";
+import { useAnswerDraft } from "./answer-drafts.ts";
 import { settle } from "./pending.ts";
 import { useArmed } from "./use-armed.ts";
 
-interface QuestionFrameProps {
+interface PendingCardProps {
   pending: Pending;
   icon: LucideIcon;
   title: string;
   children?: ReactNode;
-  /** The buttons that say yes. */
   actions: ReactNode;
-  /** The word for no. */
-  refuse: string;
-  /** For a question where a note makes it something other than a no. */
-  refuseWithNote?: string;
-  /** Left out where nobody would read a note. */
-  notePlaceholder?: string;
+  /** What becomes of it if nobody answers. */
+  lapse?: string;
 }
 
-/** What every question to a person has. It never takes the focus, and no key but one on its own button says yes. */
-export function QuestionFrame({
-  pending,
-  icon,
-  title,
-  children,
-  actions,
-  refuse,
-  refuseWithNote = refuse,
-  notePlaceholder,
-}: QuestionFrameProps) {
+/** What every question to a person has. It never takes the focus, and its buttons wait a moment. */
+export function PendingCard({ pending, icon, title, children, actions, lapse = "Denied" }: PendingCardProps) {
   const armed = useArmed();
-  const [note, setNote] = useState("");
   const scoop = useHost((host) => host.agents.find(({ id, scoop }) => id === pending.agent && scoop)?.name);
-  const deny = () => settle(pending, { allowed: false, text: note.trim() || undefined });
-
   return (
     <div className="animate-appear pt-2.5 pb-2">
       <Card
@@ -49,34 +33,67 @@ export function QuestionFrame({
         actions={
           <fieldset disabled={!armed} className="flex min-w-0 flex-1 flex-wrap gap-2">
             {actions}
-            <div className="flex min-w-56 flex-1 gap-2">
-              <Button onClick={deny}>{note.trim() ? refuseWithNote : refuse}</Button>
-              <input
-                hidden={!notePlaceholder}
-                aria-label={`Note to ${refuseWithNote.toLowerCase()} with`}
-                placeholder={notePlaceholder}
-                autoComplete="off"
-                value={note}
-                onChange={(event) => setNote(event.target.value)}
-                onKeyDown={(event) => {
-                  if (event.key !== "Enter" || belongsToIme(event.nativeEvent) || !note.trim()) return;
-                  event.preventDefault();
-                  void deny();
-                }}
-                className={`${CONTROL} h-8!`}
-              />
-            </div>
           </fieldset>
         }
       >
         {children}
         {pending.expiresAt !== null && (
           <p className="text-faint text-xs">
-            Denied by itself at {new Date(pending.expiresAt).toLocaleTimeString([], { timeStyle: "short" })}, so that
+            {lapse} by itself at {new Date(pending.expiresAt).toLocaleTimeString([], { timeStyle: "short" })}, so that
             later work is not held up.
           </p>
         )}
       </Card>
     </div>
+  );
+}
+
+/** `actions` are the buttons that say yes. */
+interface QuestionFrameProps extends PendingCardProps {
+  /** The word for no. */
+  refuse: string;
+  /** For a question where a note makes it something other than a no. */
+  refuseWithNote?: string;
+  /** Left out where nobody would read a note. */
+  notePlaceholder?: string;
+}
+
+/** A question that takes a yes or a no. No key but one on its own button says yes. */
+export function QuestionFrame({
+  actions,
+  refuse,
+  refuseWithNote = refuse,
+  notePlaceholder,
+  ...card
+}: QuestionFrameProps) {
+  const [note, setNote] = useAnswerDraft(card.pending, "note", "");
+  const deny = () => settle(card.pending, { allowed: false, text: note.trim() || undefined });
+
+  return (
+    <PendingCard
+      {...card}
+      actions={
+        <>
+          {actions}
+          <div className="flex min-w-56 flex-1 gap-2">
+            <Button onClick={deny}>{note.trim() ? refuseWithNote : refuse}</Button>
+            <input
+              hidden={!notePlaceholder}
+              aria-label={`Note to ${refuseWithNote.toLowerCase()} with`}
+              placeholder={notePlaceholder}
+              autoComplete="off"
+              value={note}
+              onChange={(event) => setNote(event.target.value)}
+              onKeyDown={(event) => {
+                if (event.key !== "Enter" || belongsToIme(event.nativeEvent) || !note.trim()) return;
+                event.preventDefault();
+                void deny();
+              }}
+              className={`${CONTROL} h-8!`}
+            />
+          </div>
+        </>
+      }
+    />
   );
 }

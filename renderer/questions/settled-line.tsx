@@ -1,15 +1,18 @@
 import { Check, X } from "lucide-react";
+import { isAsking } from "../../app/contract/asking.ts";
 import type { SettledBody } from "../../app/contract/entries.ts";
 import { describeScope } from "../../app/contract/permission-wording.ts";
 import { revealedLine } from "../../app/contract/visible.ts";
 import { type Disclosure, StepLine } from "../steps/step-line.tsx";
 import { LongText } from "../ui/long-text.tsx";
 import { ActionView } from "./action-view.tsx";
+import { Answered } from "./answered.tsx";
 import { PlanText } from "./plan-card.tsx";
 
 /** What a card shrinks to. It opens to what was asked. */
 export function SettledLine({ settled, open, onToggle }: Disclosure & { settled: SettledBody }) {
   const { question, answer } = settled;
+  if (isAsking(question)) return <Answered question={question} answer={answer} />;
   const note = !answer.allowed && answer.by !== "message" ? answer.text : undefined;
   return (
     <>

@@ -20,6 +20,7 @@ export function soughtRow(entries: Entry[], place: Place | null): { key?: string
 function showing(entry: Entry, { block }: Place): (row: Row) => boolean {
   const type = entry.kind === "assistant" && block !== undefined ? entry.blocks[block]?.type : undefined;
   const call = entry.kind === "result" ? entry.call : type === "call" && callId(entry.id, block ?? 0);
-  if (call) return (row) => row.type === "call" && row.id === call;
+  if (call)
+    return (row) => (row.type === "call" && row.id === call) || (row.type === "settled" && row.settled.call === call);
   return (row) => `${row.key}-`.startsWith(`entry-${entry.id}-`) && (!type || row.type === type);
 }

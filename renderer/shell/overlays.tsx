@@ -2,6 +2,7 @@ import { DeleteConeDialog, NewConeDialog, RenameConeDialog } from "../cones/cone
 import { Rail } from "../cones/rail.tsx";
 import { GoalDialog } from "../memory/goal-dialog.tsx";
 import { FullAccessDialog } from "../permissions/full-access-dialog.tsx";
+import { NeedsYouDialog } from "../questions/needs-you-dialog.tsx";
 import { RewindDialog } from "../rewind/rewind-dialog.tsx";
 import { NewScoopDialog } from "../scoops/new-scoop-dialog.tsx";
 import { DropScoopDialog, RenameScoopDialog } from "../scoops/scoop-dialogs.tsx";
@@ -22,6 +23,8 @@ export function Overlays() {
       return <SettingsDialog provider={overlay.provider} section={overlay.section} />;
     case "licks":
       return <LicksPage />;
+    case "needs-you":
+      return <NeedsYouDialog />;
     case "usage":
       return <UsagePage />;
     case "search":

@@ -6,6 +6,7 @@ import { recall, remember } from "../ui/remembered.ts";
 export type Overlay =
   | { type: "settings"; provider?: string; section?: string }
   | { type: "usage" }
+  | { type: "needs-you" }
   | { type: "licks" }
   | { type: "shortcuts" }
   | { type: "rewind"; entry: number; edit: boolean }

@@ -1,4 +1,5 @@
-import type { Entry, ResultBody } from "../../app/contract/entries.ts";
+import { isAsking, isAskingTool } from "../../app/contract/asking.ts";
+import type { Entry, ResultBody, SettledBody } from "../../app/contract/entries.ts";
 import { gatherDecisions } from "../licks/decisions.ts";
 import { isAnswer, replyRows } from "./reply-rows.ts";
 import type { Row } from "./row.ts";
@@ -25,6 +26,12 @@ export function entryRows(entries: Entry[], { liveRun, streamed, opened, foldThr
   const denied = new Set(
     entries.flatMap((entry) => (entry.kind === "settled" && !entry.answer.allowed ? entry.call : [])),
   );
+  const asked = new Set(entries.filter(isAnswered).map(({ call }) => call));
+  /** Its card, and then its answer, stand in its place. One that was refused before it was shown keeps its row. */
+  const isQuestion = (row: Row) =>
+    row.type === "call" &&
+    isAskingTool(row.call.name) &&
+    (asked.has(row.id) || (!row.result && row.unstarted === "waiting"));
   const decisions = gatherDecisions(entries, results);
   const places = new Map(streamed.map((id, place) => [id, streamedKey(place)]));
   const newest = liveRun === undefined && !dropped ? entries.findLast((entry) => !isAside(entry)) : undefined;
@@ -46,7 +53,7 @@ export function entryRows(entries: Entry[], { liveRun, streamed, opened, foldThr
           results,
           denied,
           live: entry.run === liveRun,
-        }).filter((row) => row.type !== "call" || !decisions.calls.has(row.id));
+        }).filter((row) => row.type !== "call" || !(decisions.calls.has(row.id) || isQuestion(row)));
       case "notice":
         if (entry.rewind && !dropped)
           return [{ type: "rewind", key, id: entry.id, text: entry.text, undoable: entry === undoable }];
@@ -88,7 +95,8 @@ export function entryRows(entries: Entry[], { liveRun, streamed, opened, foldThr
         rows.push(fold);
         folding = true;
       }
-      if (opened.has(fold.key) || entry === end || isInput(entry) || isAside(entry)) rows.push(...rowsOf(entry));
+      if (opened.has(fold.key) || entry === end || isInput(entry) || isAside(entry) || isAnswered(entry))
+        rows.push(...rowsOf(entry));
       else if (entry.kind === "assistant" && isAnswer(entry))
         rows.push(...rowsOf(entry).filter((row) => row.type !== "thinking"));
     }
@@ -98,6 +106,11 @@ export function entryRows(entries: Entry[], { liveRun, streamed, opened, foldThr
 
 function isInput({ kind }: Entry): boolean {
   return kind === "user" || kind === "lick";
+}
+
+/** The user's own words, so never folded. */
+function isAnswered(entry: Entry): entry is Entry<SettledBody> {
+  return entry.kind === "settled" && isAsking(entry.question);
 }
 
 /** The user's message, though licks that had been waiting come before it. */

@@ -1,4 +1,4 @@
-import type { ComponentProps } from "react";
+import type { ComponentProps, KeyboardEvent } from "react";
 import { CONTROL } from "./field.tsx";
 import { belongsToIme } from "./keys.tsx";
 
@@ -7,7 +7,7 @@ interface TextAreaProps extends Omit<ComponentProps<"textarea">, "onChange"> {
   onChange(value: string): void;
 }
 
-/** A field that grows with its text. As in the composer, Enter submits and Shift+Enter breaks the line. */
+/** A field that grows with its text. */
 export function TextArea({ label, onChange, ...props }: TextAreaProps) {
   return (
     <label className="flex flex-col gap-1.5">
@@ -15,13 +15,16 @@ export function TextArea({ label, onChange, ...props }: TextAreaProps) {
       <textarea
         className={`${CONTROL} field-sizing-content h-auto! max-h-64 min-h-20 resize-none py-2`}
         onChange={(event) => onChange(event.target.value)}
-        onKeyDown={(event) => {
-          if (event.key !== "Enter" || event.shiftKey || belongsToIme(event.nativeEvent)) return;
-          event.preventDefault();
-          event.currentTarget.form?.requestSubmit();
-        }}
+        onKeyDown={submitOnEnter}
         {...props}
       />
     </label>
   );
+}
+
+/** As in the composer, Enter submits and Shift+Enter breaks the line. */
+export function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
+  if (event.key !== "Enter" || event.shiftKey || belongsToIme(event.nativeEvent)) return;
+  event.preventDefault();
+  event.currentTarget.form?.requestSubmit();
 }

@@ -1,9 +1,11 @@
 import { createReadStream } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
+import { isAsking } from "../../contract/asking.ts";
 import { ParlorError } from "../../contract/errors.ts";
-import { type Action, isEcho, type Pending, type Question } from "../../contract/pending.ts";
+import { type Action, isEcho, type Pending } from "../../contract/pending.ts";
 import { commandRights, describeScope, SCOOPS_NETWORK, UNFENCED_WARNING } from "../../contract/permission-wording.ts";
 import { revealed, revealedLine } from "../../contract/visible.ts";
+import { askedText, howToSettle, replyFrom, valuesFrom } from "../answers.ts";
 import { callHost } from "../connect.ts";
 import { jsonOption, type Listing } from "../options.ts";
 import { print, printJson, say } from "../output.ts";
@@ -29,43 +31,58 @@ export function addPending(program: Command): void {
 
   program
     .command("deny")
-    .description("deny a parked call, or reject a plan")
+    .description("deny a parked call, reject a plan, or dismiss a question")
     .argument("<id>", "from `parlor pending`")
     .argument("[note...]", "what the cone should know or do instead")
     .action(async (id: string, note: string[]) => {
       const { question } = await callHost("pending.settle", { id, allowed: false, text: note.join(" ") || undefined });
-      await print(`Denied: ${revealedLine(question.summary)}`);
+      await print(`${isAsking(question) ? "Dismissed" : "Denied"}: ${revealedLine(question.summary)}`);
     });
 
   program
     .command("answer")
-    .description("answer a question in words; a run that asks whether to go on takes them as a steer")
+    .description("answer a question or fill in a form; a run that asks whether to go on takes the words as a steer")
     .argument("<id>", "from `parlor pending`")
-    .argument("<text...>", "the answer")
+    .argument("<text...>", "words, choices by text or number, or a form's NAME=VALUE pairs or JSON; - reads stdin")
+    .option("--text", "take the words as they are, even if they name a choice")
     .action(answer);
 }
 
-async function answer(typed: string, words: string[]): Promise<void> {
+async function answer(typed: string, given: string[], options: { text?: true }): Promise<void> {
   const id = typed.trim().toLowerCase();
+  const words = given.join() === "-" ? [await readMessage(process.stdin)] : given;
   const text = words.join(" ").trim();
   if (!text) throw new ParlorError("invalid", "The answer is empty.");
-  const asked = (await callHost("pending.list", {})).find((one) => one.id === id);
+  const asked = (await callHost("pending.list", {})).find((one) => one.id === id)?.question;
   // Words must never pass for a yes to something else.
-  if (asked && asked.question.kind !== "check-in")
+  if (asked && asked.kind !== "check-in" && !isAsking(asked))
     throw new ParlorError(
       "refused",
       `${id} needs a yes or a no. Use \`parlor approve ${id}\` or \`parlor deny ${id}\`.`,
     );
-  const { question } = await callHost("pending.settle", { id, allowed: asked !== undefined, text });
-  await print(`Answered: ${revealedLine(question.summary)}`);
+  const reply =
+    asked?.kind === "form"
+      ? { values: valuesFrom(asked, words) }
+      : asked?.kind === "question" && !options.text
+        ? replyFrom(asked, words)
+        : { text };
+  const { question } = await callHost("pending.settle", { id, allowed: asked !== undefined, ...reply });
+  const chosen = "chosen" in reply ? (reply.chosen ?? []) : [];
+  await print(
+    [`Answered: ${question.summary}`, ...chosen.map((choice) => `Chose: ${choice}`)].map(revealedLine).join("\n"),
+  );
 }
 
 async function list({ json }: Listing): Promise<void> {
-  const pending = (await callHost("pending.list", {})).filter((one) => !isEcho(one));
+  const host = await callHost("host.open", {});
+  const pending = host.pending.filter((one) => !isEcho(one));
   if (json)
     return printJson(pending.map((one) => ({ ...one, kind: one.question.kind, summary: one.question.summary })));
-  if (pending.length === 0) return say("Nothing is waiting for you.");
-  await print(pending.map(describePending).join("\n\n"));
+  const halted = host.agents.flatMap(({ id, halted }) =>
+    halted ? `${id}  ${revealedLine(halted)}\n  \`parlor retry --to ${id}\`, or send it a message.` : [],
+  );
+  if (pending.length + halted.length === 0) return say("Nothing is waiting for you.");
+  await print([...pending.map(describePending), ...halted].join("\n\n"));
 }
 
 async function approve(id: string, options: ApproveOptions): Promise<void> {
@@ -85,13 +102,16 @@ function parseScope(typed: string): number {
   return Number(typed);
 }
 
-export function describePending({ id, agent, question, expiresAt }: Pending): string {
+export function describePending(pending: Pending): string {
+  const { id, agent, question, expiresAt } = pending;
   const expiry = expiresAt === null ? [] : [`Denied unless answered by ${new Date(expiresAt).toLocaleString()}.`];
-  const lines = [...detailsOf(question), ...expiry].map((line) => `  ${line}`);
+  const lines = [...detailsOf(pending), ...expiry].map((line) => `  ${line}`);
   return [`${id}  ${agent}  ${revealedLine(question.summary)}`, ...lines].join("\n");
 }
 
-function detailsOf(question: Question): string[] {
+function detailsOf(pending: Pending): string[] {
+  const { question } = pending;
+  if (isAsking(question)) return [...quoted(askedText(question)), `${howToSettle(pending)}.`];
   if (question.kind === "check-in") return ["approve goes on, deny stops it, and answer steers it."];
   if (question.kind === "lick") return question.body ? quoted(question.body) : [];
   if (question.kind === "plan") return quoted(question.plan);
