@@ -32,6 +32,7 @@ import { openPolicy } from "./policy/policy.ts";
 import { openTokens } from "./policy/tokens.ts";
 import { openTrust } from "./policy/trust.ts";
 import { openProviders } from "./providers/providers.ts";
+import { openReferences } from "./references/references.ts";
 import { openRewinds } from "./rewind/rewinds.ts";
 import { openRoles } from "./roles/roles.ts";
 import { pacing } from "./scoops/pacing.ts";
@@ -190,6 +191,8 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   const scoops = openScoops({ core, home, outbox: licks.outbox }, { roles, providers, policy });
   opened.defer(scoops.close);
   joinRewinds(scoops.context, rewinds, scoops.onWait);
+  const references = openReferences(scoops.context, policy, memory.index);
+  opened.defer(references.close);
   const skills = await openSkills(core, { home, policy, isTrusted: trust.isTrusted });
   const terminals = openTerminals(core, { home, env, secretVariables: providers.secretVariables });
   opened.defer(terminals.close);
@@ -217,6 +220,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
     policy,
     trust,
     scoops,
+    references,
     skills,
     mcp,
     oneShots,

@@ -36,10 +36,10 @@ export function agentHandlers(services: Services): HandlersOf<"agent" | "input" 
           const { id } = findOpenAgent(core, agent.id);
           return receipt(submit(core, id, { body: { kind: "user", text, enclosures }, ...how }));
         });
-      if (given.length === 0) return send();
+      if (given.length === 0 && !text.includes("@")) return send();
       const enclosures = distinct(given);
       const first = submittedBefore(core, how.requestId, { text, enclosures });
-      return first ? receipt(first) : seal(services, agent, enclosures).then(send);
+      return first ? receipt(first) : seal(services, agent, { text, enclosures }).then(send);
     },
 
     async "agent.stop"({ to }) {

@@ -11,6 +11,7 @@ import { lickHandlers } from "./licks.ts";
 import { mcpHandlers } from "./mcp.ts";
 import { memoryHandlers } from "./memory.ts";
 import { previewHandlers } from "./previews.ts";
+import { referenceHandlers } from "./references.ts";
 import { rewindHandlers } from "./rewind.ts";
 import { scoopHandlers } from "./scoops.ts";
 import { skillHandlers } from "./skills.ts";
@@ -35,6 +36,7 @@ export function createHandlers(services: Services): Handlers {
     ...terminalHandlers(services),
     ...memoryHandlers(services),
     ...rewindHandlers(services),
+    ...referenceHandlers(services),
     ...skillHandlers(services),
     ...slashHandlers(services),
     ...previewHandlers(services),

@@ -15,6 +15,7 @@ import type { Policy } from "../policy/policy.ts";
 import type { Holder } from "../policy/tokens.ts";
 import type { Trust } from "../policy/trust.ts";
 import type { Providers } from "../providers/providers.ts";
+import type { References } from "../references/references.ts";
 import type { Rewinds } from "../rewind/rewinds.ts";
 import type { Scoops } from "../scoops/scoops.ts";
 import type { Skills } from "../skills/skills.ts";
@@ -25,6 +26,7 @@ export interface Services {
   core: Core;
   engine: Engine;
   scoops: Scoops;
+  references: References;
   skills: Skills;
   mcp: Mcp;
   oneShots: OneShots;

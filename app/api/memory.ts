@@ -1,9 +1,9 @@
 import { findAgent } from "../cones/cones.ts";
-import { ParlorError } from "../contract/errors.ts";
 import { asGoal, changeAgenda } from "../memory/agenda.ts";
 import { tidied } from "../memory/memories.ts";
 import { searchEverywhere } from "../search/search.ts";
 import type { HandlersOf, Services } from "./handlers.ts";
+import { untilReplaced } from "./replaced.ts";
 
 export function memoryHandlers({ core, memory }: Services): HandlersOf<"agenda" | "memories" | "search"> {
   const { transaction } = core.store;
@@ -29,13 +29,7 @@ export function memoryHandlers({ core, memory }: Services): HandlersOf<"agenda" 
     },
     "memories.delete": ({ id }) => transaction(() => memories.delete(id)),
 
-    "search.find"(search, caller) {
-      const replaced = new AbortController();
-      caller.subscribe(
-        "search",
-        () => () => replaced.abort(new ParlorError("refused", "A newer search took its place.")),
-      );
-      return searchEverywhere(core, index, { ...search, signal: replaced.signal });
-    },
+    "search.find": (search, caller) =>
+      searchEverywhere(core, index, { ...search, signal: untilReplaced(caller, "search") }),
   };
 }

@@ -4,6 +4,7 @@ import { pastLimits } from "../contract/attachment-limits.ts";
 import type { Attachment, Sealed } from "../contract/enclosures.ts";
 import { ParlorError } from "../contract/errors.ts";
 import type { Core } from "../engine/core.ts";
+import { asContent, openingTag } from "../engine/enclosures.ts";
 import { BYTES_PER_TOKEN, fairShare, PDF_PAGE_TOKENS } from "../engine/size.ts";
 import { roomForResults, windowOf } from "../engine/window.ts";
 import type { Home } from "../home.ts";
@@ -69,10 +70,7 @@ function tokensWanted(attachment: Attachment): number {
   return Math.max(asPages, Math.ceil(textOf(attachment).bytes / BYTES_PER_TOKEN));
 }
 
-/** Neither a file's name nor its content can end the tag, or pass for Parlor's own words. */
 function tagged(attributes: Record<string, string>, content: string | undefined): string {
-  const quoted = Object.entries(attributes).map(([key, value]) => `${key}="${value.replace(/["<>\p{Cc}]/gu, "_")}"`);
-  const opening = `<attachment ${quoted.join(" ")}`.toWellFormed();
-  if (content === undefined) return `${opening}/>`;
-  return `${opening}>\n${content.replace(/<(?=\/?(attachment|parlor|lick)\b)/gi, "&lt;").trimEnd()}\n</attachment>`;
+  const opening = openingTag("attachment", attributes);
+  return content === undefined ? `${opening}/>` : `${opening}>\n${asContent(content)}\n</attachment>`;
 }

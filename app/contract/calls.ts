@@ -18,6 +18,7 @@ import type { Pending } from "./pending.ts";
 import type { Grant } from "./policy.ts";
 import { previewCalls } from "./preview-calls.ts";
 import type { ModelList } from "./providers.ts";
+import { referenceCalls } from "./reference-calls.ts";
 import { rewindCalls } from "./rewind-calls.ts";
 import { scoopCalls } from "./scoop-calls.ts";
 import { skillCalls } from "./skill-calls.ts";
@@ -122,6 +123,7 @@ export const calls = {
   ...delegateCalls,
   ...terminalCalls,
   ...rewindCalls,
+  ...referenceCalls,
   ...skillCalls,
   ...slashCalls,
   ...previewCalls,

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { word } from "./call.ts";
 import type { Enclosure } from "./enclosures.ts";
+import { MAX_SNAPSHOT_CHARS, MAX_TOKEN_CHARS } from "./references.ts";
 
 /** Of all kinds together. Each kind states its own, lower limit. */
 const MAX_ENCLOSURES = 200;
@@ -9,12 +10,18 @@ export const blob = z.string().regex(/^[0-9a-f]{64}$/);
 const count = z.int().nonnegative();
 const image = z.strictObject({ blob, mediaType: z.enum(["image/png", "image/jpeg", "image/gif", "image/webp"]) });
 const file = { name: word.min(1), blob, bytes: count };
+const selected = z.strictObject({ text: z.string().max(MAX_SNAPSHOT_CHARS), cut: z.literal(true).optional() });
 
 const enclosure = z.discriminatedUnion("kind", [
   z.strictObject({ kind: z.literal("image"), ...file, width: count, height: count, scaled: image, thumbnail: image }),
   z.strictObject({ kind: z.literal("pdf"), ...file, pages: count, extracted: z.strictObject({ blob, bytes: count }) }),
   z.strictObject({ kind: z.literal("text"), ...file, pasted: z.literal(true).optional() }),
   z.strictObject({ kind: z.literal("file"), ...file }),
+  z.strictObject({
+    kind: z.literal("reference"),
+    token: z.string().max(MAX_TOKEN_CHARS),
+    selected: selected.optional(),
+  }),
 ]) satisfies z.ZodType<Enclosure>;
 
 export const enclosures = z.array(enclosure).max(MAX_ENCLOSURES).optional();

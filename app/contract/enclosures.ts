@@ -1,4 +1,5 @@
 import type { ImageRef } from "./entries.ts";
+import type { Captured, Reference } from "./references.ts";
 
 /** What a person composes. It keeps this shape in a draft, in the queue and on its way back from either. */
 export interface Message {
@@ -7,7 +8,7 @@ export interface Message {
 }
 
 /** Something that goes with a message's text. Small enough to keep in a draft: content is named, never held. */
-export type Enclosure = Attachment;
+export type Enclosure = Attachment | Reference;
 
 export type Attachment = StoredFile &
   (
@@ -30,11 +31,13 @@ export type Sealed<Kind extends Enclosure = Enclosure> = Kind & {
   reading: string;
   /** Stands in for `reading` where the model is given the document itself. Without it, none is. */
   caption?: string;
+  /** Of a reference. */
+  captured?: Captured;
 };
 
 /** Two enclosures with the same identity are one. */
 export function identityOf(enclosure: Enclosure): string {
-  return enclosure.blob;
+  return enclosure.kind === "reference" ? enclosure.token : enclosure.blob;
 }
 
 /** The first of each identity. */
@@ -47,6 +50,10 @@ export function isAttachment<Kind extends Enclosure>(enclosure: Kind): enclosure
   return ["image", "pdf", "text", "file"].includes(enclosure.kind);
 }
 
+export function isReference<Kind extends Enclosure>(enclosure: Kind): enclosure is Kind & Reference {
+  return enclosure.kind === "reference";
+}
+
 export function isEmpty({ text, enclosures = [] }: Message): boolean {
   return text.trim() === "" && enclosures.length === 0;
 }
@@ -54,7 +61,9 @@ export function isEmpty({ text, enclosures = [] }: Message): boolean {
 /** A sent message as it was composed, fit to be sent again. */
 export function unsealed({ text, enclosures }: { text: string; enclosures?: Sealed[] }): Message {
   if (!enclosures?.length) return { text };
-  return { text, enclosures: enclosures.map(({ reading, caption, ...enclosure }) => enclosure) };
+  // A token that was only pasted in must not come back as one that was chosen.
+  const composed = enclosures.filter(({ captured }) => !captured || captured.span);
+  return { text, enclosures: composed.map(({ reading, caption, captured, ...enclosure }) => enclosure) };
 }
 
 /** For wherever only text can be shown. */

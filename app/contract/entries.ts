@@ -92,11 +92,15 @@ export interface SummaryBody {
   rounds: number;
   /** The summarising call failed, so this is only an outline. */
   mechanical: boolean;
+  /** Nothing was summarised: the agent's role keeps only its latest rounds. */
+  trimmed?: true;
   // What the next summary carries on from.
   prose: string;
   first: number | null;
   latest: number | null;
   fedBy?: OutsideText;
+  /** The newest messages with snapshots. */
+  pointing?: number[];
   index: IndexedSpan[];
 }
 

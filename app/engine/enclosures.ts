@@ -9,6 +9,17 @@ export function wordsOf({ text, enclosures = [] }: UserBody, say = (sealed: Seal
   return [text, ...enclosures.map(say)].filter(Boolean).join("\n\n");
 }
 
+/** Without its end, which the caller chooses. No value can end its quotes or the tag. */
+export function openingTag(tag: string, attributes: Record<string, string>): string {
+  const quoted = Object.entries(attributes).map(([key, value]) => `${key}="${value.replace(/["<>\p{Cc}]/gu, "_")}"`);
+  return `<${tag} ${quoted.join(" ")}`.toWellFormed();
+}
+
+/** Enclosed text cannot end its tag, or pass for Parlor's own words. */
+export function asContent(text: string): string {
+  return text.replace(/<(?=\/?(attachment|reference|parlor|lick)\b)/gi, "&lt;").trimEnd();
+}
+
 export function imagesOf(body: StoredBody): ImageRef[] {
   if (body.kind === "result") return body.images ?? [];
   if (body.kind !== "user") return [];

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Delivery } from "../contract/agents.ts";
-import { identityOf, isEmpty, type Message, outline } from "../contract/enclosures.ts";
+import { identityOf, isAttachment, isEmpty, type Message, outline } from "../contract/enclosures.ts";
 import type { InputBody } from "../contract/entries.ts";
 import { ParlorError } from "../contract/errors.ts";
 import { MAX_QUEUED_INPUTS } from "../contract/limits.ts";
@@ -59,7 +59,10 @@ export function submit(core: Core, agent: string, submission: Submission): Input
 /** The input that a request id already stands for. It is refused for any other message. */
 export function submittedBefore(core: Core, requestId: string | undefined, message: Message): InputRow | undefined {
   const first = requestId === undefined ? undefined : core.inputs.withRequestId(requestId);
-  const gist = ({ text, enclosures = [] }: Message) => [text.toWellFormed(), ...enclosures.map(identityOf)];
+  const gist = ({ text, enclosures = [] }: Message) => [
+    text.toWellFormed(),
+    ...enclosures.filter(isAttachment).map(identityOf),
+  ];
   if (!first || isDeepStrictEqual(gist(first.body), gist(message))) return first;
   throw new ParlorError("refused", `The request id ${requestId} was already used for another message.`);
 }

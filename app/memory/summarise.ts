@@ -1,4 +1,5 @@
 import { setImmediate as nextTick } from "node:timers/promises";
+import { isAttachment } from "../contract/enclosures.ts";
 import type { IndexedSpan, SummaryBody } from "../contract/entries.ts";
 import type { OutsideText } from "../contract/memory.ts";
 import { activeBranch } from "../engine/active-branch.ts";
@@ -11,10 +12,11 @@ import { windowOf } from "../engine/window.ts";
 import type { RunRow } from "../store/runs.ts";
 import { fitIndex, renderIndex } from "./address-index.ts";
 import { type CompactionPlan, startsRound } from "./compaction-plan.ts";
+import { keptReferences, MAX_POINTING_MESSAGES, snapshotsIn } from "./kept-references.ts";
 import { outsideTextIn } from "./outside-text.ts";
 import { addressOf, headingOf, verbatim } from "./verbatim.ts";
 
-/** How a summary's room is divided. The first and the latest request take what the others leave. */
+/** How a summary's room is divided. The first and the latest request take what the others leave, and references the rest. */
 const PROSE = { share: 0.4, maxTokens: 3_200 };
 const INDEX = { share: 0.15, maxTokens: 1_200 };
 const FRAME_SHARE = 0.1;
@@ -38,6 +40,7 @@ interface Said {
   speaker: string;
   text: string;
   images: number;
+  points: boolean;
   startsRound: boolean;
   outside: OutsideText | undefined;
 }
@@ -63,38 +66,57 @@ export async function summarise(core: Core, job: Summarising): Promise<SummaryBo
   });
   const prose = written ? clip(written, proseTokens, "\n[…]\n") : synopsis(previous?.prose, said, proseTokens);
 
-  const asked = said.filter(({ speaker }) => speaker === "user" || speaker === "lick");
-  const first = previous?.first ?? asked[0]?.id ?? null;
-  const latest = asked.at(-1)?.id ?? previous?.latest ?? null;
+  const { first, latest, rounds, fedBy } = carriedOn(previous, said);
   const index = fitIndex(
     [...(previous?.index ?? []), ...spansOf(said)],
     Math.min(INDEX.maxTokens, summaryTokens * INDEX.share),
   );
   const requestTokens = summaryTokens * (1 - FRAME_SHARE) - estimateTokens(prose + renderIndex(index));
   const [firstRequest, latestRequest] = fitRequests(core, [first, latest], requestTokens);
+  const pointed = said.flatMap(({ id, points }) => (points ? id : []));
+  const pointing = [...(previous?.pointing ?? []), ...pointed].slice(-MAX_POINTING_MESSAGES);
+  const references = keptReferences(
+    core,
+    pointing,
+    requestTokens - estimateTokens([firstRequest, latestRequest].join("")),
+  );
   const withImages = said.filter(({ images }) => images > 0).map(({ id }) => addressOf(id));
 
   const text = [
     "<parlor>The earlier conversation was compacted into this summary. recall returns any of it verbatim, by address or by query.</parlor>",
     firstRequest ? tagged("first-request", firstRequest) : [],
     tagged("summary", prose),
+    references ? tagged("references", references) : [],
     latestRequest ? tagged("latest-request", latestRequest) : [],
     tagged("addresses", renderIndex(index)),
     withImages.length > 0
       ? `<parlor>Images are gone from view. recall shows them again: ${withImages.slice(-10).join(", ")}.</parlor>`
       : [],
   ].flat();
-  const rounds = said.filter(({ speaker }) => speaker === "you").length;
-  const fedBy = previous?.fedBy ?? said.find(({ outside }) => outside)?.outside;
-  const carried = { prose, first, latest, index, fedBy };
+  const carried = { prose, first, latest, index, fedBy, pointing };
   return { kind: "summary", text: text.join("\n"), mechanical: !written, through, rounds, ...carried };
 }
 
+/** What a summary knows without asking a model. */
+export function carriedOn(previous: SummaryBody | undefined, said: Said[]) {
+  const asked = said.filter(({ speaker }) => speaker === "user" || speaker === "lick");
+  return {
+    first: previous?.first ?? asked[0]?.id ?? null,
+    latest: asked.at(-1)?.id ?? previous?.latest ?? null,
+    rounds: said.filter(({ speaker }) => speaker === "you").length,
+    fedBy: previous?.fedBy ?? said.find(({ outside }) => outside)?.outside,
+  };
+}
+
 /** The words of these inputs, each once, sharing the room. */
-function fitRequests(core: Core, ids: (number | null)[], tokens: number): string[] {
-  const requests = [...new Set(ids)].flatMap((id) =>
-    id ? { id, text: verbatim(core.entries.get(id))?.text ?? "" } : [],
-  );
+export function fitRequests(core: Core, ids: (number | null)[], tokens: number): string[] {
+  const requests = [...new Set(ids)].flatMap((id) => {
+    if (!id) return [];
+    const entry = core.entries.get(id);
+    // References have a place of their own.
+    const own = entry.kind === "user" ? { ...entry, enclosures: entry.enclosures?.filter(isAttachment) } : entry;
+    return { id, text: verbatim(own)?.text ?? "" };
+  });
   const share = fairShare(
     requests.map(({ text }) => estimateTokens(text)),
     tokens,
@@ -102,11 +124,14 @@ function fitRequests(core: Core, ids: (number | null)[], tokens: number): string
   return requests.map(({ id, text }) => clip(text, share, `\n[Cut here. recall ${addressOf(id)} has all of it.]\n`));
 }
 
-function tagged(tag: string, text: string): string {
+export function tagged(tag: string, text: string): string {
   return `<${tag}>\n${text}\n</${tag}>`;
 }
 
-async function readReplaced(core: Core, { through, previous }: CompactionPlan): Promise<Said[]> {
+export async function readReplaced(
+  core: Core,
+  { through, previous }: Omit<CompactionPlan, "summaryTokens">,
+): Promise<Said[]> {
   // The previous summary sits after the entries that it kept, so the cut may lie on either side of it.
   const { links } = activeBranch(core, Math.max(through, previous ?? 0));
   const said: Said[] = [];
@@ -114,7 +139,7 @@ async function readReplaced(core: Core, { through, previous }: CompactionPlan): 
     const entry = core.entries.get(link.id);
     const words = verbatim(entry);
     const facts = { images: imagesIn(entry), startsRound: startsRound(link), outside: outsideTextIn(entry) };
-    if (words) said.push({ ...words, ...facts, id: link.id });
+    if (words) said.push({ ...words, ...facts, points: snapshotsIn(entry).length > 0, id: link.id });
     if (index % ENTRIES_PER_SLICE === ENTRIES_PER_SLICE - 1) await nextTick();
   }
   return said;

@@ -37,6 +37,9 @@ export function requestRows({ sql }: Store) {
     carriedBy: (carriers: string[]) => select("lick IN (SELECT value FROM json_each(?))", JSON.stringify(carriers)),
     latest: (scoop: string): Report | undefined =>
       select("scoop = ? AND status IS NOT NULL ORDER BY id DESC LIMIT 1", scoop)[0],
+    /** Requests that one run answered share their report, which is listed once. */
+    newest: (scoop: string, limit: number) =>
+      select("scoop = ? AND answeredIn IS NOT NULL GROUP BY answeredIn ORDER BY id DESC LIMIT ?", scoop, limit),
     unfiled: () => select("filed = 0 AND status IS NOT NULL"),
 
     /** Reports whose lick the asker has not read yet. */

@@ -77,7 +77,7 @@ async function searchWith(pass: Pass, query: Search, call: Call, home: Home): Pr
   };
 }
 
-function commonOptions(folder: string, glob: string | undefined): string[] {
+export function commonOptions(folder: string, glob?: string): string[] {
   const options = ["--no-config", "--hidden", "--glob=!.git", "--null", "--no-ignore-messages"];
   // Inside a repository this would also apply the .gitignore files above it.
   if (!inRepository(folder)) options.push("--no-require-git");
