@@ -1,4 +1,5 @@
 import { flushCompileCache } from "node:module";
+import { setFlagsFromString } from "node:v8";
 import type { HostAbilities } from "../app/abilities.ts";
 import { openParlor, type Parlor } from "../app/parlor.ts";
 import { listenLocally } from "./local-socket.ts";
@@ -13,6 +14,8 @@ export type Host = Pick<Parlor, "home" | "log" | "secrets" | "licks" | "connect"
 
 /** What both hosts do: run the engine, and open it to the commands. */
 export async function startHost(cwd: string, abilities: HostAbilities): Promise<Host> {
+  // A burst of work would double V8's nursery to 32 MB, for good and for no measurable gain in speed.
+  setFlagsFromString("--semi-space-growth-factor=1");
   const parlor = await openParlor({ env: process.env, cwd, abilities });
   process.on("uncaughtExceptionMonitor", (error) => parlor.log("The host failed.", error));
   const stopListening = await listenLocally(parlor).catch(async (error: unknown) => {

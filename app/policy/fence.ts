@@ -146,7 +146,8 @@ export function accessAt(rules: Rule[], path: string): Access {
 export function resolveIn({ rules, tempAlias, authority }: Fence, path: string): string {
   if (!tempAlias) return followLinks(path);
   return followLinks(path, (seen) => {
-    const isAliased = rules.findLast((rule) => isInside(rule.path, seen))?.path === tempAlias;
+    const isAliased =
+      isInside(tempAlias, seen) && rules.findLast((rule) => isInside(rule.path, seen))?.path === tempAlias;
     return isAliased ? authority.temp + seen.slice(tempAlias.length) : seen;
   });
 }

@@ -33,10 +33,12 @@ export async function openProviders({ home, env, settings, cipher }: ProvidersOp
   const targets = new Map<string, { fingerprint: string; target: Target }>();
   const sources = () => ({ settings: settings.current(), env, keys });
   let state = readConnections(sources());
+  let knownKeys: string[] | undefined;
   let lastChange: Promise<unknown> = Promise.resolve();
 
   function reload(): void {
     state = readConnections(sources());
+    knownKeys = undefined;
     for (const listener of listeners) listener();
   }
   settings.onChange(reload);
@@ -82,6 +84,11 @@ export async function openProviders({ home, env, settings, cipher }: ProvidersOp
   function secretVariables(): string[] {
     const named = [...state.entries.values()].flatMap(({ apiKeyEnv }) => apiKeyEnv || []);
     return [...new Set([...[...BUILT_IN_VARIABLES.values()].map(({ key }) => key), ...named])];
+  }
+
+  function readKeys(): string[] {
+    const fromEnv = secretVariables().flatMap((name) => (Object.hasOwn(env, name) && env[name]?.trim()) || []);
+    return [...new Set([...keys.all(), ...fromEnv])];
   }
 
   return {
@@ -178,10 +185,7 @@ export async function openProviders({ home, env, settings, cipher }: ProvidersOp
     problems: (): string[] => [keys.problem() ?? [], ...state.broken.values()].flat(),
 
     /** Every key known, for masking. */
-    secrets(): string[] {
-      const fromEnv = secretVariables().flatMap((name) => (Object.hasOwn(env, name) && env[name]?.trim()) || []);
-      return [...new Set([...keys.all(), ...fromEnv])];
-    },
+    secrets: (): string[] => (knownKeys ??= readKeys()),
 
     /** The environment variables that hold keys. */
     secretVariables,
