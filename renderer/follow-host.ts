@@ -9,6 +9,7 @@ import { loadModels } from "./models/model-store.ts";
 import { notifyOf } from "./questions/notifications.ts";
 import { applyDoings, noteUnread, watchDoings } from "./scoops/scoop-store.ts";
 import { isStarting } from "./scoops/starting.ts";
+import { applySprinkles, loadSprinkles } from "./sprinkles/sprinkle-store.ts";
 
 /** The one place where the host's state and events reach the window's stores. */
 export function followHost(): void {
@@ -23,15 +24,17 @@ export function followHost(): void {
   stayConnected({
     onEvent(event) {
       if ("chat" in event) return applyChatEvent(event);
+      if (event.type === "screen") return void import("./screen/answer.ts").then(({ answer }) => answer(event));
       applyDoings(event);
       if (event.type !== "doings") applyHostEvent(event);
+      if (event.type === "sprinkles") applySprinkles(event);
       if (event.type === "mcp") noteMcpChange();
       if (event.type === "memories") noteMemoryChange();
       if (event.type === "licks" || event.type === "problems") licksChanged();
       notifyOf(event);
     },
     async reload() {
-      const [host] = await Promise.all([loadHost(), loadChat(), watchDoings()]);
+      const [host] = await Promise.all([loadHost(), loadChat(), watchDoings(), loadSprinkles()]);
       licksChanged();
       for (const agent of host.agents) void resumeSending(agent);
     },

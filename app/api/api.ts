@@ -14,14 +14,16 @@ import { previewHandlers } from "./previews.ts";
 import { referenceHandlers } from "./references.ts";
 import { rewindHandlers } from "./rewind.ts";
 import { scoopHandlers } from "./scoops.ts";
+import { screenHandlers } from "./screen.ts";
 import { skillHandlers } from "./skills.ts";
 import { slashHandlers } from "./slash.ts";
+import { sprinkleHandlers } from "./sprinkles.ts";
 import { terminalHandlers } from "./terminals.ts";
 import { trustHandlers } from "./trust.ts";
 
 /** Every call in the contract, implemented. */
 export function createHandlers(services: Services): Handlers {
-  return {
+  const handlers: Handlers = {
     ...hostHandlers(services),
     ...coneHandlers(services),
     ...agentHandlers(services),
@@ -41,5 +43,8 @@ export function createHandlers(services: Services): Handlers {
     ...slashHandlers(services),
     ...previewHandlers(services),
     ...mcpHandlers(services),
+    ...sprinkleHandlers(services),
+    ...screenHandlers(services, () => handlers),
   };
+  return handlers;
 }

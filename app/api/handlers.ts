@@ -18,7 +18,9 @@ import type { Providers } from "../providers/providers.ts";
 import type { References } from "../references/references.ts";
 import type { Rewinds } from "../rewind/rewinds.ts";
 import type { Scoops } from "../scoops/scoops.ts";
+import type { ScreenAccess } from "../screen/screen.ts";
 import type { Skills } from "../skills/skills.ts";
+import type { Sprinkles } from "../sprinkles/sprinkles.ts";
 import type { Terminals } from "../terminals/terminals.ts";
 
 /** What the API is implemented with. */
@@ -29,7 +31,9 @@ export interface Services {
   references: References;
   skills: Skills;
   mcp: Mcp;
+  screen: ScreenAccess;
   oneShots: OneShots;
+  sprinkles: Sprinkles;
   budgets: Budgeting;
   sweeper: Sweeper;
   pastConversations: PastConversations;

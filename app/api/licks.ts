@@ -1,12 +1,15 @@
 import { activeCone, findAgent } from "../cones/cones.ts";
+import type { CheckedInput } from "../contract/calls.ts";
 import { outline } from "../contract/enclosures.ts";
 import { ParlorError } from "../contract/errors.ts";
-import type { LickList, ListedTrigger } from "../contract/licks.ts";
+import type { LickList, ListedTrigger, TriggerKind } from "../contract/licks.ts";
 import { openHandle } from "../engine/handles.ts";
 import { keyOf } from "../licks/definitions.ts";
 import { eventOf, ofKind, type Trigger } from "../licks/trigger.ts";
-import type { HandlersOf, Services } from "./handlers.ts";
+import type { Caller, HandlersOf, Services } from "./handlers.ts";
 import { invocationOf } from "./invocation.ts";
+
+type Saving = CheckedInput<"licks.saveSchedule" | "licks.saveWatch" | "licks.saveWebhook">;
 
 export function lickHandlers({ core, engine, licks }: Services): HandlersOf<"licks"> {
   const { transaction } = core.store;
@@ -41,16 +44,16 @@ export function lickHandlers({ core, engine, licks }: Services): HandlersOf<"lic
     };
   }
 
-  async function save(...edit: Parameters<typeof configuration.save>): Promise<void> {
-    await configuration.save(...edit);
+  async function save(kind: TriggerKind, { name, isNew, ...change }: Saving, { who }: Caller): Promise<void> {
+    await configuration.save({ kind, name }, change, isNew, who === "user");
     await licks.ready();
   }
 
   return {
     "licks.list": () => licks.ready().then(list),
-    "licks.saveSchedule": ({ name, isNew, ...change }) => save({ kind: "cron", name }, change, isNew),
-    "licks.saveWatch": ({ name, isNew, ...change }) => save({ kind: "fswatch", name }, change, isNew),
-    "licks.saveWebhook": ({ name, isNew, ...change }) => save({ kind: "webhook", name }, change, isNew),
+    "licks.saveSchedule": (saving, caller) => save("cron", saving, caller),
+    "licks.saveWatch": (saving, caller) => save("fswatch", saving, caller),
+    "licks.saveWebhook": (saving, caller) => save("webhook", saving, caller),
     "licks.remove": ({ name }) => configuration.remove(configuration.find(name)),
     "licks.pause": ({ name }) => configuration.pause([configuration.find(name)], "user"),
 

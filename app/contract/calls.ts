@@ -21,8 +21,10 @@ import type { ModelList } from "./providers.ts";
 import { referenceCalls } from "./reference-calls.ts";
 import { rewindCalls } from "./rewind-calls.ts";
 import { scoopCalls } from "./scoop-calls.ts";
+import { screenCalls } from "./screen-calls.ts";
 import { skillCalls } from "./skill-calls.ts";
 import { slashCalls } from "./slash-calls.ts";
+import { sprinkleCalls } from "./sprinkle-calls.ts";
 import { terminalCalls } from "./terminal-calls.ts";
 import type { ProjectFolders } from "./trust.ts";
 
@@ -128,6 +130,8 @@ export const calls = {
   ...slashCalls,
   ...previewCalls,
   ...mcpCalls,
+  ...sprinkleCalls,
+  ...screenCalls,
   "blobs.read": call({ blob }).returns<{ base64: string }>(),
 
   "providers.save": call(connection).returns(),

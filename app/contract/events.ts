@@ -6,6 +6,8 @@ import type { Pending } from "./pending.ts";
 import type { Grant, SandboxState } from "./policy.ts";
 import type { Provider } from "./providers.ts";
 import type { Doing } from "./scoops.ts";
+import type { ScreenEvent } from "./screen.ts";
+import type { Sprinkle } from "./sprinkles.ts";
 import type { Terminal } from "./terminals.ts";
 import type { FolderTrust } from "./trust.ts";
 import type { Cost } from "./usage.ts";
@@ -82,6 +84,8 @@ export type HostEvent =
   | { type: "memories" }
   /** A server's state, tools, prompts or log changed: read them again. */
   | { type: "mcp" }
+  /** `made` names one whose page an agent has just written. */
+  | { type: "sprinkles"; sprinkles: Sprinkle[]; made?: string }
   | { type: "spend"; agent: string; cost: Cost }
   | { type: "terminals"; terminals: Terminal[] }
   | { type: "providers"; providers: Provider[] }
@@ -108,4 +112,4 @@ export type ChatChange =
   | { type: "context"; context: ContextUse }
   | { type: "compacting"; on: boolean };
 
-export type ParlorEvent = HostEvent | ChatEvent;
+export type ParlorEvent = HostEvent | ChatEvent | ScreenEvent;

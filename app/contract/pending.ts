@@ -46,6 +46,10 @@ export type Action =
   | { type: "fetch"; url: string }
   /** `input` is its arguments, as JSON. */
   | { type: "mcp"; server: string; tool: string; input: string }
+  /** Something done in the user's window. `terms` are its particulars, one a line. */
+  | { type: "window"; summary: string; terms: string[] }
+  /** A scoop, by its handle, that the user may still need. */
+  | { type: "drop"; scoop: string }
   /** Every scoop that this reply starts with `network` gets it, for as long as it lives. */
   | { type: "scoops" };
 

@@ -132,8 +132,8 @@ export function openConfiguration({
       throw new ParlorError("invalid", `Say which: ${[found, ...more].map(keyOf).join(" or ")}.`);
     },
 
-    /** The user's own edit, which needs no further yes, whoever is at work meanwhile. */
-    save: (named: Named, change: Change & { target: string }, isNew: boolean) =>
+    /** The user's own edit needs no further yes, whoever is at work meanwhile. An agent's is judged as its files are. */
+    save: (named: Named, change: Change & { target: string }, isNew: boolean, byUser: boolean) =>
       inTurn(async () => {
         if (isNew && current.triggers.some((one) => keyOf(one) === keyOf(named))) {
           throw new ParlorError("refused", `There is already a ${TRIGGER_NOUNS[named.kind]} named ${named.name}.`);
@@ -141,7 +141,7 @@ export function openConfiguration({
         const target = targetOf(resolveTarget(core, change.target, named.kind === "webhook"));
         const text = editedFile(folder(), named, { ...change, target }) ?? "";
         const { definitions } = readDefinitions([{ kind: named.kind, file: fileOf(named), text }]);
-        for (const saved of definitions) if (saved.name === named.name) vouched.add(fingerprint(saved));
+        for (const saved of definitions) if (byUser && saved.name === named.name) vouched.add(fingerprint(saved));
         try {
           await storeFile(folder(), named, text);
           reload();

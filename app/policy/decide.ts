@@ -11,8 +11,8 @@ import { isGuardedByName } from "./runs-later.ts";
 
 /** A summary is one line of a list or a notification. */
 const MAX_SUMMARY_CHARS = 200;
-const ASK_MODE = "In ask mode, every change and command asks first.";
-const PLAN_MODE = "this cone is in plan mode, which changes nothing. Finish looking, then present your plan.";
+export const ASK_MODE = "In ask mode, every change and command asks first.";
+export const PLAN_MODE = "this cone is in plan mode, which changes nothing. Finish looking, then present your plan.";
 
 type FileAction = Extract<Action, { type: "file" }>;
 export type CommandAction = Extract<Action, { type: "command" }>;

@@ -1,7 +1,9 @@
 import { ParlorError } from "../contract/errors.ts";
 import { groupsOf, toolsOf } from "../engine/core.ts";
+import { prefixOf } from "../mcp/names.ts";
 import type { Role } from "../roles/role.ts";
 import { isMcp, offersTool, readEntry } from "../roles/tools.ts";
+import { SLOT_GROUP } from "../slots/slot.ts";
 import type { AgentRow } from "../store/agents.ts";
 import type { ScoopContext } from "./context.ts";
 import type { Wishes } from "./orders.ts";
@@ -25,7 +27,7 @@ export function toolsFor(
   function checked(written: string): string {
     if (known().includes(written)) return written;
     const { name } = readEntry(written);
-    const groups = groupsOf(core, creator);
+    const groups = groupsOf(core, creator).filter(({ name, owns }) => owns(prefixOf(name)));
     if (isMcp(name) && mayPassOn(name) && groups.some(({ owns }) => name === "mcp__*" || owns(name))) return name;
     const all = [...known(), ...groups.map((group) => `mcp:${group.name}`)];
     throw new ParlorError("invalid", `There is no tool "${written}" to give. The tools are: ${all.join(", ")}.`);

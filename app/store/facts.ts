@@ -16,6 +16,8 @@ interface Facts {
   version: string;
   /** A hash of each problem in licks/ that an agent has been told of. */
   lickProblems: string[];
+  /** By cone: what the window showed when the user last wrote from one. */
+  screenPages: [cone: string, page: string][];
   /** The port that `webhookPort: 0` was last given. */
   webhookPort: number;
   /** By model: the window that its provider named, and the one that we had assumed. */

@@ -3,6 +3,7 @@ import type { Agent, Delivery, ReturnedInput } from "../../app/contract/agents.t
 import type { Enclosure, Message } from "../../app/contract/enclosures.ts";
 import { messageOf } from "../../app/contract/errors.ts";
 import { MAX_MESSAGE_CHARS } from "../../app/contract/limits.ts";
+import { describeOpenPage } from "../actions/open-page.ts";
 import { call, isDisconnected } from "../host/connection.ts";
 import { isStarting } from "../scoops/starting.ts";
 import { recall, remember } from "../ui/remembered.ts";
@@ -30,7 +31,7 @@ const keyOf = (agent: Agent) => `draft.${agent.id}.${agent.createdAt}`;
 
 const recalled = new Map<string, Draft>();
 
-function draftOf(agent: Agent, drafts = useDrafts.getState()): Draft {
+export function draftOf(agent: Agent, drafts = useDrafts.getState()): Draft {
   const key = keyOf(agent);
   const draft = drafts[key] ?? recalled.get(key) ?? recall(key, EMPTY_DRAFT);
   if (!drafts[key]) recalled.set(key, draft);
@@ -147,6 +148,7 @@ export async function resumeSending(agent: Agent): Promise<void> {
   if (!message || isStarting(agent) || inFlight.has(message.requestId)) return;
   inFlight.add(message.requestId);
   try {
+    call("screen.offer", { requestId: message.requestId, page: describeOpenPage() }).catch(() => {});
     await call("agent.send", { ...message, to: agent.id, text: message.text.replace(/^\n+/, "").trimEnd() });
     change(agent, (draft) => committed(draft, message));
   } catch (error) {

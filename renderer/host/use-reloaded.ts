@@ -1,4 +1,5 @@
 import { useEffect, useMemo, useState } from "react";
+import { whileBusy } from "../actions/busy.ts";
 import { useLoaded } from "../ui/use-loaded.ts";
 
 /** A page follows a busy host this closely, without a query for each change. */
@@ -18,6 +19,14 @@ export function useReloaded<Value>(load: () => Promise<Value>, version: unknown)
     const timer = cooling ? setTimeout(() => setCooling(false), REFRESH_MS) : undefined;
     return () => clearTimeout(timer);
   }, [cooling, seen]);
+
+  const isBehind = version !== seen;
+  useEffect(() => {
+    if (!isBehind) return;
+    const caughtUp = Promise.withResolvers<void>();
+    whileBusy(caughtUp.promise);
+    return caughtUp.resolve;
+  }, [isBehind]);
 
   return useLoaded(
     load,

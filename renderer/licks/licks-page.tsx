@@ -5,6 +5,7 @@ import { useReloaded } from "../host/use-reloaded.ts";
 import { closeOverlay } from "../shell/view-store.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { OutcomeLine } from "../ui/form.tsx";
+import { useTabs } from "../ui/use-tabs.ts";
 import { EventLog } from "./event-log.tsx";
 import { useLickChanges } from "./lick-changes.ts";
 import { RunningCommands } from "./running-commands.tsx";
@@ -12,14 +13,18 @@ import { type Draft, TriggerForm } from "./trigger-form.tsx";
 import { TriggerLists } from "./trigger-lists.tsx";
 
 const loadList = () => call("licks.list", {});
+const TABS = ["Set up", "Log"];
+const GUIDANCE =
+  "To set one up: a `new` action, then `fill`, then `submit`. You can change only what wakes you. Secrets, firing, resuming and allowing are the user's.";
 const PANEL = "flex min-h-0 flex-1 flex-col gap-6 overflow-y-auto p-5 wide:px-7 -outline-offset-2";
 
 export function LicksPage() {
+  const tabs = useTabs(TABS, "Set up");
   return (
-    <Dialog large title="Licks" onClose={closeOverlay}>
-      <Tabs.Root defaultValue="Set up" className="flex min-h-0 flex-1 flex-col">
+    <Dialog large title="Licks" guidance={GUIDANCE} onClose={closeOverlay}>
+      <Tabs.Root {...tabs} className="flex min-h-0 flex-1 flex-col">
         <Tabs.List aria-label="Sections" activateOnFocus className="flex gap-0.5 border-b bg-sunken px-4 py-2">
-          {["Set up", "Log"].map((name) => (
+          {TABS.map((name) => (
             <Tabs.Tab
               key={name}
               value={name}

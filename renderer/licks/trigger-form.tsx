@@ -6,14 +6,16 @@ import {
   TRIGGER_NOUNS,
   type TriggerKind,
 } from "../../app/contract/licks.ts";
+import type { Call } from "../actions/declarations.ts";
+import { useScreenAction } from "../actions/use-screen-action.ts";
 import { FolderButton } from "../folders/folder-button.tsx";
 import { withTilde } from "../folders/paths.ts";
-import { call } from "../host/connection.ts";
 import { useHost } from "../host/host-store.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog, DialogActions } from "../ui/dialog.tsx";
 import { CONTROL, Field } from "../ui/field.tsx";
 import { Form, OutcomeLine, useAction } from "../ui/form.tsx";
+import { patchOf } from "./form-patch.ts";
 import { scheduleInWords } from "./schedule-words.ts";
 
 export type Saved = ListedTrigger & Partial<LickList["cron"][0] & LickList["watches"][0] & LickList["webhooks"][0]>;
@@ -47,14 +49,23 @@ export function TriggerForm({ draft: { kind, saved }, onClose }: { draft: Draft;
   const [unsigned, setUnsigned] = useState(false);
   const { busy, outcome, run } = useAction();
   const id = useId();
-  const set = (key: keyof typeof typed) => (value: string) => setTyped({ ...typed, [key]: value });
+  const fill = useScreenAction<Partial<typeof typed>>({
+    name: "fill",
+    description: "Fill in some fields",
+    input: patchOf(kind, !saved),
+    run: ({ name = typed.name, ...patch }) =>
+      setTyped({ ...typed, ...patch, name: name.toLowerCase().replace(/\s/g, "-") }),
+  });
+  const verb = saved ? "Save" : "Create";
+  const submit = useScreenAction({ name: "submit", description: verb, run: (_, call) => run(() => save(call)) });
+  const set = (key: keyof typeof typed) => (value: string) => fill.run({ [key]: value });
   const bound = (key: keyof typeof typed) => ({ value: typed[key], onChange: set(key) });
   const isScoop = (agent: string) => agent.startsWith("scoop:");
   const targets = agents.filter(
     ({ id, archived }) => id === typed.agent || !(archived || (kind === "webhook" && isScoop(id))),
   );
 
-  async function save() {
+  async function save(call: Call) {
     const { name, agent, message, schedule, path, glob, debounce, secret } = typed;
     const common = { name: name.trim(), target: isScoop(agent) ? agent : `cone:${agent}`, message, isNew: !saved };
     if (kind === "cron") await call("licks.saveSchedule", { ...common, schedule });
@@ -74,15 +85,8 @@ export function TriggerForm({ draft: { kind, saved }, onClose }: { draft: Draft;
 
   return (
     <Dialog title={saved ? `Edit ${saved.name}` : `New ${TRIGGER_NOUNS[kind]}`} onClose={onClose}>
-      <Form className="mt-4" onSubmit={() => run(save)}>
-        {!saved && (
-          <Field
-            label="Name"
-            placeholder={EXAMPLES[kind].name}
-            value={typed.name}
-            onChange={(name) => set("name")(name.toLowerCase().replace(/\s/g, "-"))}
-          />
-        )}
+      <Form ref={fill.ref} className="mt-4" onSubmit={submit.run}>
+        {!saved && <Field label="Name" placeholder={EXAMPLES[kind].name} {...bound("name")} />}
         {kind === "cron" && (
           <div className="flex flex-col gap-2">
             <Field
@@ -169,8 +173,8 @@ export function TriggerForm({ draft: { kind, saved }, onClose }: { draft: Draft;
         </div>
         <OutcomeLine outcome={outcome} />
         <DialogActions>
-          <Button type="submit" look="primary" disabled={busy || !typed.name}>
-            {saved ? "Save" : "Create"}
+          <Button ref={submit.ref} type="submit" look="primary" disabled={busy || !typed.name}>
+            {verb}
           </Button>
         </DialogActions>
       </Form>

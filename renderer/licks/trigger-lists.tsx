@@ -2,6 +2,7 @@ import { Ellipsis, Pause as PauseIcon, Pencil, Play, Plus, Trash2 } from "lucide
 import { type ReactNode, useId, useState } from "react";
 import { type LickList, type Pause, TRIGGER_NOUNS, type TriggerKind } from "../../app/contract/licks.ts";
 import { revealedLine } from "../../app/contract/visible.ts";
+import { useScreenAction } from "../actions/use-screen-action.ts";
 import { withTilde } from "../folders/paths.ts";
 import { call } from "../host/connection.ts";
 import { useHost } from "../host/host-store.ts";
@@ -59,7 +60,9 @@ export function TriggerLists({ list: { cron, watches, webhooks }, onEdit }: { li
         {webhooks.map((hook) => (
           <Item key={hook.name} kind="webhook" saved={hook} onEdit={onEdit}>
             {/* Its last part is the key to it, and screens get shared. */}
-            <span className="truncate font-mono text-xs">{hook.url?.replace(/[^/]+$/, "…") ?? "Not listening"}</span>
+            <span data-private={hook.url ? "" : undefined} className="truncate font-mono text-xs">
+              {hook.url?.replace(/[^/]+$/, "…") ?? "Not listening"}
+            </span>
             {hook.url && <CopyButton label={`Copy the URL of ${hook.name}`} text={hook.url} />}
             {hook.signed && <Tag>Signed</Tag>}
           </Item>
@@ -72,14 +75,16 @@ export function TriggerLists({ list: { cron, watches, webhooks }, onEdit }: { li
 function Section({ kind, onEdit, children }: { kind: TriggerKind; onEdit: OnEdit; children: ReactNode[] }) {
   const headingId = useId();
   const { heading, empty } = SECTIONS[kind];
+  const noun = TRIGGER_NOUNS[kind];
+  const add = useScreenAction({ name: `new ${noun}`, description: `New ${noun}`, run: () => onEdit({ kind }) });
   return (
     <section aria-labelledby={headingId} className="flex flex-col gap-2">
       <div className="flex items-center justify-between">
         <h3 id={headingId} className="font-semibold">
           {heading}
         </h3>
-        <Button size="small" onClick={() => onEdit({ kind })}>
-          <Plus className="size-3.5" /> New {TRIGGER_NOUNS[kind]}
+        <Button size="small" ref={add.ref} onClick={() => add.run()}>
+          <Plus className="size-3.5" /> New {noun}
         </Button>
       </div>
       {children.length > 0 ? (
@@ -107,13 +112,25 @@ function Item({
   const agentName = useHost((host) => host.agents.find(({ id }) => id === saved.agent)?.name ?? saved.target);
   const [removing, setRemoving] = useState(false);
   const Icon = iconOf(kind);
+  const named = (verb: string) => ({
+    name: `${verb.toLowerCase()} ${TRIGGER_NOUNS[kind]} ${name}`,
+    description: `${verb} ${name}`,
+  });
+  const pause = useScreenAction({ ...named("Pause"), run: (_, call) => call("licks.pause", key) });
+  const edit = useScreenAction({ ...named("Edit"), run: () => onEdit({ kind, saved }) });
+  const askToRemove = useScreenAction({ ...named("Delete"), run: () => setRemoving(true) });
+  const remove = useScreenAction({
+    name: "confirm",
+    description: `Delete ${name} for good`,
+    run: (_, call) => call("licks.remove", key),
+  });
 
   async function fire() {
     if (await attempt(call("licks.fire", key))) showToast({ text: `Fired ${name} at ${agentName}.` });
   }
 
   return (
-    <li aria-label={name} className="flex flex-wrap items-start gap-x-3 gap-y-1.5 py-2.5 pr-2 pl-3.5">
+    <li ref={edit.ref} aria-label={name} className="flex flex-wrap items-start gap-x-3 gap-y-1.5 py-2.5 pr-2 pl-3.5">
       <Icon className={`mt-0.75 ${paused ? "text-faint" : "text-accent"}`} />
       <div className="min-w-44 flex-1 text-sm">
         <p className="flex flex-wrap items-center gap-x-2">
@@ -141,19 +158,20 @@ function Item({
             <IconButton
               icon={paused ? Play : PauseIcon}
               label={`${paused ? "Resume" : "Pause"} ${name}`}
-              onClick={() => attempt<unknown>(call(paused ? "licks.resume" : "licks.pause", key))}
+              ref={paused ? undefined : pause.ref}
+              onClick={() => attempt<unknown>(paused ? call("licks.resume", key) : pause.run())}
             />
           </>
         )}
         <Menu
           trigger={
-            <Button look="quiet" size="icon" aria-label={`Actions for ${name}`}>
+            <Button ref={askToRemove.ref} look="quiet" size="icon" aria-label={`Actions for ${name}`}>
               <Ellipsis />
             </Button>
           }
         >
-          <MenuItem icon={Pencil} label="Edit…" onClick={() => onEdit({ kind, saved })} />
-          <MenuItem icon={Trash2} label="Delete…" danger onClick={() => setRemoving(true)} />
+          <MenuItem icon={Pencil} label="Edit…" onClick={() => edit.run()} />
+          <MenuItem icon={Trash2} label="Delete…" danger onClick={() => askToRemove.run()} />
         </Menu>
       </div>
       {removing && (
@@ -164,7 +182,7 @@ function Item({
         >
           <div className="mt-4">
             <DialogActions>
-              <Button look="danger" onClick={() => attempt(call("licks.remove", key))}>
+              <Button look="danger" ref={remove.ref} onClick={() => attempt(remove.run())}>
                 Delete
               </Button>
             </DialogActions>

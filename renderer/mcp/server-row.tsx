@@ -57,12 +57,14 @@ export function ServerRow({ server, onRemoved }: { server: McpServer; onRemoved(
             {label}
           </span>
         </p>
-        <p title={server.target} className="mt-0.5 truncate font-mono text-faint text-xs">
+        <p data-private title={server.target} className="mt-0.5 truncate font-mono text-faint text-xs">
           {revealedLine(server.target)}
         </p>
       </div>
       {(state === "failed" || state === "invalid") && (
-        <p className="wrap-anywhere text-danger text-sm">{inert(server.problem ?? "")}</p>
+        <p data-private className="wrap-anywhere text-danger text-sm">
+          {inert(server.problem ?? "")}
+        </p>
       )}
       {state === "needs-sign-in" && signInPage && (
         <a href={signInPage} target="_blank" rel="noreferrer" className="flex items-center gap-1.5 text-sm underline">
@@ -87,7 +89,7 @@ export function ServerRow({ server, onRemoved }: { server: McpServer; onRemoved(
       </div>
       <OutcomeLine outcome={outcome} />
       {shown === "tools" && (
-        <ul aria-label="Tools" className="well divide-y text-xs">
+        <ul data-private aria-label="Tools" className="well divide-y text-xs">
           {tools?.map((tool) => (
             <li key={tool.name} className="wrap-anywhere px-3 py-1.5">
               <p className="font-mono">{revealedLine(tool.name)}</p>
@@ -107,6 +109,7 @@ function Log({ server }: { server: string }) {
   return (
     // Reversed, so that it opens at its end and stays there.
     <section
+      data-private
       aria-label={`Log of ${server}`}
       // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
       tabIndex={0}

@@ -26,7 +26,9 @@ export function ModelPicker({ agent }: { agent: Agent }) {
       open={open}
       onOpenChange={(opening) => (opening ? openOverlay({ type: "model-picker" }) : closeOverlay())}
     >
-      <Popover.Trigger render={<Button look="quiet" size="small" className="min-w-0" aria-label={`Model: ${name}`} />}>
+      <Popover.Trigger
+        render={<Button look="quiet" size="small" className="min-w-0" data-readable aria-label={`Model: ${name}`} />}
+      >
         <span className="truncate">{name}</span>
         <ChevronDown className="size-3.5 text-faint" />
       </Popover.Trigger>

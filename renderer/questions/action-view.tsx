@@ -41,8 +41,16 @@ function Parts({ action }: { action: Action }): ReactNode {
           {action.cut && <Remark>The change goes on: it is too long to show whole.</Remark>}
         </>
       );
+    case "drop":
+      return <p className="px-3 py-2">scoop:{action.scoop}</p>;
     case "scoops":
       return <Remark>{SCOOPS_NETWORK}</Remark>;
+    case "window":
+      return action.terms.map((term) => (
+        <div key={term} className="flex px-3 py-1.5">
+          <LongText text={revealedLine(term)} />
+        </div>
+      ));
     case "mcp":
       return (
         <>

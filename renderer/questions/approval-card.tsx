@@ -1,4 +1,5 @@
 import {
+  AppWindow,
   Blocks,
   ChevronDown,
   FilePen,
@@ -6,6 +7,7 @@ import {
   Globe,
   ShieldCheck,
   SquareTerminal,
+  Trash2,
   TriangleAlert,
 } from "lucide-react";
 import type { Action, Approval, Pending, Scope } from "../../app/contract/pending.ts";
@@ -55,8 +57,12 @@ function headingOf(action: Action) {
       return action.access === "read"
         ? { icon: FileText, title: "Read this?" }
         : { icon: FilePen, title: "Make this change?" };
+    case "drop":
+      return { icon: Trash2, title: "Drop this scoop?" };
     case "scoops":
       return { icon: Globe, title: "Give these scoops the network?" };
+    case "window":
+      return { icon: AppWindow, title: `${revealedLine(action.summary)}?` };
     case "mcp":
       return { icon: Blocks, title: "Call this MCP tool?" };
     case "fetch":

@@ -27,7 +27,7 @@ export function NeedsYouDialog() {
   return (
     <Dialog list title="Needs you" returnsFocus={() => !leaving.current} onClose={closeOverlay}>
       {needs.length === 0 && <p className="px-5 py-10 text-center text-muted text-sm">Nothing is waiting for you.</p>}
-      <ul className="overflow-y-auto p-2 empty:hidden">
+      <ul data-private className="overflow-y-auto p-2 empty:hidden">
         {needs.map(({ agent, pending }) => {
           const { title, body } = pending
             ? noticeOf(agent.name, pending.question)

@@ -1,4 +1,3 @@
-import { Dialog } from "@base-ui/react/dialog";
 import { Command } from "cmdk";
 import { Search } from "lucide-react";
 import { useState } from "react";
@@ -7,6 +6,7 @@ import { locate } from "../../app/contract/matching.ts";
 import type { SearchHit } from "../../app/contract/search.ts";
 import { inert } from "../../app/contract/visible.ts";
 import { closeOverlay } from "../shell/view-store.ts";
+import { Finder } from "../ui/finder.tsx";
 import { Spinner } from "../ui/spinner.tsx";
 import { counted, dayOf } from "../ui/wording.ts";
 import { goTo } from "./go-to.ts";
@@ -51,62 +51,55 @@ export function SearchDialog() {
       : `Nothing matches “${query}”. Try fewer words.`
     : "Messages, replies and tool output, archived cones included.";
   return (
-    <Dialog.Root open onOpenChange={closeOverlay}>
-      <Dialog.Portal>
-        <Dialog.Backdrop className="fixed inset-0 bg-scrim" />
-        <Dialog.Viewport className="fixed inset-0 flex items-start justify-center p-3 wide:pt-[12vh]">
-          <Dialog.Popup aria-label="Search" className="floating w-full max-w-2xl overflow-hidden rounded-xl">
-            <Command
-              label="Search all conversations"
-              shouldFilter={false}
-              vimBindings={false}
-              value={selected}
-              onValueChange={(value) => hits.length > 0 && !searching && setChosen(value)}
+    <Finder label="Search" onClose={closeOverlay}>
+      <Command
+        label="Search all conversations"
+        shouldFilter={false}
+        vimBindings={false}
+        value={selected}
+        onValueChange={(value) => hits.length > 0 && !searching && setChosen(value)}
+      >
+        <div className="flex items-center gap-2.5 border-b px-4 text-faint">
+          {searching ? <Spinner /> : <Search className="size-3.5" />}
+          <Command.Input
+            value={typed}
+            maxLength={MAX_QUERY_CHARS}
+            onValueChange={type}
+            onFocus={(event) => event.target.select()}
+            placeholder="Search all conversations"
+            className="h-12 min-w-0 flex-1 text-ink outline-none"
+          />
+        </div>
+        <Command.List
+          label="Matches"
+          hidden={hits.length === 0}
+          className="max-h-[min(28rem,65vh)] scroll-py-1.5 overflow-y-auto border-b p-1.5"
+        >
+          {hits.map((hit) => (
+            <Command.Item
+              key={hit.entry}
+              value={`${hit.entry}`}
+              onSelect={() => choose(hit)}
+              className="choice block! px-2.5! py-1.5"
             >
-              <div className="flex items-center gap-2.5 border-b px-4 text-faint">
-                {searching ? <Spinner /> : <Search className="size-3.5" />}
-                <Command.Input
-                  value={typed}
-                  maxLength={MAX_QUERY_CHARS}
-                  onValueChange={type}
-                  onFocus={(event) => event.target.select()}
-                  placeholder="Search all conversations"
-                  className="h-12 min-w-0 flex-1 text-ink outline-none"
-                />
-              </div>
-              <Command.List
-                label="Matches"
-                hidden={hits.length === 0}
-                className="max-h-[min(28rem,65vh)] scroll-py-1.5 overflow-y-auto border-b p-1.5"
-              >
-                {hits.map((hit) => (
-                  <Command.Item
-                    key={hit.entry}
-                    value={`${hit.entry}`}
-                    onSelect={() => choose(hit)}
-                    className="choice block! px-2.5! py-1.5"
-                  >
-                    <Hit hit={hit} query={query} />
-                  </Command.Item>
-                ))}
-                {more && limit < MAX_SEARCH_HITS && (
-                  <Command.Item
-                    value="more"
-                    onSelect={() => setLimit(Math.min(MAX_SEARCH_HITS, limit * 3))}
-                    className="choice px-2.5! text-muted"
-                  >
-                    Show more matches
-                  </Command.Item>
-                )}
-              </Command.List>
-            </Command>
-            <p role="status" className={`wrap-anywhere px-4 py-2.5 text-xs ${problem ? "text-danger" : "text-faint"}`}>
-              {problem ?? status}
-            </p>
-          </Dialog.Popup>
-        </Dialog.Viewport>
-      </Dialog.Portal>
-    </Dialog.Root>
+              <Hit hit={hit} query={query} />
+            </Command.Item>
+          ))}
+          {more && limit < MAX_SEARCH_HITS && (
+            <Command.Item
+              value="more"
+              onSelect={() => setLimit(Math.min(MAX_SEARCH_HITS, limit * 3))}
+              className="choice px-2.5! text-muted"
+            >
+              Show more matches
+            </Command.Item>
+          )}
+        </Command.List>
+      </Command>
+      <p role="status" className={`wrap-anywhere px-4 py-2.5 text-xs ${problem ? "text-danger" : "text-faint"}`}>
+        {problem ?? status}
+      </p>
+    </Finder>
   );
 }
 

@@ -1,5 +1,8 @@
+import { useScreenAction } from "../actions/use-screen-action.ts";
+import { useShowing } from "../screen/preferences.ts";
 import { Tiles } from "../ui/tiles.tsx";
-import { setTheme, type Theme, useTheme } from "./theme.ts";
+import { type Theme, useTheme } from "./theme.ts";
+import { themeAction } from "./theme-action.ts";
 
 const THEMES: { value: Theme; name: string }[] = [
   { value: "system", name: "System" },
@@ -7,7 +10,14 @@ const THEMES: { value: Theme; name: string }[] = [
   { value: "dark", name: "Dark" },
 ];
 
+const WAYS_TO_SHOW = [
+  ["ring", "Ring what it points out"],
+  ["pointer", "Show its pointer"],
+] as const;
+
 export function AppearanceSection() {
+  const theme = useScreenAction(themeAction());
+  const showing = useShowing();
   const choices = THEMES.map(({ value, name }) => ({
     value,
     content: (
@@ -22,7 +32,27 @@ export function AppearanceSection() {
       </>
     ),
   }));
-  return <Tiles label="Theme" value={useTheme()} choices={choices} onChoose={setTheme} />;
+  return (
+    <div className="flex flex-col gap-6">
+      <div ref={theme.ref}>
+        <Tiles label="Theme" value={useTheme()} choices={choices} onChoose={theme.run} />
+      </div>
+      <fieldset className="flex flex-col gap-2 text-sm">
+        <legend className="mb-1.5 font-medium">When a cone uses the window</legend>
+        {WAYS_TO_SHOW.map(([way, label]) => (
+          <label key={way} className="flex min-h-6 items-center gap-2">
+            <input
+              type="checkbox"
+              className="size-4 accent-accent"
+              checked={showing[way]}
+              onChange={({ target }) => useShowing.setState({ [way]: target.checked })}
+            />
+            {label}
+          </label>
+        ))}
+      </fieldset>
+    </div>
+  );
 }
 
 function Miniature({ className }: { className: string }) {

@@ -7,27 +7,35 @@ import { JournalSection } from "../rewind/journal-section.tsx";
 import { closeOverlay, useView } from "../shell/view-store.ts";
 import { SkillsSection } from "../skills/skills-section.tsx";
 import { Dialog } from "../ui/dialog.tsx";
+import { useTabs } from "../ui/use-tabs.ts";
 import { BudgetsSection } from "../usage/budgets-section.tsx";
 import { AppearanceSection } from "./appearance-section.tsx";
 import { ProvidersSection } from "./providers-section.tsx";
 
+const sectionsFor = (provider?: string) => [
+  { name: "Providers", icon: Plug, content: <ProvidersSection first={provider} /> },
+  { name: "Permissions", icon: ShieldCheck, content: <PermissionsSection /> },
+  { name: "Budgets", icon: Wallet, content: <BudgetsSection /> },
+  { name: "Skills", icon: GraduationCap, content: <SkillsSection /> },
+  { name: "MCP", icon: Blocks, content: <McpSection /> },
+  { name: "Memory", icon: BookMarked, content: <MemorySection /> },
+  { name: "Rewind", icon: History, content: <JournalSection /> },
+  { name: "Appearance", icon: Palette, content: <AppearanceSection /> },
+];
+
+export const SECTION_NAMES = sectionsFor().map(({ name }) => name);
+
+const GUIDANCE = "Only the theme can be changed by you. For any other setting, open its tab and highlight the control.";
+
 /** `provider` opens straight at that provider's form. */
 export function SettingsDialog({ provider, section = "Providers" }: { provider?: string; section?: string }) {
   const wide = useView((view) => view.wide);
-  const sections = [
-    { name: "Providers", icon: Plug, content: <ProvidersSection first={provider} /> },
-    { name: "Permissions", icon: ShieldCheck, content: <PermissionsSection /> },
-    { name: "Budgets", icon: Wallet, content: <BudgetsSection /> },
-    { name: "Skills", icon: GraduationCap, content: <SkillsSection /> },
-    { name: "MCP", icon: Blocks, content: <McpSection /> },
-    { name: "Memory", icon: BookMarked, content: <MemorySection /> },
-    { name: "Rewind", icon: History, content: <JournalSection /> },
-    { name: "Appearance", icon: Palette, content: <AppearanceSection /> },
-  ];
+  const sections = sectionsFor(provider);
+  const tabs = useTabs(SECTION_NAMES, section);
   return (
-    <Dialog large title="Settings" onClose={closeOverlay}>
+    <Dialog large title="Settings" guidance={GUIDANCE} onClose={closeOverlay}>
       <Tabs.Root
-        defaultValue={section}
+        {...tabs}
         orientation={wide ? "vertical" : "horizontal"}
         className="flex min-h-0 flex-1 wide:flex-row flex-col"
       >

@@ -4,8 +4,10 @@ import { Rail } from "../cones/rail.tsx";
 import { useFirstRun } from "../first-run/use-first-run.ts";
 import { useConnection } from "../host/connection.ts";
 import { agentOnScreen, useHost, useHostStore } from "../host/host-store.ts";
+import { usePaletteOpen } from "../palette/palette-store.ts";
 import { PermissionBanners } from "../permissions/permission-banners.tsx";
 import { AskingElsewhere } from "../scoops/scoop-notes.tsx";
+import { useDrivers } from "../screen/driver.ts";
 import { useTerminalShown } from "../terminal/shown.ts";
 import { Button } from "../ui/button.tsx";
 import { deferred } from "../ui/deferred.tsx";
@@ -21,6 +23,8 @@ import { useView } from "./view-store.ts";
 const FirstRun = deferred(async () => (await import("../first-run/first-run.tsx")).FirstRun);
 const TerminalPanel = deferred(async () => (await import("../terminal/terminal-panel.tsx")).TerminalPanel);
 const SidePanel = deferred(async () => (await import("./side-panel.tsx")).SidePanel);
+const Palette = deferred(async () => (await import("../palette/palette.tsx")).Palette);
+const DriverQuestions = deferred(async () => (await import("../screen/driver-questions.tsx")).DriverQuestions);
 const Overlays = deferred(async () => (await import("./overlays.tsx")).Overlays);
 
 export function App() {
@@ -34,6 +38,8 @@ function Shell() {
   const cone = useHost((host) => host.activeCone);
   const terminalShown = useTerminalShown(({ cones }) => cones.includes(cone));
   const panel = usePanel((shown) => (shown.agent === agent?.id ? shown.panel : undefined));
+  const paletteOpen = usePaletteOpen();
+  const isDriven = useDrivers((agents) => agents.length > 0);
   const firstRun = useFirstRun();
   const title = agent && !firstRun.active ? `${agent.name} · Parlor` : "Parlor";
   useEffect(listenForShortcuts, []);
@@ -52,13 +58,17 @@ function Shell() {
             {!agent.scoop && <PermissionBanners agent={agent} />}
             <AskingElsewhere agent={agent} />
             <Banners />
-            <ChatPage key={agent.id} agent={agent} />
+            <div data-private className="contents">
+              <ChatPage key={agent.id} agent={agent} />
+            </div>
             {terminalShown && <TerminalPanel key={`terminal ${cone}`} cone={cone} />}
           </>
         )}
       </main>
       {agent && panel && <SidePanel agent={agent} panel={panel} />}
       <Overlays />
+      {paletteOpen && <Palette />}
+      {isDriven && <DriverQuestions />}
       <Toasts />
     </div>
   );

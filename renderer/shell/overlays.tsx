@@ -20,7 +20,7 @@ export function Overlays() {
   const overlay = useView((view) => view.overlay);
   switch (overlay?.type) {
     case "settings":
-      return <SettingsDialog provider={overlay.provider} section={overlay.section} />;
+      return <SettingsDialog key={overlay.section} provider={overlay.provider} section={overlay.section} />;
     case "licks":
       return <LicksPage />;
     case "needs-you":

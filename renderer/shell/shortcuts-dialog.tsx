@@ -3,23 +3,15 @@ import { Keys } from "../ui/keys.tsx";
 import { COMMANDS } from "./shortcuts.ts";
 import { closeOverlay } from "./view-store.ts";
 
-const GROUPS = {
-  Writing: [
-    { label: "Send, or steer a working cone", keys: "Enter" },
-    { label: "Queue a follow-up", keys: "Mod+Enter" },
-    { label: "New line", keys: "Shift+Enter" },
-    { label: "Stop", keys: "Esc" },
-  ],
-  Anywhere: [
-    { label: "Go to a cone or scoop", keys: "Mod+1–9" },
-    ...COMMANDS.map(({ label, key }) => ({ label, keys: `Mod+${key}` })),
-  ],
-};
+const GROUPS = Map.groupBy(
+  COMMANDS.flatMap(({ keys, ...command }) => (keys ? { ...command, keys } : [])),
+  ({ group }) => group,
+);
 
 export function ShortcutsDialog() {
   return (
     <Dialog title="Keyboard shortcuts" onClose={closeOverlay}>
-      {Object.entries(GROUPS).map(([name, shortcuts]) => (
+      {[...GROUPS].map(([name, shortcuts]) => (
         <section key={name} className="mt-4">
           <h3 className="font-medium text-faint text-xs">{name}</h3>
           <dl className="mt-1 text-sm">

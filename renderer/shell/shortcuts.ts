@@ -1,20 +1,40 @@
 import { stopAgent } from "../composer/stop.ts";
 import { openCones } from "../cones/cone-actions.ts";
 import { agentOnScreen, useHostStore } from "../host/host-store.ts";
+import { closePalette, togglePalette } from "../palette/palette-store.ts";
 import { openAgent } from "../scoops/scoop-actions.ts";
 import { withScoops } from "../scoops/tree.ts";
 import { toggleTerminal } from "../terminal/shown.ts";
 import { belongsToIme, withMod } from "../ui/keys.tsx";
-import { openOverlay, toggleRail } from "./view-store.ts";
+import { type Overlay, openOverlay, toggleRail } from "./view-store.ts";
 
-/** What Mod and one key do, anywhere in the window. */
-export const COMMANDS = [
-  { key: "N", label: "New cone", run: () => openOverlay({ type: "new-cone" }) },
-  { key: "F", label: "Search all conversations", run: () => openOverlay({ type: "search" }) },
-  { key: "B", label: "Show or hide the rail", run: toggleRail },
-  { key: "J", label: "Show or hide the terminal", run: toggleTerminal },
-  { key: ",", label: "Settings", run: () => openOverlay({ type: "settings" }) },
-  { key: "/", label: "Keyboard shortcuts", run: () => openOverlay({ type: "shortcuts" }) },
+interface Command {
+  group: "Writing" | "Go to" | "Window";
+  label: string;
+  keys?: string;
+  /** Left out where what the keys do depends on where the focus is, or on the key. */
+  run?(): unknown;
+}
+
+const opening = (overlay: Overlay) => () => openOverlay(overlay);
+
+/** The one list behind the keys, the palette and the dialog of shortcuts. These are the user's, never an agent's. */
+export const COMMANDS: Command[] = [
+  { group: "Writing", label: "Send, or steer a working cone", keys: "Enter" },
+  { group: "Writing", label: "Queue a follow-up", keys: "Mod+Enter" },
+  { group: "Writing", label: "New line", keys: "Shift+Enter" },
+  { group: "Writing", label: "Stop", keys: "Esc" },
+  { group: "Go to", label: "A cone or scoop", keys: "Mod+1–9" },
+  { group: "Go to", label: "Search all conversations", keys: "Mod+F", run: opening({ type: "search" }) },
+  { group: "Go to", label: "Needs you", run: opening({ type: "needs-you" }) },
+  { group: "Go to", label: "Licks", run: opening({ type: "licks" }) },
+  { group: "Go to", label: "Usage", run: opening({ type: "usage" }) },
+  { group: "Go to", label: "Settings", keys: "Mod+,", run: opening({ type: "settings" }) },
+  { group: "Go to", label: "Keyboard shortcuts", keys: "Mod+/", run: opening({ type: "shortcuts" }) },
+  { group: "Window", label: "Command palette", keys: "Mod+K", run: togglePalette },
+  { group: "Window", label: "New cone", keys: "Mod+N", run: opening({ type: "new-cone" }) },
+  { group: "Window", label: "Show or hide the rail", keys: "Mod+B", run: toggleRail },
+  { group: "Window", label: "Show or hide the terminal", keys: "Mod+J", run: toggleTerminal },
 ];
 
 /** Listens while capturing, so that it sees a menu or dialog before Esc has closed it. */
@@ -29,6 +49,7 @@ function onKeyDown(event: KeyboardEvent): void {
   const inTerminal = event.target instanceof Element && event.target.closest("[data-terminal]") && !event.metaKey;
   if (!action || (inTerminal && action !== toggleTerminal)) return;
   event.preventDefault();
+  if (action !== togglePalette) closePalette();
   action();
 }
 
@@ -37,12 +58,12 @@ function actionFor(event: KeyboardEvent): (() => unknown) | undefined {
   if (!host) return;
   if (event.key === "Escape") {
     const agent = agentOnScreen(host);
-    const closesPopup = document.querySelector(":is([role=dialog], [role=menu], [role=listbox])[data-open]");
+    const closesPopup = document.querySelector(":is([role=dialog], [role=menu], [role=listbox])[data-open], [data-takes-escape]:focus-within");
     return agent?.status === "working" && !closesPopup ? () => stopAgent(agent) : undefined;
   }
   // With Shift, letters are the browser's shortcuts; some layouts need it for a slash.
   if (!withMod(event) || (event.shiftKey && /^[a-z]$/i.test(event.key))) return;
-  const command = COMMANDS.find(({ key }) => key === event.key.toUpperCase());
+  const command = COMMANDS.find(({ keys }) => keys === `Mod+${event.key.toUpperCase()}`);
   if (command) return command.run;
   const agent = withScoops(host.agents, openCones(host.agents))[Number(/^Digit([1-9])$/.exec(event.code)?.[1]) - 1];
   return agent && (() => openAgent(agent.id));

@@ -1,5 +1,6 @@
 import { useEffect, useRef, useState } from "react";
 import { useConnection } from "../host/connection.ts";
+import { terminals } from "../screen/terminal.ts";
 import { showToast } from "../ui/toasts.tsx";
 import type { Emulator } from "./emulator.ts";
 
@@ -46,6 +47,12 @@ export function TerminalView({ id, shown, focusCount, forScreenReader }: Termina
       document.removeEventListener("visibilitychange", followIfVisible);
     };
   }, [emulator, online]);
+
+  useEffect(() => {
+    if (!emulator) return;
+    terminals.add(emulator.terminal);
+    return () => void terminals.delete(emulator.terminal);
+  }, [emulator]);
 
   useEffect(() => {
     if (shown && focusCount > 0) emulator?.terminal.focus();

@@ -1,5 +1,6 @@
 import { type ComponentType, useEffect } from "react";
 import { create } from "zustand";
+import { whileBusy } from "../actions/busy.ts";
 
 /**
  * Keeps a component out of the first bundle. It loads when first shown or once the window is idle, so that it also
@@ -8,7 +9,7 @@ import { create } from "zustand";
 export function deferred<Props extends object>(load: () => Promise<ComponentType<Props>>): ComponentType<Props> {
   const useLoaded = create<{ Component?: ComponentType<Props>; error?: unknown }>(() => ({}));
   const start = () =>
-    void load().then(
+    void whileBusy(load()).then(
       (Component) => useLoaded.setState({ Component }),
       (error) => useLoaded.setState({ error }),
     );

@@ -1,5 +1,5 @@
 import { CircleAlert, CircleCheck } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, type Ref, useState } from "react";
 import { messageOf } from "../../app/contract/errors.ts";
 
 interface Outcome {
@@ -47,16 +47,19 @@ export function OutcomeLine({ outcome }: { outcome: Outcome | null }) {
 }
 
 export function Form({
+  ref,
   onSubmit,
   className = "",
   children,
 }: {
+  ref?: Ref<HTMLFormElement>;
   onSubmit(): void;
   className?: string;
   children: ReactNode;
 }) {
   return (
     <form
+      ref={ref}
       noValidate
       className={`flex flex-col gap-4 ${className}`}
       onSubmit={(event) => {

@@ -1,5 +1,8 @@
+import { ArrowDown } from "lucide-react";
 import { useState } from "react";
+import * as z from "zod/mini";
 import { costInWords, type NamedSpend, type Spend } from "../../app/contract/usage.ts";
+import { useScreenAction } from "../actions/use-screen-action.ts";
 import { Button } from "../ui/button.tsx";
 import { tokenCount } from "../ui/wording.ts";
 import { tokensIn } from "./day-chart.tsx";
@@ -11,22 +14,49 @@ export function cacheHitRate({ cacheReadTokens, inputTokens }: Spend): string {
   return inputTokens === 0 ? "–" : `${Math.floor((cacheReadTokens / inputTokens) * 100)}%`;
 }
 
+const COLUMNS = ["Requests", "Tokens", "Cached", "Cost"] as const;
+type Column = (typeof COLUMNS)[number];
+
+const FIGURES: Record<Column, { look: string; of(row: Spend): number }> = {
+  Requests: { look: "wide:table-cell hidden w-22", of: (row) => row.requests },
+  Tokens: { look: "w-16 wide:w-22", of: tokensIn },
+  Cached: { look: "wide:table-cell hidden w-22", of: (row) => row.cacheReadTokens / (row.inputTokens || 1) },
+  Cost: { look: "w-22 wide:w-36", of: (row) => row.usd },
+};
+
 export function SpendTable({ heading, rows }: { heading: string; rows: NamedSpend[] }) {
   const [whole, setWhole] = useState(false);
+  const [column, setColumn] = useState<Column>("Cost");
+  const { ref, run: sortBy } = useScreenAction({
+    name: `sort ${heading.toLowerCase()}s`,
+    description: `Sort ${heading.toLowerCase()}s by`,
+    input: z.enum(COLUMNS),
+    value: column,
+    run: setColumn,
+  });
+  const sorted = rows.toSorted((a, b) => FIGURES[column].of(b) - FIGURES[column].of(a));
   return (
     <div>
       <table aria-label={`By ${heading.toLowerCase()}`} className="w-full table-fixed text-right text-sm tabular-nums">
-        <thead className="text-faint text-xs">
+        <thead ref={ref} className="text-faint text-xs">
           <tr className="border-b *:pb-1.5 *:font-normal">
             <th className="text-left font-semibold! text-ink text-sm">{heading}</th>
-            <th className="wide:table-cell hidden w-22">Requests</th>
-            <th className="w-14 wide:w-22">Tokens</th>
-            <th className="wide:table-cell hidden w-22">Cached</th>
-            <th className="w-22 wide:w-36">Cost</th>
+            {COLUMNS.map((name) => (
+              <th key={name} aria-sort={name === column ? "descending" : undefined} className={FIGURES[name].look}>
+                <button
+                  type="button"
+                  className="inline-flex h-6 items-center gap-0.5 rounded-sm hover:text-ink"
+                  onClick={() => sortBy(name)}
+                >
+                  {name === column && <ArrowDown className="size-3" />}
+                  {name}
+                </button>
+              </th>
+            ))}
           </tr>
         </thead>
         <tbody className="text-muted">
-          {(whole ? rows : rows.slice(0, FIRST_ROWS)).map((row) => (
+          {(whole ? sorted : sorted.slice(0, FIRST_ROWS)).map((row) => (
             <tr key={row.id} className="border-b last:border-b-0 *:py-1.5">
               <th scope="row" title={row.name} className="truncate text-left font-normal text-ink normal-nums">
                 {row.name}

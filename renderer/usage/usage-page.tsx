@@ -1,5 +1,7 @@
 import { useCallback, useId, useState } from "react";
+import * as z from "zod/mini";
 import { costInWords, dollars, type UsageReport } from "../../app/contract/usage.ts";
+import { useScreenAction, useScreenValue } from "../actions/use-screen-action.ts";
 import { call } from "../host/connection.ts";
 import { closeOverlay, openOverlay } from "../shell/view-store.ts";
 import { Button } from "../ui/button.tsx";
@@ -25,7 +27,7 @@ export function UsagePage() {
     useCallback(() => Promise.all([call("usage.report", { days }), call("budgets.read", {})]), [days]),
   );
   return (
-    <Dialog large title="Usage" onClose={closeOverlay}>
+    <Dialog large title="Usage" guidance="Budgets are set in settings, on the Budgets tab." onClose={closeOverlay}>
       <div className="flex flex-col gap-7 overflow-y-auto p-5 wide:px-7">
         <div className="flex items-center justify-between gap-3">
           <Switch label="Period" value={days} choices={PERIODS} onChoose={setDays} />
@@ -49,6 +51,11 @@ export function UsagePage() {
 function Overview({ report: { total, days } }: { report: UsageReport }) {
   const [chosen, setChosen] = useState<"cost" | "tokens">();
   const measure = chosen ?? (total.usd > 0 ? "cost" : "tokens");
+  const ref = useScreenValue({
+    name: "spend",
+    description: "The period, and each of its days",
+    value: { total, days },
+  });
   if (total.requests === 0)
     return (
       <div className="rounded-lg border border-dashed px-6 py-12 text-center">
@@ -64,7 +71,7 @@ function Overview({ report: { total, days } }: { report: UsageReport }) {
     "Cache hit rate": cacheHitRate(total),
   };
   return (
-    <div className="flex flex-col gap-4">
+    <div ref={ref} className="flex flex-col gap-4">
       <dl className="grid grid-cols-2 wide:grid-cols-4 gap-4">
         {Object.entries(figures).map(([name, figure]) => (
           <div key={name}>
@@ -112,8 +119,17 @@ interface SwitchProps<Value> {
 
 function Switch<Value>({ label, value, choices, onChoose }: SwitchProps<Value>) {
   const name = useId();
+  const { ref, run } = useScreenAction({
+    name: label.toLowerCase(),
+    description: label,
+    input: z.enum(choices.map((choice) => choice.label)),
+    value: choices.find((choice) => choice.value === value)?.label,
+    run(chosen) {
+      for (const choice of choices) if (choice.label === chosen) onChoose(choice.value);
+    },
+  });
   return (
-    <fieldset aria-label={label} className="inline-flex rounded-md bg-hover p-0.5">
+    <fieldset ref={ref} aria-label={label} className="inline-flex rounded-md bg-hover p-0.5">
       {choices.map((choice) => (
         <label
           key={choice.label}
@@ -123,7 +139,7 @@ function Switch<Value>({ label, value, choices, onChoose }: SwitchProps<Value>) 
             type="radio"
             name={name}
             checked={choice.value === value}
-            onChange={() => onChoose(choice.value)}
+            onChange={() => run(choice.label)}
             className="absolute inset-0 size-full appearance-none rounded-sm"
           />
           {choice.label}

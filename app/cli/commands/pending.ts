@@ -136,8 +136,12 @@ function actionLines(action: Action): string[] {
         ...(action.patch ? quoted(action.patch) : []),
         ...(action.cut ? ["The change is longer than can be shown."] : []),
       ];
+    case "drop":
+      return [`Ends scoop:${action.scoop}. Its conversation and its folder stay.`];
     case "scoops":
       return [SCOOPS_NETWORK];
+    case "window":
+      return action.terms.flatMap(quoted);
     case "mcp":
       return quoted(action.input);
     case "fetch":

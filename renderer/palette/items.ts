@@ -1,0 +1,77 @@
+import { declaredOnScreen, isAction } from "../actions/declarations.ts";
+import { openCones } from "../cones/cone-actions.ts";
+import { call } from "../host/connection.ts";
+import type { WindowState } from "../host/host-store.ts";
+import { openAgent } from "../scoops/scoop-actions.ts";
+import { withScoops } from "../scoops/tree.ts";
+import { schemaOf } from "../screen/look.ts";
+import { SECTION_NAMES } from "../settings/settings-dialog.tsx";
+import { COMMANDS } from "../shell/shortcuts.ts";
+import { closeOverlay, openOverlay } from "../shell/view-store.ts";
+import { capitalised } from "../ui/wording.ts";
+import { togglePalette } from "./palette-store.ts";
+import "../settings/theme-action.ts";
+
+export interface Item {
+  group: string;
+  label: string;
+  detail?: string;
+  keys?: string;
+  run(): unknown;
+}
+
+function declaredItems(): Item[] {
+  return declaredOnScreen()
+    .filter(isAction)
+    .flatMap(({ description, input, value, run, element }): Item[] => {
+      const group = element === document.body ? "Window" : "On this page";
+      if (!input) return [{ group, label: description, run: () => run(undefined, call) }];
+      return (schemaOf(input).enum ?? []).map((choice) => ({
+        group,
+        label: `${description}: ${capitalised(`${choice}`)}`,
+        detail: choice === value ? "Current" : undefined,
+        run: () => run(choice, call),
+      }));
+    });
+}
+
+function agentItems({ agents }: WindowState): Item[] {
+  return withScoops(agents, openCones(agents)).map(({ id, name, scoop }, index) => ({
+    group: "Cones and scoops",
+    label: name,
+    detail: scoop && `Scoop of ${agents.find((cone) => cone.id === scoop.cone)?.name}`,
+    keys: index < 9 ? `Mod+${index + 1}` : undefined,
+    run() {
+      closeOverlay();
+      return openAgent(id);
+    },
+  }));
+}
+
+/** In the order in which they are listed before anything is typed. */
+export function paletteItems(host: WindowState): Item[] {
+  const declared = declaredItems();
+  const commands = COMMANDS.flatMap(({ run, ...command }) => (run && run !== togglePalette ? { ...command, run } : []));
+  const sections = SECTION_NAMES.map((section) => ({
+    group: "Settings",
+    label: `Settings: ${section}`,
+    run: () => openOverlay({ type: "settings", section }),
+  }));
+  return [
+    ...declared.filter(({ group }) => group !== "Window"),
+    ...commands,
+    ...declared.filter(({ group }) => group === "Window"),
+    ...agentItems(host),
+    ...sections,
+  ];
+}
+
+/** Those that hold every word. One that begins with what was typed comes first, so that Enter takes it. */
+export function matching(items: Item[], typed: string): Item[] {
+  const query = typed.trim().toLowerCase();
+  const words = query.split(/\s+/);
+  const leads = ({ label }: Item) => Number(label.toLowerCase().startsWith(query));
+  return items
+    .filter(({ label }) => words.every((word) => label.toLowerCase().includes(word)))
+    .sort((a, b) => leads(b) - leads(a));
+}

@@ -1,0 +1,24 @@
+import { createPortal } from "react-dom";
+import { concerns, isEcho } from "../../app/contract/pending.ts";
+import { useHost } from "../host/host-store.ts";
+import { QuestionCard } from "../questions/question-card.tsx";
+import { useDialogFeet } from "../ui/dialog-feet.ts";
+import { useDrivers } from "./driver.ts";
+
+const bringIntoView = (card: HTMLElement | null) => void card?.scrollIntoView({ block: "nearest" });
+
+/** A dialog covers the chat, so what the agent that drives it asks is shown in the dialog. */
+export function DriverQuestions() {
+  const drivers = useDrivers();
+  const pending = useHost(({ pending, agents }) =>
+    pending.find((one) => one.call && !isEcho(one) && drivers.some((driver) => concerns(one, driver, agents))),
+  );
+  const foot = useDialogFeet((feet) => feet.at(-1));
+  if (!pending || !foot) return null;
+  return createPortal(
+    <div key={pending.id} ref={bringIntoView} data-private className="-mx-3 max-h-[60vh] overflow-y-auto px-3">
+      <QuestionCard pending={pending} />
+    </div>,
+    foot,
+  );
+}

@@ -1,0 +1,52 @@
+import { PAGES, type Page } from "../../app/contract/screen.ts";
+import { declaredOnScreen, openDialogs } from "../actions/declarations.ts";
+import { closeOverlay, openOverlay, useView } from "../shell/view-store.ts";
+import { settled } from "./settle.ts";
+
+/** Further back than anyone remembers. */
+const MAX_PLACES = 20;
+
+export interface Place {
+  page: Page;
+  tab?: string;
+}
+
+let earlier: Place[] = [];
+
+function here(): Place {
+  const page = PAGES.find((one) => one === useView.getState().overlay?.type) ?? "chat";
+  const tab = declaredOnScreen().find(({ name }) => name === "tab")?.value;
+  return { page, tab: typeof tab === "string" ? tab : undefined };
+}
+
+/** Closing a dialog throws away what was typed in it. */
+export function refuseToDiscard(dialogs: HTMLElement[]): void {
+  const edited = dialogs.find(({ dataset }) => "typedIn" in dataset);
+  if (edited) throw new Error(`The user has typed in "${edited.dataset.page}", so only they can close it.`);
+}
+
+async function open(page: Page): Promise<void> {
+  const dialogs = openDialogs();
+  if (here().page === page && dialogs.length === (page === "chat" ? 0 : 1)) return;
+  refuseToDiscard(dialogs);
+  // Also for the page that is open, whose own dialogs go with it.
+  closeOverlay();
+  if (dialogs.length > 0) await settled();
+  if (page !== "chat") openOverlay({ type: page });
+  await settled();
+}
+
+export async function openPage(page: Page): Promise<void> {
+  const left = here();
+  await open(page);
+  earlier = [...earlier, left].slice(-MAX_PLACES);
+}
+
+/** Returns where it went, whose tab is still to be chosen. */
+export async function goBack(): Promise<Place> {
+  const place = earlier.at(-1) ?? (here().page === "chat" ? undefined : { page: "chat" });
+  if (!place) throw new Error("There is no earlier page.");
+  await open(place.page);
+  earlier.pop();
+  return place;
+}
