@@ -42,8 +42,8 @@ export function openAccounts(core: Core, prices: Prices) {
     standings: (scopes: Scope[]) =>
       scopes.filter(({ budget }) => MEASURES.some((measure) => typeof budget[measure] === "number")).map(standing),
 
-    /** Within a transaction. The price is fixed here, once and for all. */
-    charge({ usage, estimated, tookMs, ...bill }: Bill) {
+    /** Within a transaction. The price is fixed here, once and for all. Returns it, if it is known. */
+    charge({ usage, estimated, tookMs, ...bill }: Bill): number | null {
       const { model } = bill;
       const at = core.clock.now();
       const day = localDay(at);
@@ -62,6 +62,7 @@ export function openAccounts(core: Core, prices: Prices) {
       for (const { id } of scopesOf(core, bill))
         ledger.add(id, { usd, tokens: usage.input + usage.output, turns: 1, ms: stopwatch.take(id) });
       core.events.toHost({ type: "spend", agent: payer.id, cost: core.usage.ofAgent(payer.id) });
+      return known ? usd : null;
     },
   };
 }

@@ -44,7 +44,7 @@ export function openBudgets({ core, save }: Engine, settings: SettingsFile, prov
       accounts,
       reservations,
       lost,
-      onRound({ run }, { scopes, timed }) {
+      onWork({ run }, { scopes, timed }) {
         stopwatch.start(run.agent, scopes);
         if (timed) deadlines.watch(run.agent);
       },

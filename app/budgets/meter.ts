@@ -13,18 +13,19 @@ interface MeterParts {
   accounts: Accounts;
   reservations: Reservations;
   lost: LostRequests;
-  /** A round is about to go out. */
-  onRound(request: ModelRequest, admitted: Admitted): void;
+  /** A request that its agent waits for is about to go out. */
+  onWork(request: ModelRequest, admitted: Admitted): void;
 }
 
 /** Reserves for each request, caps it, and charges it however it ends. */
 export function meterRequests(parts: MeterParts): Required<Feature>["aroundRequest"] {
-  const { core, save, accounts, reservations, lost, onRound } = parts;
+  const { core, save, accounts, reservations, lost, onWork } = parts;
   const logFailure = (error: unknown) => core.log("Spending could not be recorded.", error);
 
   return async (request, proceed) => {
     const { run, model, inputTokens, signal } = request;
     const isRound = request.purpose === "round";
+    const isAwaited = request.purpose !== "summary";
     let resting: Promise<void> | undefined;
     const admitted = await reservations.admit(request, () => {
       if (isRound) resting ??= save(() => lost.rest(run.id)).catch(logFailure);
@@ -36,8 +37,8 @@ export function meterRequests(parts: MeterParts): Required<Feature>["aroundReque
 
     try {
       if (resting || (isRound && lost.isResting(run.id))) await save(() => lost.stopResting(run.id));
-      if (isRound) onRound(request, admitted);
-      else side = await save(() => lost.openSideRequest(estimate));
+      if (isAwaited) onWork(request, admitted);
+      if (!isRound) side = await save(() => lost.openSideRequest(estimate));
       signal.throwIfAborted();
 
       const sentAt = core.clock.now();
@@ -59,14 +60,15 @@ export function meterRequests(parts: MeterParts): Required<Feature>["aroundReque
       // Not before now, so that the first request does not wait for it.
       if (!accounts.prices.isSet(model)) await accounts.prices.load().catch(logFailure);
       const charged = save(() => {
-        if (bill) accounts.charge(bill);
+        const usd = bill && accounts.charge(bill);
+        if (usd !== undefined) request.onCharged?.(usd);
         if (side !== undefined) lost.closeSideRequest(side);
         if (isRound && !reply) lost.rest(run.id);
       })
         .catch(logFailure)
         .finally(admitted.release);
       // Left to run on, it shares the transaction that stores the reply.
-      if (!isRound || !reply) await charged;
+      if (!isAwaited || !reply) await charged;
     }
   };
 }

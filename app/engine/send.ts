@@ -11,7 +11,7 @@ export interface ModelRequest {
   /** Whose it is, and so who pays. */
   run: RunRow;
   /** A `round` is the agent's own turn to speak; the rest are made on its behalf. */
-  purpose: "round" | "summary";
+  purpose: "round" | "summary" | "program";
   model: string;
   prompt: Prompt;
   /** By estimate. */
@@ -21,6 +21,8 @@ export interface ModelRequest {
   maxOutput?: number;
   signal: AbortSignal;
   onPiece?(piece: DraftBlock): void;
+  /** Joins the transaction that charges it, however it ended. `usd` is null if the price is unknown. */
+  onCharged?(usd: number | null): void;
 }
 
 export interface ModelReply extends Reply {

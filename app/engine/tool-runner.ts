@@ -5,6 +5,7 @@ import type { CallRow } from "../store/calls.ts";
 import type { StoredReply } from "../store/entries.ts";
 import { getAgent } from "./agents.ts";
 import { toolsOf } from "./core.ts";
+import { RunHalted } from "./failures.ts";
 import { InvocationEnded } from "./handles.ts";
 import { maskQuestion, maskResult, refuseMasks } from "./masking.ts";
 import { INTERRUPTED, NOT_RUN, storeResult } from "./results.ts";
@@ -98,6 +99,7 @@ async function settle(step: Step, job: Job): Promise<void> {
     if (step.closing.aborted && result.status === "stopped") return;
     const refined = await refine(step, result, call);
     await step.save(() => storeResult(step.core, job.row, refined));
+    if (result.ending) throw new RunHalted(result.ending);
   } finally {
     settled.abort(SETTLED);
     step.live.endCall(call.id);

@@ -6,6 +6,7 @@ import type { Secrets } from "../secrets.ts";
 import type { AgentRow } from "../store/agents.ts";
 import type { RunRow } from "../store/runs.ts";
 import type { Invocation } from "./handles.ts";
+import type { Ending } from "./runs.ts";
 
 export interface Tool<Input = unknown, Intent = unknown> {
   name: string;
@@ -74,6 +75,8 @@ export interface ToolResult extends Pick<ResultBody, "text" | "images" | "detail
   outlasts?: Promise<void>;
   /** As `commit`, for an effect that decides the text. A `ParlorError` undoes it, and becomes an error result. */
   decide?(): string;
+  /** Once the result is stored, its run ends in this way. */
+  ending?: Ending;
 }
 
 /** Infers a tool's input from its schema, and then hides it so that unlike tools share a list. */
