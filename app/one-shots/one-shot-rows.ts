@@ -14,8 +14,9 @@ export interface OneShotRow {
   /**
    * Where its answer goes. `attached`: to the waiting command. `detached`: into a lick. `cancelled`: nowhere.
    * `handed`: the command has it, but a crash before the call's result is stored would still lose it.
+   * `kept`: its call takes it from this row, also after a restart.
    */
-  tie: "attached" | "detached" | "cancelled" | "handed" | "settled";
+  tie: "attached" | "kept" | "detached" | "cancelled" | "handed" | "settled";
   /** The lick that carries its answer, and whether that starts no run. */
   lick: string | null;
   quiet: 0 | 1;

@@ -11,7 +11,7 @@ import type { Desk } from "./desk.ts";
 import { advance } from "./ending.ts";
 import { oneShotRows } from "./one-shot-rows.ts";
 import { askForJson } from "./schema.ts";
-import { detach, untie } from "./ties.ts";
+import { cancel, detach, untie } from "./ties.ts";
 
 export type OneShots = ReturnType<typeof openOneShots>;
 
@@ -52,8 +52,10 @@ export function openOneShots({ core, save }: Engine, { context, orders }: Scoops
 
     onRunEnded({ agent }) {
       if (isOneShot(agent)) advanceSoon(agent);
-      for (const { id, tie } of oneShots.unsettledOf(agent))
-        if (tie === "handed") oneShots.update(id, { tie: "settled" });
+      for (const row of oneShots.unsettledOf(agent)) {
+        if (row.tie === "handed") oneShots.update(row.id, { tie: "settled" });
+        if (row.tie === "kept") cancel(desk, row);
+      }
     },
 
     onTimingOut(call) {

@@ -1,4 +1,4 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { validate } from "./validate.ts";
 
-parentPort?.postMessage(validate(workerData.schema, workerData.reply));
+parentPort?.on("message", ({ reply }) => parentPort?.postMessage(validate(workerData.schema, reply)));

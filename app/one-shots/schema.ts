@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { extname, join } from "node:path";
 import { Worker } from "node:worker_threads";
+import type { Clock } from "../clock.ts";
 import { messageOf, ParlorError } from "../contract/errors.ts";
 import { unpacked } from "../unpacked.ts";
 import { deadline } from "../web/deadline.ts";
@@ -12,20 +13,43 @@ const WORKER = unpacked(join(import.meta.dirname, `schema-worker${extname(import
 export const VALIDATE_WITHIN_MS = 20_000;
 const WORKER_HEAP_MB = 256;
 
-/** Throws if the schema takes too much time or memory, which no other answer would mend. */
-export async function judge({ core, closing }: Desk, schema: string, reply?: string): Promise<Verdict> {
-  try {
-    closing.throwIfAborted();
-    const tooSlow = new Error(`it takes more than ${VALIDATE_WITHIN_MS / 1000} s to check`);
-    using limit = deadline(core.clock, VALIDATE_WITHIN_MS, closing, tooSlow);
-    const resourceLimits = { maxOldGenerationSizeMb: WORKER_HEAP_MB };
-    await using worker = new Worker(WORKER, { workerData: { schema, reply }, resourceLimits });
-    const [verdict] = await once(worker, "message", { signal: limit.signal });
-    return verdict;
-  } catch (error) {
-    closing.throwIfAborted();
-    throw unusable(messageOf((error as Error).cause ?? error));
+export type Judge = ReturnType<typeof openJudge>;
+
+/** Judges replies by one schema, in turn, in a worker that starts with the first. Aborting `ended` cuts a check short. */
+export function openJudge(clock: Clock, schema: string, ended: AbortSignal) {
+  let worker: Worker | undefined;
+  let last: Promise<unknown> = Promise.resolve();
+
+  async function check(reply: string | undefined): Promise<Verdict> {
+    try {
+      ended.throwIfAborted();
+      const tooSlow = new Error(`it takes more than ${VALIDATE_WITHIN_MS / 1000} s to check`);
+      using limit = deadline(clock, VALIDATE_WITHIN_MS, ended, tooSlow);
+      const resourceLimits = { maxOldGenerationSizeMb: WORKER_HEAP_MB };
+      worker ??= new Worker(WORKER, { workerData: { schema }, resourceLimits });
+      worker.postMessage({ reply });
+      const [verdict] = await once(worker, "message", { signal: limit.signal });
+      return verdict;
+    } catch (error) {
+      ended.throwIfAborted();
+      throw unusable(messageOf((error as Error).cause ?? error));
+    }
   }
+
+  return {
+    /** Throws if the schema takes too much time or memory, which no other answer would mend. So do all later checks. */
+    judge(reply?: string): Promise<Verdict> {
+      const verdict = last.then(() => check(reply));
+      last = verdict;
+      return verdict;
+    },
+    [Symbol.asyncDispose]: async () => void (await worker?.terminate()),
+  };
+}
+
+export async function judge({ core, closing }: Desk, schema: string, reply?: string): Promise<Verdict> {
+  await using opened = openJudge(core.clock, schema, closing);
+  return await opened.judge(reply);
 }
 
 export async function checkSchema(desk: Desk, schema: string): Promise<void> {

@@ -18,9 +18,9 @@ export function detach(desk: Desk, { id, tie }: OneShotRow): void {
   desk.core.store.afterCommit(() => desk.core.wake(id));
 }
 
-/** Its command went away, and nobody wants the answer. */
+/** Its command or its call went away, and nobody wants the answer. */
 export function cancel(desk: Desk, { id, tie, caller }: OneShotRow): void {
-  if (tie !== "attached") return;
+  if (tie !== "attached" && tie !== "kept") return;
   desk.oneShots.update(id, { tie: "cancelled" });
   const scoop = desk.scoops.get(id);
   if (scoop?.state === "live") dropScoop(desk, { agent: caller }, scoop);

@@ -10,10 +10,14 @@ const MAX_PROBLEM_CHARS = 2_000;
 
 export type Verdict = { json: string } | { problem: string };
 
+/** A worker judges every reply by one schema, and compiling it takes far longer than a check. */
+let compiled: { schemaText: string; fits: ReturnType<typeof compile> } | undefined;
+
 /** Without a reply, it judges the schema alone. It takes as long as the schema is hostile, so it runs only in a worker. */
 export function validate(schemaText: string, reply: string | undefined): Verdict {
   try {
-    const fits = compile(JSON.parse(schemaText));
+    if (compiled?.schemaText !== schemaText) compiled = { schemaText, fits: compile(JSON.parse(schemaText)) };
+    const { fits } = compiled;
     if (reply === undefined) return { json: schemaText };
     const json = unfenced(reply);
     if (fits(JSON.parse(json))) return { json };
