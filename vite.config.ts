@@ -45,6 +45,7 @@ export default defineConfig({
             "pty-host": join(ROOT, "app/terminals/pty-host.ts"),
             "schema-worker": join(ROOT, "app/one-shots/schema-worker.ts"),
             "markdown-worker": join(ROOT, "app/web/markdown-worker.ts"),
+            "pdf-worker": join(ROOT, "app/tools/pdf-worker.ts"),
           },
           // One flat folder, so that `import.meta.dirname` means the same in every chunk.
           output: { entryFileNames: "[name].mjs", chunkFileNames: "[name]-[hash].mjs", comments: false },

@@ -172,7 +172,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   opened.defer(engine.close);
   const memory = openMemory(core);
   opened.defer(memory.close);
-  const sweeper = openSweeper(core);
+  const sweeper = openSweeper(core, home);
   opened.defer(sweeper.close);
   features.push(webFetch({ approve: policy.approve, clock, resolveHost: options.resolveHost }), planReview(core));
   features.push(...memory.features, toolGroups(core));

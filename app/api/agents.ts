@@ -1,5 +1,6 @@
+import { releaseDrafted } from "../attachments/drafted.ts";
 import { checkFolder, findAgent, findOpenAgent } from "../cones/cones.ts";
-import { distinct, outline, type Sealed, unsealed } from "../contract/enclosures.ts";
+import { distinct, isAttachment, outline, type Sealed, unsealed } from "../contract/enclosures.ts";
 import { ParlorError } from "../contract/errors.ts";
 import { getAgent, updateAgent } from "../engine/agents.ts";
 import { submit, submittedBefore, withdraw } from "../engine/inbox.ts";
@@ -34,6 +35,7 @@ export function agentHandlers(services: Services): HandlersOf<"agent" | "input" 
       const send = (enclosures?: Sealed[]) =>
         transaction(() => {
           const { id } = findOpenAgent(core, agent.id);
+          releaseDrafted(core, enclosures?.filter(isAttachment) ?? []);
           return receipt(submit(core, id, { body: { kind: "user", text, enclosures }, ...how }));
         });
       if (given.length === 0 && !text.includes("@")) return send();

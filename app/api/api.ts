@@ -1,4 +1,5 @@
 import { agentHandlers } from "./agents.ts";
+import { attachmentHandlers } from "./attachments.ts";
 import { budgetHandlers } from "./budgets.ts";
 import { chatHandlers } from "./chat.ts";
 import { coneHandlers } from "./cones.ts";
@@ -43,6 +44,7 @@ export function createHandlers(services: Services): Handlers {
     ...slashHandlers(services),
     ...previewHandlers(services),
     ...mcpHandlers(services),
+    ...attachmentHandlers(services),
     ...sprinkleHandlers(services),
     ...screenHandlers(services, () => handlers),
   };

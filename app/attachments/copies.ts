@@ -1,7 +1,9 @@
-import { constants, existsSync } from "node:fs";
-import { chmod, copyFile, mkdir, rename, rm } from "node:fs/promises";
-import { extname, join } from "node:path";
+import { constants, existsSync, globSync, linkSync, mkdirSync } from "node:fs";
+import { chmod, copyFile, glob, mkdir, rename, rm } from "node:fs/promises";
+import { basename, dirname, extname, join } from "node:path";
 import type { StoredFile } from "../contract/enclosures.ts";
+import type { Core } from "../engine/core.ts";
+import { append } from "../engine/transcript.ts";
 import type { Home } from "../home.ts";
 import type { Blobs } from "../store/blobs.ts";
 import { asStorageError } from "../store/storage-error.ts";
@@ -9,11 +11,13 @@ import { asStorageError } from "../store/storage-error.ts";
 /** At four bytes a character, still within the 255 that file systems allow. */
 const NAME_CHARS = { stem: 48, extension: 12 };
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
+/** Of its blob's hash, which names the folder that a copy is in. */
+const HASH_CHARS = 12;
 
 let copies = 0;
 
 /** Among an agent's outputs, which it can always read and never write, and which go when it does. */
-export function attachedFolder(home: Home, agent: string): string {
+function attachedFolder(home: Home, agent: string): string {
   return join(home.outputs, agent, "attached");
 }
 
@@ -28,7 +32,7 @@ export function safeName(name: string): string {
 
 /** Gives an agent its own copy, and returns the path. Not a link: an agent with full access could alter the blob. */
 export async function copyFor(home: Home, blobs: Blobs, agent: string, { name, blob }: StoredFile): Promise<string> {
-  const folder = join(attachedFolder(home, agent), blob.slice(0, 12));
+  const folder = join(attachedFolder(home, agent), blob.slice(0, HASH_CHARS));
   const path = join(folder, safeName(name));
   if (existsSync(path)) return path;
   const partial = join(folder, `.partial-${copies++}`);
@@ -41,5 +45,28 @@ export async function copyFor(home: Home, blobs: Blobs, agent: string, { name, b
   } catch (error) {
     await rm(partial, { force: true });
     throw asStorageError(error);
+  }
+}
+
+/** A branch's conversation names the original's copies, which it may not read. It gets the same ones, and is told. */
+export function shareCopies(core: Core, home: Home, original: string, branch: string): void {
+  const [from, to] = [attachedFolder(home, original), attachedFolder(home, branch)];
+  const paths = globSync("*/*", { cwd: from });
+  if (paths.length === 0) return;
+  append(core, branch, { kind: "note", text: `Attachments that were in ${from} are now in ${to}, by the same names.` });
+  core.store.afterCommit(() => {
+    for (const path of paths) {
+      mkdirSync(dirname(join(to, path)), { recursive: true, mode: 0o700 });
+      linkSync(join(from, path), join(to, path));
+    }
+  });
+}
+
+/** Removes the copies of files that no conversation holds any more. An agent may outlive its earlier conversations. */
+export async function collectCopies({ store }: Core, home: Home): Promise<void> {
+  const holder = store.sql("SELECT 1 FROM blob_uses WHERE blob BETWEEN @start AND @start || 'g'");
+  for await (const folder of glob("*/attached/*", { cwd: home.outputs })) {
+    if (!holder.get({ start: basename(folder) }))
+      await rm(join(home.outputs, folder), { recursive: true, force: true });
   }
 }

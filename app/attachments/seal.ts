@@ -1,18 +1,19 @@
-import { createReadStream, existsSync } from "node:fs";
-import { buffer } from "node:stream/consumers";
+import { existsSync } from "node:fs";
 import { pastLimits } from "../contract/attachment-limits.ts";
 import type { Attachment, Sealed } from "../contract/enclosures.ts";
 import { ParlorError } from "../contract/errors.ts";
 import type { Core } from "../engine/core.ts";
 import { asContent, openingTag } from "../engine/enclosures.ts";
 import { BYTES_PER_TOKEN, fairShare, PDF_PAGE_TOKENS } from "../engine/size.ts";
-import { roomForResults, windowOf } from "../engine/window.ts";
+import { windowOf } from "../engine/window.ts";
 import type { Home } from "../home.ts";
 import type { AgentRow } from "../store/agents.ts";
-import { decode, withLineFeeds } from "../tools/encoding.ts";
 import { counted, countLines, formatBytes, headOf } from "../tools/text-size.ts";
 import { copyFor } from "./copies.ts";
+import { storedText } from "./stored-text.ts";
 
+/** Of the window. Compaction keeps the newest round whole up to half, so the model gets to read what was attached. */
+const WINDOW_SHARE = 0.4;
 /** What one message's attachments may take of even the largest window. The agent reads the rest from the files. */
 const MAX_TOKENS = 100_000;
 /** A document is sent again with each later request, and a request holds 32 MB. */
@@ -24,18 +25,18 @@ const OVERREAD_BYTES = 32 * 1024;
 export function attachmentSealer(core: Core, home: Home, agent: AgentRow, attachments: Attachment[]) {
   const problem = pastLimits(attachments);
   if (problem) throw new ParlorError("refused", problem);
-  const room = Math.min(MAX_TOKENS, (agent.model && roomForResults(windowOf(core, agent.model))) || Infinity);
+  const { usable = Infinity, limit = Infinity } = agent.model ? windowOf(core, agent.model) : {};
+  const room = Math.floor(Math.min(MAX_TOKENS, WINDOW_SHARE * Math.min(usable, limit)));
   const shareTokens = Math.min(room, fairShare(attachments.map(tokensWanted), room));
 
   /** As much of a stored text as its share holds, ending with a line where it can. */
   async function excerpt(blob: string): Promise<{ text: string; isWhole: boolean }> {
     const bytes = Math.ceil(shareTokens * BYTES_PER_TOKEN);
     // UTF-16 with CRLF takes up to four bytes for one.
-    const end = 4 * bytes + OVERREAD_BYTES;
-    const head = await buffer(createReadStream(core.blobs.pathOf(blob), { end }));
-    const all = core.secrets.mask(withLineFeeds(decode(head)));
+    const read = await storedText(core.blobs, blob, 4 * bytes + OVERREAD_BYTES);
+    const all = core.secrets.mask(read.text);
     const text = headOf(all, { bytes, lines: Infinity });
-    return { text, isWhole: text === all && head.length <= end };
+    return { text, isWhole: text === all && read.isWhole };
   }
 
   return async (attachment: Attachment): Promise<Sealed> => {

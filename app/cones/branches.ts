@@ -1,3 +1,4 @@
+import { shareCopies } from "../attachments/copies.ts";
 import type { Agent } from "../contract/agents.ts";
 import { MAX_NAME_CHARS } from "../contract/limits.ts";
 import { updateAgent } from "../engine/agents.ts";
@@ -11,11 +12,12 @@ import { createCone } from "./cones.ts";
 export function branchCone(
   core: Core,
   home: Home,
-  { folder, model, thinking, mode, modeAfterPlan }: AgentRow,
+  { id: original, folder, model, thinking, mode, modeAfterPlan }: AgentRow,
   { name, position }: { name: string; position: Position },
 ): Agent {
   const { id } = createCone(core, home, name, { folder, model, thinking });
   branchOff(core, id, position);
+  if (position.head !== null) shareCopies(core, home, original, id);
   return updateAgent(core, id, { mode, modeAfterPlan });
 }
 

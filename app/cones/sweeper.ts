@@ -1,4 +1,7 @@
+import { collectCopies } from "../attachments/copies.ts";
+import { expireDrafted } from "../attachments/drafted.ts";
 import type { Core } from "../engine/core.ts";
+import type { Home } from "../home.ts";
 import { isBlobNamed } from "../store/blobs.ts";
 
 /** One transaction deletes this many: about a frame's worth of work. */
@@ -7,7 +10,8 @@ const SLICE_ENTRIES = 250;
 export type Sweeper = ReturnType<typeof openSweeper>;
 
 /** Deletes the entries of deleted agents a slice at a time, then the blobs that nothing names. It begins at start-up. */
-export function openSweeper({ store, blobs, log }: Core) {
+export function openSweeper(core: Core, home: Home) {
+  const { store, blobs, log } = core;
   const { sql, commit } = store;
   const closing = new AbortController();
   const nextAgent = () => sql<{ id: string }>("SELECT id FROM deleted_agents LIMIT 1").get()?.id;
@@ -22,6 +26,8 @@ export function openSweeper({ store, blobs, log }: Core) {
   async function sweepAll(): Promise<void> {
     try {
       while (!closing.signal.aborted && nextAgent() !== undefined) await commit(sweepSlice);
+      await expireDrafted(core);
+      await collectCopies(core, home);
       await blobs.collect(isBlobNamed(store), closing.signal);
     } catch (error) {
       log("A deleted conversation could not be cleared away, and is left for the next start.", error);

@@ -8,6 +8,8 @@ const MAX_ATTACHED_BYTES = 512 * MB;
 const MAX_ATTACHMENTS = 20;
 /** One call's share of an upload: a millisecond or two for the host and the window. */
 export const UPLOAD_PIECE_BYTES = 384 * 1024;
+/** How much of a text the window is given, to show or to put back in the composer. */
+export const MAX_SHOWN_TEXT_BYTES = 1_000_000;
 
 const inMb = (bytes: number) => `${Math.ceil(bytes / MB)} MB`;
 

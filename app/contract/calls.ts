@@ -5,7 +5,7 @@ import { type Call, call, path, rowId, to, word } from "./call.ts";
 import { MODES, THINKING_LEVELS, WIRE_APIS } from "./choices.ts";
 import type { Compacted, ContextBreakdown } from "./context.ts";
 import { delegateCalls } from "./delegate-calls.ts";
-import { blob, enclosures } from "./enclosure-calls.ts";
+import { attachmentCalls, blob, enclosures } from "./enclosure-calls.ts";
 import type { Message } from "./enclosures.ts";
 import type { EndBody, Failure } from "./entries.ts";
 import type { Chat, EntryPage, HostState } from "./events.ts";
@@ -130,6 +130,7 @@ export const calls = {
   ...slashCalls,
   ...previewCalls,
   ...mcpCalls,
+  ...attachmentCalls,
   ...sprinkleCalls,
   ...screenCalls,
   "blobs.read": call({ blob }).returns<{ base64: string }>(),

@@ -1,6 +1,7 @@
 import * as z from "zod";
-import { word } from "./call.ts";
-import type { Enclosure } from "./enclosures.ts";
+import { UPLOAD_PIECE_BYTES } from "./attachment-limits.ts";
+import { call, to, word } from "./call.ts";
+import type { Attachment, Enclosure } from "./enclosures.ts";
 import { MAX_SNAPSHOT_CHARS, MAX_TOKEN_CHARS } from "./references.ts";
 
 /** Of all kinds together. Each kind states its own, lower limit. */
@@ -25,3 +26,18 @@ const enclosure = z.discriminatedUnion("kind", [
 ]) satisfies z.ZodType<Enclosure>;
 
 export const enclosures = z.array(enclosure).max(MAX_ENCLOSURES).optional();
+
+/** `upload` is the caller's own name for one file on its way, and `index` counts the pieces that came before. */
+const place = { upload: word, name: file.name, index: count };
+
+/** `upload` makes the first three of these. */
+export const attachmentCalls = {
+  "attachments.write": call({ ...place, base64: z.string().max((UPLOAD_PIECE_BYTES / 3) * 4) }).returns(),
+  /** Returns what goes into a message's `enclosures`. */
+  "attachments.finish": call(place).returns<Attachment>(),
+  "attachments.cancel": call({ upload: word }).returns(),
+  /** The start of a stored text, decoded. */
+  "attachments.text": call({ blob }).returns<{ text: string; isWhole: boolean }>(),
+  /** What to tell someone who is about to send this agent an image; null if there is no need. */
+  "attachments.warning": call({ to }).returns<string | null>(),
+};

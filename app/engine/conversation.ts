@@ -5,9 +5,9 @@ import type { AgentRow } from "../store/agents.ts";
 import type { ContextBody, Link, StoredEntry, StoredReply } from "../store/entries.ts";
 import { activeBranch } from "./active-branch.ts";
 import type { Core } from "./core.ts";
-import { imagesOf, wordsOf } from "./enclosures.ts";
-import { asResults, loadImage } from "./round-results.ts";
+import { asResults } from "./round-results.ts";
 import { saysSomething } from "./transcript.ts";
+import { asUserMessage } from "./user-message.ts";
 
 /** Rebuilding a long conversation lets the host breathe after this many entries. */
 const ENTRIES_PER_SLICE = 500;
@@ -49,14 +49,8 @@ export async function openConversation(core: Core, agent: AgentRow, target: Targ
   }
 
   async function addMessage(entry: StoredEntry<UserBody>) {
-    const [text, images] = [wordsOf(entry), imagesOf(entry)];
-    const sent = entry.id > imagesFrom ? images : [];
-    const loaded = (await Promise.all(sent.map((image) => loadImage(core, image)))).flat();
-    say({
-      role: "user",
-      text: loaded.length < images.length ? `${text}\n[An image is left out.]` : text,
-      images: loaded,
-    });
+    const images = entry.id > imagesFrom;
+    say(await asUserMessage(core, entry, { images, pdfs: images && target.readsPdf }));
   }
 
   function addReply(reply: StoredEntry<StoredReply>) {

@@ -117,7 +117,7 @@ async function resendWithout({ core, agent, save }: Step, rejected: "reasoning" 
     append(core, agent.id, { ...context, dropsImages: true });
     append(core, agent.id, {
       kind: "notice",
-      text: "The provider refused an image, so the images so far are left out.",
+      text: "The provider refused an image or a PDF, so the images so far are left out, and PDFs go as their text.",
     });
   });
 }

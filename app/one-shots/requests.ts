@@ -40,11 +40,11 @@ export async function takeCommission(
 }
 
 /** The scoop is only shown it: its caller chose what files it may read. */
-async function encloseImage({ core }: Desk, { name, base64 }: Commission["images"][number]): Promise<Sealed> {
+async function encloseImage({ core, closing }: Desk, { name, base64 }: Commission["images"][number]): Promise<Sealed> {
   const original = Buffer.from(base64, "base64");
   if (!isImage(original)) throw new ParlorError("invalid", `${name} is not a PNG, JPEG, GIF or WebP image.`);
   const file = { name, blob: await core.blobs.put(original), bytes: original.length };
-  return { ...(await takeIn(core.blobs, file)), reading: "" };
+  return { ...(await takeIn(core.blobs, file, closing)), reading: "" };
 }
 
 /** Inside a sandbox, /tmp is another folder than the host's. */

@@ -1,4 +1,4 @@
-import type { ThinkingLevel } from "../contract/choices.ts";
+import type { ThinkingLevel, WireApi } from "../contract/choices.ts";
 
 /** Weakest first. */
 export const EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh"] as const;
@@ -12,6 +12,7 @@ export interface ModelFacts {
   contextWindow?: number;
   maxOutput?: number;
   vision?: boolean;
+  pdf?: boolean;
   /** The reasoning efforts it accepts, weakest first. */
   efforts?: readonly Effort[];
   /** The `thinking.type` values it accepts in the Anthropic format. */
@@ -88,6 +89,12 @@ export function catalogFacts(id: string): ModelFacts {
     return { contextWindow: 1_050_000, maxOutput: 128_000, vision: true, efforts: gptEfforts(id, version) };
   if (version) return { efforts: gptEfforts(id, version) };
   return OTHER_MODELS.find(([pattern]) => pattern.test(id))?.[1] ?? {};
+}
+
+/** Where no listing says, only the makers' own formats are trusted with one: most Chat servers refuse a file. */
+export function takesPdf(api: WireApi, id: string, { pdf, vision }: ModelFacts): boolean {
+  if (vision === false) return false;
+  return pdf ?? (api === "anthropic" ? id.includes("claude-") : api === "openai-responses" && gptVersion(id) >= 5);
 }
 
 /** The weakest accepted effort that is at least what was asked for, or else the strongest. */

@@ -20,7 +20,7 @@ const NAMED_WINDOW =
   /(?:> |maximum (?:context|prompt) length (?:is|of) |context (?:size|length|window) (?:of |\()|tokens allowed \(|n_ctx\W+)(\d{4,})|(\d{4,}) maximum context length/i;
 const REASONING =
   /signature.*thinking|thought.?signature|bound to a different|redacted_thinking|encrypted.content|reasoning_content|'reasoning' item|of type 'reasoning'|item with id 'rs_/i;
-const IMAGE = /image|vision\b|multi-?modal|media_processing/i;
+const IMAGE = /image|\bpdf\b|\.document\b|input_file|file_data|vision\b|multi-?modal|media_processing/i;
 const FILTER = /content.filter|content.policy|invalid_prompt|guardrail_intervened|\bflagged\b|^sensitive\b/i;
 const MODEL =
   /model_not_found|not_found_error|no endpoints found|data retention|does not support tools|(invalid|unknown|not a valid|access to) model|model.*(not exist|not found|decommissioned|deprecated|retired)/i;

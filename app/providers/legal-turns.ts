@@ -1,6 +1,6 @@
 import type { WireApi } from "../contract/choices.ts";
 import type { RequestWriter, WireModel } from "./format.ts";
-import type { Image, Message, StoredBlock } from "./types.ts";
+import type { Image, Message, Pdf, StoredBlock } from "./types.ts";
 
 /** A message that any provider accepts: nothing is blank, and every call has a legal name and a unique id. */
 export type Turn =
@@ -12,6 +12,8 @@ export type Turn =
 export interface Content {
   text: string;
   images: Image[];
+  /** Only in a user's message. */
+  pdfs?: Pdf[];
 }
 
 /** `wire` is left only on what this server wrote, and thinking only where it may be replayed. */
@@ -44,6 +46,11 @@ export function resultText({ text, isError }: { text: string; isError: boolean }
 
 export function dataUrl({ mediaType, base64 }: Image): string {
   return `data:${mediaType};base64,${base64}`;
+}
+
+/** A file as both OpenAI formats take it. They go by its name's ending. */
+export function pdfFile({ name, base64 }: Pdf) {
+  return { filename: name.replace(/(\.pdf)?$/i, ".pdf"), file_data: `data:application/pdf;base64,${base64}` };
 }
 
 /** Returns the function that takes one conversation's messages, in order. */
@@ -88,7 +95,7 @@ export function legalTurns({ endpoint, facts }: WireModel, writer: RequestWriter
   }
 
   return (message) => {
-    if (message.role === "user") return { role: "user", ...content(message, "(empty message)") };
+    if (message.role === "user") return { role: "user", ...content(message, "(empty message)"), pdfs: message.pdfs };
     if (message.role === "assistant") return { role: "assistant", blocks: reply(message) };
     const results = openIds.map((callId, index) => {
       const result = message.results[index];

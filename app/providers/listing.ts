@@ -42,6 +42,7 @@ const modelSchema = z.object({
     z.object({
       vision: maybe(z.boolean()),
       image_input: support,
+      pdf_input: support,
       effort: maybe(z.record(z.string(), support)),
       thinking: maybe(z.object({ types: z.record(z.string(), support) })),
     }),
@@ -55,7 +56,7 @@ const pageSchema = z.union([
 ]);
 
 function factsOf(model: z.output<typeof modelSchema>): ModelFacts {
-  const { vision, image_input, effort, thinking } = model.capabilities ?? {};
+  const { vision, image_input, pdf_input, effort, thinking } = model.capabilities ?? {};
   return {
     name: model.display_name ?? model.name,
     contextWindow:
@@ -68,6 +69,7 @@ function factsOf(model: z.output<typeof modelSchema>): ModelFacts {
       model.meta?.n_ctx,
     maxOutput: model.max_tokens ?? model.max_completion_tokens ?? model.top_provider?.max_completion_tokens,
     vision: image_input?.supported ?? vision ?? model.architecture?.input_modalities.includes("image"),
+    pdf: pdf_input?.supported ?? model.architecture?.input_modalities.includes("file"),
     efforts: effort && EFFORTS.filter((name) => effort[name]?.supported),
     thinkingTypes: thinking && THINKING_TYPES.filter((name) => thinking.types[name]?.supported),
   };

@@ -5,6 +5,7 @@ import type { ModelList, Provider } from "../contract/providers.ts";
 import type { Environment, Home } from "../home.ts";
 import { modelId, type SettingsFile } from "../settings/schema.ts";
 import { normaliseAddress } from "./address.ts";
+import { type ModelFacts, takesPdf } from "./catalog.ts";
 import { BUILT_IN_VARIABLES, type Connection, describeConnection, readConnections } from "./connections.ts";
 import { openNetwork } from "./http/network.ts";
 import { isWellFormedKey, openKeys } from "./keys.ts";
@@ -153,9 +154,11 @@ export async function openProviders({ home, env, settings, cipher }: ProvidersOp
       const { connection: endpoint, id } = found;
       if (!endpoint.isUsable) throw new ProviderError("key", endpoint.whyNoKey ?? "");
       // Only what shapes a request may replace a target, because that makes its prompts start again.
-      const { maxOutput, vision, efforts, thinkingTypes } = models.facts(endpoint, id);
+      const facts = models.facts(endpoint, id);
+      const { maxOutput, vision, efforts, thinkingTypes } = facts;
+      const pdf = takesPdf(endpoint.api, id, facts);
       const outputLimit = settings.current().models[`${endpoint.id}/${id}`]?.maxOutput;
-      const wireModel = { endpoint, id, facts: { maxOutput, vision, efforts, thinkingTypes }, outputLimit };
+      const wireModel = { endpoint, id, facts: { maxOutput, vision, pdf, efforts, thinkingTypes }, outputLimit };
       const fingerprint = JSON.stringify(wireModel);
       const known = targets.get(model);
       if (known?.fingerprint === fingerprint) return known.target;
@@ -165,7 +168,7 @@ export async function openProviders({ home, env, settings, cipher }: ProvidersOp
     },
 
     /** What is known without asking anyone. */
-    limitsOf(model: string): { contextWindow?: number; maxOutput?: number } {
+    limitsOf(model: string): Pick<ModelFacts, "contextWindow" | "maxOutput" | "vision"> {
       const found = locate(model);
       return typeof found === "string" ? {} : models.facts(found.connection, found.id);
     },

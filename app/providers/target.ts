@@ -32,7 +32,7 @@ function createPrompt(model: WireModel, setup: PromptSetup, client: Client): Pro
   return {
     append(message) {
       const turn = toTurn(message);
-      if (turn.role === "user") hasImages ||= turn.images.length > 0;
+      if (turn.role === "user") hasImages ||= turn.images.length > 0 || Boolean(turn.pdfs?.length);
       if (turn.role === "results") hasImages ||= turn.results.some(({ images }) => images.length > 0);
       writer.append(turn);
     },
@@ -61,6 +61,7 @@ export function createTarget(model: WireModel, network: Network): Target {
   let client: Promise<Client> | undefined;
   return {
     model: `${model.endpoint.id}/${model.id}`,
+    readsPdf: model.facts.pdf === true,
     async openPrompt(setup) {
       client ??= openClient(model.endpoint, network);
       return createPrompt(model, setup, await client);

@@ -6,6 +6,8 @@ import type { ImageRef, ReplyBlock } from "../contract/entries.ts";
 export interface Target {
   /** `provider/model`. */
   model: string;
+  /** Whether it may be given `pdfs`. */
+  readsPdf: boolean;
   openPrompt(setup: PromptSetup): Promise<Prompt>;
 }
 
@@ -46,7 +48,7 @@ export interface SendOptions {
  * text or a call, and one with calls is followed at once by `results`, one for each call in order.
  */
 export type Message =
-  | { role: "user"; text: string; images?: Image[] }
+  | { role: "user"; text: string; images?: Image[]; pdfs?: Pdf[] }
   | {
       role: "assistant";
       /** Unique in the conversation; wire ids for foreign or faulty calls are made from it. */
@@ -58,6 +60,11 @@ export type Message =
       replayReasoning: boolean;
     }
   | { role: "results"; results: { text: string; images?: Image[]; isError: boolean }[] };
+
+export interface Pdf {
+  name: string;
+  base64: string;
+}
 
 export interface Image {
   mediaType: ImageRef["mediaType"];

@@ -3,6 +3,7 @@ import { randomBytes } from "node:crypto";
 import { symlinkSync, truncateSync } from "node:fs";
 import sharp from "sharp";
 import { expect, test } from "vitest";
+import { pdfOf } from "../../e2e/support/sample-files.ts";
 import { openWorkbench } from "../../e2e/support/workbench.ts";
 import { MAX_IMAGE_BYTES } from "./image.ts";
 
@@ -87,6 +88,15 @@ test.each([
   execFileSync("mkfifo", [at("pipe")]);
   symlinkSync("loop", at("loop"));
   expect((await use("read", { path })).text).toContain(sentence);
+});
+
+test("a PDF is read as its text, a part at a time, and a damaged one is an error", async () => {
+  const { use, put } = openWorkbench();
+  put("menu", pdfOf("Pistachio", "Mango"));
+  expect((await use("read", { path: "menu" })).text).toBe("[Page 1]\nPistachio\n[Page 2]\nMango\n");
+  expect((await use("read", { path: "menu", offset: 4 })).text).toMatch(/^Mango\n/);
+  put("menu", "%PDF-1.7 and no more");
+  expect((await use("read", { path: "menu" })).text).toContain("The PDF menu cannot be read");
 });
 
 test.each(["png", "jpeg", "gif", "webp"])("a %s is known by its content and stored as a blob", async (format) => {

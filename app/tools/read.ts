@@ -7,6 +7,7 @@ import type { Blobs } from "../store/blobs.ts";
 import { encodingOf, isBinary, withLineFeeds } from "./encoding.ts";
 import { locate, missing, type OpenFile, openFile } from "./file-access.ts";
 import { isImage, MAX_IMAGE_FILE_BYTES, storeImage } from "./image.ts";
+import { isPdf, MAX_PDF_BYTES, pdfText } from "./pdf.ts";
 import { hashOf, type SeenFiles, stampOf } from "./seen-files.ts";
 import {
   counted,
@@ -19,7 +20,23 @@ import {
   withNotes,
 } from "./text-size.ts";
 
+type Source = Pick<OpenFile, "head" | "small"> & {
+  chunks(signal: AbortSignal): Iterable<Buffer> | AsyncIterable<Buffer>;
+};
+
 export function readTool(seen: SeenFiles, blobs: Blobs, home: Home, policy: Policy): Tool {
+  /** A long PDF is read a part at a time, and parsed once. */
+  let lastPdf: { version: string; text: Buffer } | undefined;
+
+  async function readPdf(file: OpenFile, version: string, shown: string, signal: AbortSignal): Promise<Source> {
+    if (lastPdf?.version !== version) {
+      const whole = await file.whole(MAX_PDF_BYTES, "Split or convert it with bash.", signal);
+      lastPdf = { version, text: Buffer.from((await pdfText(whole, shown, signal)).text) };
+    }
+    const { text } = lastPdf;
+    return { head: text, small: true, chunks: () => [text] };
+  }
+
   async function readImage(file: OpenFile, shown: string, signal: AbortSignal): Promise<ToolResult> {
     const original = await file.whole(MAX_IMAGE_FILE_BYTES, "Make a smaller copy with bash and read that.", signal);
     const { image, description } = await storeImage(blobs, original, shown);
@@ -29,7 +46,7 @@ export function readTool(seen: SeenFiles, blobs: Blobs, home: Home, policy: Poli
   return defineTool({
     name: "read",
     description:
-      "Read a text file, or look at an image (PNG, JPEG, GIF, WebP). " +
+      "Read a text file or PDF, or look at an image (PNG, JPEG, GIF, WebP). " +
       "Returns up to 2000 lines or 50 KB, and says how to continue.",
     input: z.object({
       path: z.string().min(1),
@@ -50,12 +67,15 @@ export function readTool(seen: SeenFiles, blobs: Blobs, home: Home, policy: Poli
       const version = file.small ? hashOf(file.head) : stampOf(file.stats);
       const commit = () => seen.remember(call.agent.id, place.path, version);
       if (isImage(file.head)) return { ...(await readImage(file, place.shown, call.signal)), commit };
-      if (isBinary(file.head) || file.head.toString("latin1", 0, 5) === "%PDF-") {
+      const pdf = isPdf(file.head)
+        ? await readPdf(file, `${place.path} ${version}`, place.shown, call.signal)
+        : undefined;
+      if (!pdf && isBinary(file.head)) {
         const size = formatBytes(Number(file.stats.size));
         return { text: `${place.shown} is a binary file (${size}). Inspect or convert it with bash.`, commit };
       }
       const first = offset || 1;
-      const { text, skipped, ended } = await textFrom(file, first, call.signal);
+      const { text, skipped, ended } = await textFrom(pdf ?? file, first, call.signal);
       if (text !== "") return { text: page(text, first, limit, ended), commit };
       if (skipped === 0) return { text: "[The file is empty.]", commit };
       throw new ParlorError("invalid", `${place.shown} has only ${counted(skipped, "line")}. Use a smaller offset.`);
@@ -64,7 +84,7 @@ export function readTool(seen: SeenFiles, blobs: Blobs, home: Home, policy: Poli
 }
 
 /** Streams past the lines before `first`, then takes more than a page can hold or all that is left. */
-async function textFrom(file: OpenFile, first: number, signal: AbortSignal) {
+async function textFrom(file: Source, first: number, signal: AbortSignal) {
   const decoder = new TextDecoder(encodingOf(file.head).name);
   let text = "";
   let skipped = 0;

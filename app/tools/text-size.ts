@@ -51,11 +51,7 @@ export function withNotes(text: string, notes: readonly string[]): string {
   return text + gap + notes.map((note) => `[${note}]`).join("\n");
 }
 
-export function formatBytes(bytes: number): string {
-  if (bytes < 1024) return counted(bytes, "byte");
-  const power = bytes < 1024 ** 2 ? 1 : bytes < 1024 ** 3 ? 2 : 3;
-  return `${Number((bytes / 1024 ** power).toFixed(1))} ${" KMG"[power]}B`;
-}
+export { formatBytes } from "../contract/format-bytes.ts";
 
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;

@@ -32,7 +32,7 @@ export interface ErrorStep {
 
 /** The same shape for every wire format. */
 export type SeenMessage =
-  | { role: "user"; text: string; images: number }
+  | { role: "user"; text: string; images: number; pdfs?: string[] }
   | { role: "assistant"; text: string; thinking: boolean; calls: { name: string; input: unknown }[] }
   | { role: "result"; text: string; isError: boolean; images: number };
 

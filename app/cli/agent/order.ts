@@ -2,9 +2,10 @@ import { createReadStream } from "node:fs";
 import type { Command } from "commander";
 import type { CallInput } from "../../contract/calls.ts";
 import { MAX_IMAGES, MAX_IMAGES_BYTES } from "../../contract/delegate.ts";
-import { messageOf, ParlorError } from "../../contract/errors.ts";
+import { ParlorError } from "../../contract/errors.ts";
 import { locateHome, resolveTyped } from "../../home.ts";
 import { readMessage } from "../stdin-text.ts";
+import { unreadable } from "../unreadable.ts";
 import { EFFORTS, type OrderOptions, parseList } from "./options.ts";
 
 // Files are opened here, with the caller's own rights, and never by the host.
@@ -85,12 +86,4 @@ async function readImages(files: string[]): Promise<{ name: string; base64: stri
     images.push({ name, base64: bytes.toString("base64") });
   }
   return images;
-}
-
-function unreadable(file: string): (error: unknown) => never {
-  return (error) => {
-    throw error instanceof ParlorError
-      ? error
-      : new ParlorError("invalid", `${file} cannot be read (${messageOf(error)}).`);
-  };
 }

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { attach } from "../attach.ts";
 import { connectToHost, ifHostDies } from "../connect.ts";
 import { type Target, toOption } from "../options.ts";
 import { say } from "../output.ts";
@@ -6,6 +7,7 @@ import { readMessage } from "../stdin-text.ts";
 import { printAnswer } from "../wait.ts";
 
 interface SendOptions extends Target {
+  attach?: string[];
   followUp?: true;
   requestId?: string;
   wait: boolean;
@@ -15,19 +17,24 @@ export function addSend(program: Command): void {
   program
     .command("send")
     .description("send a message, wait for the run that takes it, and print its answer")
-    .argument("<text...>", "the message, or - to read it from stdin")
+    .argument("[text...]", "the message, or - to read it from stdin")
     .addOption(toOption())
+    .option("--attach <file>", "send a file with it; may be repeated", (file, files: string[] = []) => [...files, file])
     .option("--follow-up", "wait for the current run to end, instead of steering it")
     .option("--request-id <id>", "the same id again joins the first message instead of sending another")
     .option("--no-wait", "return once the message is committed")
     .action(send);
 }
 
-async function send(words: string[], { to, followUp, wait, requestId = newRequestId() }: SendOptions): Promise<void> {
+async function send(words: string[], options: SendOptions, command: Command): Promise<void> {
+  const { to, attach: files = [], followUp, wait, requestId = newRequestId() } = options;
+  if (words.length + files.length === 0) command.error("error: give it a message, or a file with --attach");
   const host = await connectToHost();
   const typed = words.join(" ");
   const text = typed === "-" ? await readMessage(process.stdin) : typed;
-  const submit = () => host.call("agent.send", { to, text, requestId, delivery: followUp ? "follow-up" : "steer" });
+  const enclosures = await attach(host.call, to, files);
+  const delivery = followUp ? "follow-up" : "steer";
+  const submit = () => host.call("agent.send", { to, text, enclosures, requestId, delivery });
   const sent = wait
     ? printAnswer(host, submit)
     : submit().then(({ agent }) => say(`Sent to ${agent} as request ${requestId}.`));

@@ -4,7 +4,7 @@ import { type ModelFacts, nearestEffort } from "../catalog.ts";
 import type { RequestWriter, WireModel } from "../format.ts";
 import type { Content, Turn, TurnBlock } from "../legal-turns.ts";
 import { RequestBytes } from "../request-bytes.ts";
-import type { PromptSetup } from "../types.ts";
+import type { Pdf, PromptSetup } from "../types.ts";
 import type { AnthropicWire } from "./reply.ts";
 
 /** `max_tokens` is required. For an unknown model: room for a long file, yet within what most servers allow. */
@@ -37,6 +37,10 @@ function contentBlocks({ text, images }: Content): (Anthropic.TextBlockParam | A
   return text ? [{ type: "text", text }, ...pictures] : pictures;
 }
 
+function documentBlock({ name, base64 }: Pdf): Anthropic.DocumentBlockParam {
+  return { type: "document", title: name, source: { type: "base64", media_type: "application/pdf", data: base64 } };
+}
+
 function replyBlocks(block: TurnBlock<AnthropicWire>): Anthropic.ContentBlockParam[] {
   if (block.type === "text") return [{ type: "text", text: block.text }];
   if (block.type === "call") return [{ type: "tool_use", id: block.id, name: block.name, input: block.input }];
@@ -46,7 +50,8 @@ function replyBlocks(block: TurnBlock<AnthropicWire>): Anthropic.ContentBlockPar
 }
 
 function wireMessage(turn: Turn): Anthropic.MessageParam {
-  if (turn.role === "user") return { role: "user", content: contentBlocks(turn) };
+  if (turn.role === "user")
+    return { role: "user", content: [...(turn.pdfs ?? []).map(documentBlock), ...contentBlocks(turn)] };
   if (turn.role === "assistant")
     return { role: "assistant", content: (turn.blocks as TurnBlock<AnthropicWire>[]).flatMap(replyBlocks) };
   const results = turn.results.map(({ callId, isError, text, images }): Anthropic.ToolResultBlockParam => {

@@ -1,6 +1,6 @@
 import type { ChatCompletionContentPart } from "openai/resources/chat/completions";
 import type { RequestWriter, WireModel } from "../format.ts";
-import { type Content, dataUrl, resultText, type Turn, type TurnBlock } from "../legal-turns.ts";
+import { type Content, dataUrl, pdfFile, resultText, type Turn, type TurnBlock } from "../legal-turns.ts";
 import { RequestBytes } from "../request-bytes.ts";
 import type { PromptSetup } from "../types.ts";
 import { ceilingField, type Dialect, dialectOf, fixedFields, thinkingFields } from "./dialect.ts";
@@ -9,11 +9,12 @@ import type { ChatWire } from "./reply.ts";
 /** Gemini's own word for a call that it did not sign. */
 const UNSIGNED = { google: { thought_signature: "skip_thought_signature_validator" } };
 
-function contentParts({ text, images }: Content): ChatCompletionContentPart[] {
+function contentParts({ text, images, pdfs = [] }: Content): ChatCompletionContentPart[] {
   const pictures = images.map((image): ChatCompletionContentPart => {
     return { type: "image_url", image_url: { url: dataUrl(image) } };
   });
-  return text ? [{ type: "text", text }, ...pictures] : pictures;
+  const files = pdfs.map((pdf): ChatCompletionContentPart => ({ type: "file", file: pdfFile(pdf) }));
+  return text ? [...files, { type: "text", text }, ...pictures] : pictures;
 }
 
 function replyMessage(blocks: TurnBlock<ChatWire>[], dialect: Dialect) {
@@ -39,7 +40,8 @@ function replyMessage(blocks: TurnBlock<ChatWire>[], dialect: Dialect) {
 }
 
 function wireMessages(turn: Turn, dialect: Dialect): { role: string; [field: string]: unknown }[] {
-  if (turn.role === "user") return [{ role: "user", content: turn.images.length ? contentParts(turn) : turn.text }];
+  if (turn.role === "user")
+    return [{ role: "user", content: turn.images.length || turn.pdfs?.length ? contentParts(turn) : turn.text }];
   if (turn.role === "assistant") return [replyMessage(turn.blocks as TurnBlock<ChatWire>[], dialect)];
   const results = turn.results.map((result) => {
     return { role: "tool", tool_call_id: result.callId, content: resultText(result) || "(an image follows)" };

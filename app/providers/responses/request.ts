@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import type { ResponseInputContent, ResponseInputItem } from "openai/resources/responses/responses";
 import { nearestEffort } from "../catalog.ts";
 import type { RequestWriter, WireModel } from "../format.ts";
-import { type Content, dataUrl, resultText, type Turn, type TurnBlock } from "../legal-turns.ts";
+import { type Content, dataUrl, pdfFile, resultText, type Turn, type TurnBlock } from "../legal-turns.ts";
 import { RequestBytes } from "../request-bytes.ts";
 import type { PromptSetup } from "../types.ts";
 import type { ResponsesWire } from "./reply.ts";
@@ -11,12 +11,13 @@ import type { ResponsesWire } from "./reply.ts";
 const MIN_OUTPUT_TOKENS = 16;
 const MAX_CACHE_KEY_CHARS = 64;
 
-function wireContent({ text, images }: Content): string | ResponseInputContent[] {
-  if (images.length === 0) return text;
+function wireContent({ text, images, pdfs = [] }: Content): string | ResponseInputContent[] {
+  if (images.length + pdfs.length === 0) return text;
   const pictures = images.map((image): ResponseInputContent => {
     return { type: "input_image", image_url: dataUrl(image), detail: "auto" };
   });
-  return text ? [{ type: "input_text", text }, ...pictures] : pictures;
+  const files = pdfs.map((pdf): ResponseInputContent => ({ type: "input_file", ...pdfFile(pdf) }));
+  return text ? [...files, { type: "input_text", text }, ...pictures] : pictures;
 }
 
 /** Nothing is stored at the server, so reasoning can go back only if it carries its own content. */

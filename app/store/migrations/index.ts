@@ -13,6 +13,7 @@ import mcp from "./012-mcp.ts";
 import blobUses from "./013-blob-uses.ts";
 import slots from "./014-slots.ts";
 import pastConversations from "./015-past-conversations.ts";
+import drafted from "./016-drafted.ts";
 
 /** The database's format version is the number of these that have run. A released one never changes. */
 export const MIGRATIONS: readonly string[] = [
@@ -31,4 +32,5 @@ export const MIGRATIONS: readonly string[] = [
   blobUses,
   slots,
   pastConversations,
+  drafted,
 ];

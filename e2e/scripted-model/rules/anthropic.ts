@@ -1,7 +1,17 @@
 import * as z from "zod";
 import { bindingOf, digest } from "../signature.ts";
 import type { SeenMessage } from "../types.ts";
-import { demand, filledText, identifier, objectSchema, parse, type Reading, trackCalls } from "./rule.ts";
+import {
+  demand,
+  filledText,
+  identifier,
+  objectSchema,
+  parse,
+  pdfData,
+  type Reading,
+  seenPdfs,
+  trackCalls,
+} from "./rule.ts";
 
 const MAX_CACHE_MARKS = 4;
 
@@ -10,6 +20,12 @@ const text = z.strictObject({ type: z.literal("text"), text: filledText, cache_c
 const image = z.strictObject({
   type: z.literal("image"),
   source: z.strictObject({ type: z.literal("base64"), media_type: z.string(), data: z.string() }),
+  cache_control,
+});
+const pdf = z.strictObject({
+  type: z.literal("document"),
+  title: z.string(),
+  source: z.strictObject({ type: z.literal("base64"), media_type: z.literal("application/pdf"), data: pdfData }),
   cache_control,
 });
 const orText = <Block extends z.ZodType>(block: Block) =>
@@ -34,7 +50,10 @@ const replyBlock = z.discriminatedUnion("type", [
   }),
 ]);
 const message = z.discriminatedUnion("role", [
-  z.strictObject({ role: z.literal("user"), content: orText(z.discriminatedUnion("type", [text, image, result])) }),
+  z.strictObject({
+    role: z.literal("user"),
+    content: orText(z.discriminatedUnion("type", [text, image, pdf, result])),
+  }),
   z.strictObject({ role: z.literal("assistant"), content: orText(replyBlock) }),
 ]);
 const display = z.enum(["summarized", "omitted"]).optional();
@@ -152,7 +171,8 @@ export function readAnthropic(body: unknown): Reading {
     }
     calls.expectAnswered();
     if (role === "user") {
-      if (rest.length) messages.push({ role, text: textOf(rest), images: countImages(rest) });
+      const pdfs = seenPdfs(rest.flatMap((block) => (block.type === "document" ? block.title : [])));
+      if (rest.length) messages.push({ role, text: textOf(rest), images: countImages(rest), ...pdfs });
       continue;
     }
     demand(rest.at(-1)?.type !== "thinking", "The final block in an assistant message cannot be `thinking`.");

@@ -13,6 +13,7 @@ import {
   objectSchema,
   parse,
   parseArguments,
+  pdfFile,
   type Reading,
   seenResult,
   trackCalls,
@@ -22,6 +23,7 @@ const callId = identifier.max(40);
 const part = z.discriminatedUnion("type", [
   z.strictObject({ type: z.literal("text"), text: filledText }),
   z.strictObject({ type: z.literal("image_url"), image_url: z.strictObject({ url: dataUrl }) }),
+  z.strictObject({ type: z.literal("file"), file: z.strictObject(pdfFile) }),
 ]);
 const call = z.strictObject({
   id: callId,
@@ -131,6 +133,10 @@ export function readChat(body: unknown): Reading {
       // A tool message holds only text, so its images follow in a user message, under a line that ends with its id.
       let owner: { images: number } = user;
       for (const part of typeof content === "string" ? [{ type: "text", text: content } as const] : content) {
+        if (part.type === "file") {
+          user.pdfs = [...(user.pdfs ?? []), part.file.filename];
+          continue;
+        }
         if (part.type === "image_url") {
           reading.images.push(part.image_url.url);
           owner.images++;

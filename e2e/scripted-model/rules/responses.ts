@@ -12,7 +12,9 @@ import {
   objectSchema,
   parse,
   parseArguments,
+  pdfFile,
   type Reading,
+  seenPdfs,
   seenResult,
   trackCalls,
 } from "./rule.ts";
@@ -20,6 +22,7 @@ import {
 const part = z.discriminatedUnion("type", [
   z.strictObject({ type: z.literal("input_text"), text: filledText }),
   z.strictObject({ type: z.literal("input_image"), image_url: dataUrl, detail: z.string().optional() }),
+  z.strictObject({ type: z.literal("input_file"), ...pdfFile }),
 ]);
 const orText = <Part extends z.ZodType>(type: string, schema: Part) =>
   z.preprocess((value) => (typeof value === "string" ? [{ type, text: value }] : value), z.array(schema).min(1));
@@ -106,7 +109,8 @@ export function readResponses(body: unknown): Reading {
       messages.push(seenResult(output.text, output.images));
     } else if (item.type === "message" && item.role === "user") {
       calls.expectAnswered();
-      messages.push({ role: "user", ...read(item.content) });
+      const pdfs = seenPdfs(item.content.flatMap((part) => (part.type === "input_file" ? part.filename : [])));
+      messages.push({ role: "user", ...read(item.content), ...pdfs });
     } else if (item.type === "reasoning") {
       const gone = `Item with id '${item.id}' not found. Items are not persisted when \`store\` is set to false.`;
       demand(item.encrypted_content, gone, { status: 404, code: "item_not_found" });

@@ -47,6 +47,16 @@ export const dataUrl = z
     (url): SentImage => ({ mediaType: url.slice(5, url.indexOf(";")), base64: url.slice(url.indexOf(",") + 1) }),
   );
 
+/** `%PDF-`, in base64. */
+export const pdfData = z.string().startsWith("JVBERi");
+export const pdfFile = {
+  filename: z.string().endsWith(".pdf"),
+  file_data: z.string().startsWith("data:application/pdf;base64,JVBERi"),
+};
+
+/** A message shows the names of its PDFs only if it has some. */
+export const seenPdfs = (pdfs: string[]) => (pdfs.length > 0 ? { pdfs } : {});
+
 export function parseArguments(json: string): unknown {
   try {
     return JSON.parse(json);

@@ -1,0 +1,53 @@
+import { once } from "node:events";
+import { extname, join } from "node:path";
+import { Worker } from "node:worker_threads";
+import { messageOf, ParlorError } from "../contract/errors.ts";
+import { unpacked } from "../unpacked.ts";
+import { unlessAborted } from "../web/deadline.ts";
+
+/** The whole file is in memory while it is parsed. */
+export const MAX_PDF_BYTES = 128 * 1024 ** 2;
+/** Enough for a long book. One built to be slow costs a spare core this much and no more. */
+const PARSE_WITHIN_MS = 60_000;
+const WORKER_HEAP_MB = 1024;
+const WORKER = unpacked(join(import.meta.dirname, `pdf-worker${extname(import.meta.filename)}`));
+
+export interface PdfText {
+  pages: number;
+  /** Each page under a line with its number. */
+  text: string;
+}
+
+/** Files take turns, so that sixteen at once need the memory of one. */
+let lastInLine: Promise<unknown> = Promise.resolve();
+
+export function isPdf(head: Buffer): boolean {
+  return head.toString("latin1", 0, 5) === "%PDF-";
+}
+
+/** Parses in a thread of its own, to which `bytes` is handed over. */
+export function pdfText(bytes: Buffer, shown: string, signal: AbortSignal): Promise<PdfText> {
+  const turn = lastInLine.then(() => parse(bytes, shown, signal));
+  lastInLine = turn.catch(() => {});
+  return unlessAborted(signal, turn);
+}
+
+async function parse(bytes: Buffer, shown: string, signal: AbortSignal): Promise<PdfText> {
+  signal.throwIfAborted();
+  const late = AbortSignal.timeout(PARSE_WITHIN_MS);
+  // A small buffer is a slice of Node's shared pool, which cannot be given away.
+  const data = bytes.length === bytes.buffer.byteLength ? bytes : new Uint8Array(bytes);
+  await using worker = new Worker(WORKER, {
+    workerData: data,
+    transferList: [data.buffer as ArrayBuffer],
+    resourceLimits: { maxOldGenerationSizeMb: WORKER_HEAP_MB },
+  });
+  try {
+    const [read] = await once(worker, "message", { signal: AbortSignal.any([signal, late]) });
+    return read;
+  } catch (cause) {
+    signal.throwIfAborted();
+    const reason = late.aborted ? "it takes too long" : messageOf(cause).replace(/\.$/, "");
+    throw new ParlorError("invalid", `The PDF ${shown} cannot be read (${reason}). Try another tool, with bash.`);
+  }
+}
