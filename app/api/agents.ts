@@ -2,6 +2,7 @@ import { releaseDrafted } from "../attachments/drafted.ts";
 import { checkFolder, findAgent, findOpenAgent } from "../cones/cones.ts";
 import { distinct, isAttachment, outline, type Sealed, unsealed } from "../contract/enclosures.ts";
 import { ParlorError } from "../contract/errors.ts";
+import { parseCommand } from "../contract/slash.ts";
 import { getAgent, updateAgent } from "../engine/agents.ts";
 import { submit, submittedBefore, withdraw } from "../engine/inbox.ts";
 import { collectReturned, returnToComposer } from "../engine/returned.ts";
@@ -10,6 +11,7 @@ import { answerWait, describeWait } from "../engine/waits.ts";
 import { changedModes } from "../policy/modes.ts";
 import type { InputRow } from "../store/inputs.ts";
 import { seal } from "./enclosures.ts";
+import { expansionOf } from "./expansion.ts";
 import type { HandlersOf, Services } from "./handlers.ts";
 
 export function agentHandlers(services: Services): HandlersOf<"agent" | "input" | "pending"> {
@@ -30,18 +32,21 @@ export function agentHandlers(services: Services): HandlersOf<"agent" | "input" 
       return transaction(() => updateAgent(core, id, { model, thinking, folder, ...modes }));
     },
 
-    "agent.send"({ to, text, enclosures: given = [], ...how }) {
+    "agent.send"({ to, text, enclosures: given = [], ...how }, { signal }) {
+      const command = parseCommand(text);
       const agent = findOpenAgent(core, to);
-      const send = (enclosures?: Sealed[]) =>
+      const send = (enclosures?: Sealed[], expansion?: string) =>
         transaction(() => {
           const { id } = findOpenAgent(core, agent.id);
           releaseDrafted(core, enclosures?.filter(isAttachment) ?? []);
-          return receipt(submit(core, id, { body: { kind: "user", text, enclosures }, ...how }));
+          return receipt(submit(core, id, { body: { kind: "user", text, expansion, enclosures }, ...how }));
         });
-      if (given.length === 0 && !text.includes("@")) return send();
+      if (given.length === 0 && !text.includes("@") && !command) return send();
       const enclosures = distinct(given);
       const first = submittedBefore(core, how.requestId, { text, enclosures });
-      return first ? receipt(first) : seal(services, agent, { text, enclosures }).then(send);
+      if (first) return receipt(first);
+      const expansion = command && expansionOf(services, agent, command, signal);
+      return Promise.all([seal(services, agent, { text, enclosures }), expansion]).then((parts) => send(...parts));
     },
 
     async "agent.stop"({ to }) {

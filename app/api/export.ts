@@ -104,7 +104,7 @@ function markdownRenderer(agentName: string, alreadySpeaking: boolean): (entry: 
     switch (entry.kind) {
       case "user":
         speaking = false;
-        return `## ${entry.from?.name ?? "You"}${entry.delivery ? ` (${entry.delivery})` : ""} · ${new Date(entry.at).toISOString()}\n\n${wordsOf(entry, ({ reading }) => fenced(reading))}`;
+        return `## ${entry.from?.name ?? "You"}${entry.delivery ? ` (${entry.delivery})` : ""} · ${new Date(entry.at).toISOString()}\n\n${wordsOf({ ...entry, expansion: undefined }, ({ reading }) => fenced(reading))}`;
       case "lick":
         speaking = false;
         return `## Lick (${entry.lick.channel}) · ${new Date(entry.at).toISOString()}\n\n${fenced(entry.text)}`;

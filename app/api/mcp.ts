@@ -1,7 +1,7 @@
 import { ParlorError } from "../contract/errors.ts";
 import { readPasted } from "../mcp/config.ts";
 import { playwrightPreset } from "../mcp/playwright.ts";
-import { expandPrompt } from "../mcp/prompts.ts";
+import { expandPrompt, promptsOf } from "../mcp/prompts.ts";
 import type { HandlersOf, Services } from "./handlers.ts";
 
 export function mcpHandlers({ core, mcp, policy: { grants } }: Services): HandlersOf<"mcp"> {
@@ -53,8 +53,7 @@ export function mcpHandlers({ core, mcp, policy: { grants } }: Services): Handle
       await server.warm();
     },
 
-    "mcp.prompts": () =>
-      mcp.enabled().flatMap(({ name, catalog }) => catalog()?.prompts.map((one) => ({ ...one, server: name })) ?? []),
+    "mcp.prompts": () => promptsOf(mcp.enabled()),
     "mcp.getPrompt": async ({ server, name, args }, { signal }) => ({
       text: await expandPrompt(mcp.find(server), name, args, signal),
     }),

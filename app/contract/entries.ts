@@ -19,6 +19,8 @@ export type InputBody = UserBody | LickBody;
 export interface UserBody {
   kind: "user";
   text: string;
+  /** For a skill or an MCP prompt: what the model reads in place of `text`, which is the command as typed. */
+  expansion?: string;
   /** How it reached a busy agent; absent when the agent was idle. */
   delivery?: Delivery;
   from?: Sender;

@@ -3,8 +3,13 @@ import type { McpPrompt } from "./mcp.ts";
 /** A name has no further slash, so `/usr/bin` is no command. */
 const COMMAND = /^\/([\p{L}\p{N}][^\s/]{0,199})(?:\s+|$)/u;
 
+export interface TypedCommand {
+  name: string;
+  args: string;
+}
+
 /** What `/name args` asks for; nothing, for any other message. */
-export function parseCommand(text: string): { name: string; args: string } | undefined {
+export function parseCommand(text: string): TypedCommand | undefined {
   const found = COMMAND.exec(text);
   return found?.[1] ? { name: found[1].toLowerCase(), args: text.slice(found[0].length).trimEnd() } : undefined;
 }

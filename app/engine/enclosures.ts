@@ -5,8 +5,9 @@ import type { StoredBody } from "../store/entries.ts";
 // How a message's enclosures count as part of it. What each one says was fixed when it was sealed.
 
 /** All the words of a message, as a model that takes only text reads them. */
-export function wordsOf({ text, enclosures = [] }: UserBody, say = (sealed: Sealed) => sealed.reading): string {
-  return [text, ...enclosures.map(say)].filter(Boolean).join("\n\n");
+export function wordsOf(message: UserBody, say = (sealed: Sealed) => sealed.reading): string {
+  const { text, expansion = text, enclosures = [] } = message;
+  return [expansion, ...enclosures.map(say)].filter(Boolean).join("\n\n");
 }
 
 /** Without its end, which the caller chooses. No value can end its quotes or the tag. */

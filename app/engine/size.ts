@@ -34,7 +34,7 @@ export function tokensOf(body: StoredBody): number {
     case "end":
       return 0;
     case "user":
-      return FRAME_TOKENS + estimateTokens(body.text) + sum(body.enclosures ?? [], tokensOfEnclosure);
+      return FRAME_TOKENS + estimateTokens(body.expansion ?? body.text) + sum(body.enclosures ?? [], tokensOfEnclosure);
     default:
       return FRAME_TOKENS + estimateTokens(body.text) + imagesIn(body) * IMAGE_TOKENS;
   }

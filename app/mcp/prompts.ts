@@ -1,5 +1,6 @@
 import { ParlorError } from "../contract/errors.ts";
 import { MAX_MESSAGE_CHARS } from "../contract/limits.ts";
+import type { McpPrompt } from "../contract/mcp.ts";
 import { textOfBlock } from "./content.ts";
 import type { Server } from "./server.ts";
 
@@ -16,6 +17,10 @@ function readArguments(typed: string, names: string[]): Record<string, string> {
   for (const [index, name] of left.slice(0, unnamed.length).entries())
     values.set(name, unnamed.slice(index, index === left.length - 1 ? undefined : index + 1).join(" "));
   return Object.fromEntries(values);
+}
+
+export function promptsOf(servers: Server[]): McpPrompt[] {
+  return servers.flatMap(({ name, catalog }) => catalog()?.prompts.map((one) => ({ ...one, server: name })) ?? []);
 }
 
 export function expandPrompt(server: Server, name: string, args: string | Record<string, string>, signal: AbortSignal) {

@@ -21,7 +21,7 @@ export function passagesOf(entry: StoredEntry): Passage[] {
         return [{ text: part.text, block, ...(part.type === "thinking" && { thinking: true }) }];
       });
     case "user":
-      return [{ text: wordsOf(entry) }];
+      return [{ text: wordsOf({ ...entry, expansion: undefined }) }];
     case "result":
       return isRecalled(entry) ? [] : [{ text: entry.text }];
     case "note":

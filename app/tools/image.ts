@@ -51,7 +51,7 @@ export async function storeThumbnail(blobs: Blobs, { blob }: ImageRef): Promise<
 }
 
 /** Decodes the whole image and encodes it anew, so that whatever comes out, every provider accepts. */
-async function prepareImage(original: Buffer, shown: string): Promise<PreparedImage> {
+export async function prepareImage(original: Buffer, shown: string): Promise<PreparedImage> {
   const { default: sharp } = await import("sharp");
   sharp.cache(false);
   const isPhoto = signatureOf(original)?.groups?.jpeg !== undefined;
