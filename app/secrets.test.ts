@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
@@ -77,11 +77,12 @@ test("a key in the user's files reaches no result, live output, kept file, card,
   await rig.call("pending.settle", { id: pending.id, allowed: true });
   await rig.outcome(input);
 
-  const outputs = join(rig.home.outputs, "cone");
+  const { slots, core } = rig.parlor();
+  const { blob } = await slots.find("cone", slots.list("cone")[0].name);
   const places = {
     card: pending.question.action.patch,
     events: JSON.stringify(rig.events),
-    kept: readFileSync(join(outputs, readdirSync(outputs)[0]), "utf8"),
+    kept: (await core.blobs.read(blob)).toString(),
     request: rig.model.requests.at(-1).raw.toString(),
   };
   await rig.ask(`My key is ${key}`);

@@ -11,7 +11,7 @@ import {
 } from "../cones/cones.ts";
 import { describeAgent } from "../engine/agents.ts";
 import { openHandle } from "../engine/handles.ts";
-import { removeOutputs } from "../tools/output-limit.ts";
+import { removeOutputs } from "../tools/output-file.ts";
 import type { Caller, HandlersOf, Services } from "./handlers.ts";
 import { invocationOf } from "./invocation.ts";
 

@@ -116,6 +116,10 @@ export function groupsOf(core: Core, agent: AgentRow): ToolGroup[] {
   return core.features.flatMap((feature) => feature.groups?.(agent) ?? []);
 }
 
+export function isWithheld(core: Core, agent: AgentRow, tool: string): boolean {
+  return core.features.some((feature) => feature.withholds?.(agent)?.(tool));
+}
+
 /** All that it may call, loaded or not. */
 export function toolsOf(core: Core, agent: AgentRow): Tool[] {
   const tools = core.features.flatMap((feature) => feature.tools?.(agent) ?? []);

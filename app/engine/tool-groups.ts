@@ -16,7 +16,11 @@ const MAX_SHARE_OF_WINDOW = 0.6;
  * Lists a group's tools from the next request on, or says why they do not fit. What is loaded is written in the
  * context entry, so it lasts through restarts and compaction, and goes back with a rewind.
  */
-async function load(core: Core, call: Call, group: string): Promise<string | undefined> {
+export async function loadGroup(
+  core: Core,
+  call: Pick<Call, "agent" | "signal">,
+  group: string,
+): Promise<string | undefined> {
   const { agent } = call;
   const before = newestContext(core, agent);
   const context = await currentContext(core, agent, [...new Set([...(before?.groups ?? []), group])]);
@@ -40,7 +44,7 @@ export async function loadFor(core: Core, call: Call, known: Tool | undefined): 
       ?.prepare(call);
   const tool = known ?? toolsOf(core, call.agent).find(({ name }) => name === call.tool);
   const isListed = () => newestContext(core, call.agent)?.tools.some(({ name }) => name === call.tool);
-  if (tool?.group && !isListed()) await load(core, call, tool.group);
+  if (tool?.group && !isListed()) await loadGroup(core, call, tool.group);
   return tool;
 }
 
@@ -60,7 +64,7 @@ export function toolGroups(core: Core): Feature {
         throw new ParlorError("not-found", `There is no group "${wanted}". The groups are: ${names}.`);
       }
       const guidance = await group.prepare(call);
-      const misfit = await load(core, call, group.name);
+      const misfit = await loadGroup(core, call, group.name);
       const tools = toolsOf(core, call.agent).filter((tool) => tool.group === group.name);
       const names = tools.map(({ name }) => name).join(", ") || "none";
       const text = misfit

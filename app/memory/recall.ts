@@ -1,21 +1,12 @@
 import * as z from "zod";
-import { replyOf } from "../contract/entries.ts";
 import type { Core } from "../engine/core.ts";
-import { tokensBeside } from "../engine/round-results.ts";
-import { BYTES_PER_TOKEN } from "../engine/size.ts";
 import { type Call, defineTool, type Tool, type ToolResult } from "../engine/tool.ts";
 import { RECALL } from "../search/searchable.ts";
 import type { TextIndex } from "../search/text-index.ts";
-import type { StoredReply } from "../store/entries.ts";
-import { EXCERPT_LIMIT, type TextLimit } from "../tools/text-size.ts";
+import { roomFor } from "../tools/page-room.ts";
 import { recallAddress } from "./recall-address.ts";
 import { recallQuery } from "./recall-query.ts";
 import { parseAddress } from "./verbatim.ts";
-
-/** Kept free on a page for the line that says how to go on. */
-const FOOTER_BYTES = 160;
-/** However many calls share a round, each gets further. */
-const MIN_PAGE_BYTES = 200;
 
 const input = z.object({
   address: z.string().optional().describe("#12 or #12-40"),
@@ -41,13 +32,4 @@ export function recallTool(core: Core, index: TextIndex): Tool {
     effect: "read",
     run: async (asked, call) => ({ ...(await recall(asked, call)), detail: { type: "recalled" } }),
   });
-}
-
-/** A page is at most this call's equal share of its round, so the model reads it uncut whatever the others return. */
-function roomFor(core: Core, call: Call, images: number): TextLimit {
-  const { blocks, resultTokens = Infinity } = core.entries.get<StoredReply>(replyOf(call.id));
-  const calls = blocks.filter(({ type }) => type === "call").length;
-  const share = Math.floor(tokensBeside(images, resultTokens) / calls) * BYTES_PER_TOKEN;
-  const bytes = Math.max(MIN_PAGE_BYTES, Math.min(EXCERPT_LIMIT.bytes, Math.floor(share) - FOOTER_BYTES));
-  return { bytes, lines: EXCERPT_LIMIT.lines };
 }

@@ -8,6 +8,8 @@ const THINKING_SYNONYMS = new Map<string, ThinkingLevel>([
   ["max", "xhigh"],
 ]);
 
+const ROUNDS = "use a whole number from 1 up, such as 10";
+
 const text = z.string("write it as text").trim();
 const oneOf = <const Words extends readonly string[]>(words: Words) =>
   text.toLowerCase().pipe(z.enum(words, `use one of ${words.join(", ")}`));
@@ -53,6 +55,7 @@ export const roleFields = z
     thinking: z.preprocess((word) => levelOf(String(word).trim().toLowerCase()) ?? word, oneOf(THINKING_LEVELS)),
     aliases: list.pipe(z.array(roleName)),
     writes: oneOf(["nothing", "own-folder", "cone-folder"]),
+    keepRounds: z.coerce.number(ROUNDS).int(ROUNDS).min(1, ROUNDS),
     disabled: z.union([z.boolean(), z.stringbool()], "use true or false"),
   })
   .partial();

@@ -15,6 +15,8 @@ export interface Role {
   /** As written; `resolveModel` reads it. Absent: inherited. */
   model?: string;
   thinking?: ThinkingLevel;
+  /** Its requests hold only about so many of its latest rounds. Absent: all. */
+  keepRounds?: number;
   aliases: string[];
   writes: "nothing" | "own-folder" | "cone-folder";
   /** The file's path, or `built-in`. */
@@ -42,6 +44,7 @@ export function toRole(definition: Definition): Role {
     allowedCommands,
     model: definition.model?.name,
     thinking: definition.model?.thinking ?? definition.thinking,
+    keepRounds: definition.keepRounds,
     aliases,
     writes: definition.writes ?? (changesFiles ? usualWrites : "nothing"),
     source,

@@ -22,6 +22,9 @@ export function offersTool({ tools }: Pick<Role, "tools">, name: string): boolea
   if (isMcp(name)) return tools?.some((entry) => isMcp(entry) && covers(entry, name)) ?? false;
   // It is only there for an agent that has a group to load.
   if (name === "load_tools") return true;
+  // Any tool's long output becomes a slot, and loading one is only reading.
+  if (name.startsWith("env_") && tools?.length && name !== "env_load") return true;
+  if (name === "env_load" && offersTool({ tools }, "read")) return true;
   // Whoever can start a background command can end it.
   return !tools || tools.some((entry) => covers(entry, name === "bash_jobs" ? "bash" : name));
 }

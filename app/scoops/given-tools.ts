@@ -3,7 +3,6 @@ import { groupsOf, toolsOf } from "../engine/core.ts";
 import { prefixOf } from "../mcp/names.ts";
 import type { Role } from "../roles/role.ts";
 import { isMcp, offersTool, readEntry } from "../roles/tools.ts";
-import { SLOT_GROUP } from "../slots/slot.ts";
 import type { AgentRow } from "../store/agents.ts";
 import type { ScoopContext } from "./context.ts";
 import type { Wishes } from "./orders.ts";

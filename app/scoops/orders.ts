@@ -117,6 +117,7 @@ export function openOrders(context: ScoopContext, { roles, providers, policy }: 
           noEscalate: wishes.noEscalate || context.scoops.get(creator.id)?.brief.noEscalate,
           systemPrompt: wishes.systemPrompt,
           minimal: wishes.minimal,
+          keepRounds: role?.keepRounds,
         },
       };
       if (asker) order.brief.reach = await demandWithin(context, policy, order.brief.reach, asker);

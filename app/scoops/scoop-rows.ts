@@ -16,6 +16,7 @@ export interface Brief {
   systemPrompt?: string;
   /** No skills, memories or project notes. */
   minimal?: boolean;
+  keepRounds?: Role["keepRounds"];
 }
 
 export interface ScoopRow {

@@ -34,6 +34,7 @@ export interface Grep {
 export interface Match extends Piece {
   /** Without its line feed, and with … where it is cut. */
   text: string;
+  isCut?: true;
 }
 
 export interface Found {
@@ -105,7 +106,7 @@ async function around(content: SlotFile, lineStart: number, column: number) {
   const head = from > 0 ? await content.read(lineStart, lineStart + LINE_HEAD_BYTES + 1) : undefined;
   const lead = head ? `${head.toString("utf8", 0, characterEdge(head, LINE_HEAD_BYTES, -1))}…` : "";
   const text = lead + bytes.toString("utf8", first, last) + (goesOn ? "…" : "");
-  return { start: lineStart + from + first, end: lineStart + from + last, text };
+  return { start: lineStart + from + first, end: lineStart + from + last, text, isCut: true as const };
 }
 
 /** False if it ran out of time. A whole blob is searched in place, and a part of one through a pipe. */

@@ -30,7 +30,10 @@ interface Row extends SlotSummary {
 const SUMMARY = "id, entry, name, source, bytes, lines, files";
 
 /** `onReleased` is told of each blob that a deleted row named. */
-export function slotRows({ store: { sql }, entries, agents }: Core, onReleased: (blob: string) => void) {
+export function slotRows(
+  { store: { sql }, entries, agents }: Pick<Core, "store" | "entries" | "agents">,
+  onReleased: (blob: string) => void,
+) {
   const rowsOf = (agent: string) =>
     sql<Row>(`SELECT ${SUMMARY} FROM slots WHERE agent = ? AND name <> '${TRANSCRIPT}' ORDER BY id DESC`).all(agent);
 

@@ -1,3 +1,5 @@
+import { MAX_NAME_CHARS } from "../contract/limits.ts";
+
 /** The `load_tools` group of the tools that work on slots. */
 export const SLOT_GROUP = "large-inputs";
 /** The slot that every agent has: its own conversation. */
@@ -49,6 +51,12 @@ export interface Piece {
   end: number;
   firstLine: number;
   lastLine: number;
+}
+
+/** A name that a model can copy without a slip, from whatever it was asked to be. */
+export function nameFrom(wanted: string): string {
+  const name = [...wanted.replace(/[^\p{L}\p{N}\p{M}._-]+/gu, "-")].slice(0, MAX_NAME_CHARS).join("") || "input";
+  return name === TRANSCRIPT ? `${name}-2` : name;
 }
 
 export function memberAt({ members }: Content, offset: number): Member {

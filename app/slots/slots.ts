@@ -1,5 +1,4 @@
 import { ParlorError } from "../contract/errors.ts";
-import { getAgent } from "../engine/agents.ts";
 import type { Core } from "../engine/core.ts";
 import { isBlobNamed } from "../store/blobs.ts";
 import { openContent } from "./bytes.ts";
@@ -16,12 +15,12 @@ const MAX_NAMES_LISTED = 20;
 export type Slots = ReturnType<typeof openSlots>;
 
 /** Named text that an agent reaches by address, and that is sent to no model until it is fetched. */
-export function openSlots(core: Core) {
+export function openSlots(core: Pick<Core, "store" | "entries" | "agents" | "blobs" | "secrets" | "log">) {
   const { store, blobs, secrets, log } = core;
   const released = new Set<string>();
   const rows = slotRows(core, (blob) => released.add(blob));
   const transcripts = new Map<string, Promise<Slot>>();
-  /** Agents whose slots have not changed since `isNews` was last asked. */
+  /** Agents whose slots have not changed since `onceChanged` was last asked. */
   const noticed = new Set<string>();
 
   /** One that was used a moment ago is spared, and tried again the next time. */
@@ -46,7 +45,7 @@ export function openSlots(core: Core) {
   function transcriptOf(agent: string): Promise<Slot> {
     const writing =
       transcripts.get(agent) ??
-      writeTranscript(core, getAgent(core, agent).head)
+      writeTranscript(core, core.agents.get(agent)?.head ?? null)
         .then((content) => store.commit(() => keep(agent, { name: TRANSCRIPT, source: "this conversation", content })))
         .finally(() => transcripts.delete(agent));
     transcripts.set(agent, writing);
@@ -57,6 +56,7 @@ export function openSlots(core: Core) {
     /** Newest first, without the transcript. */
     list: rows.list,
     keep,
+    writer: () => openWriter(core),
 
     /** The result is also its stat: `bytes`, `lines`, `members` and `source`. */
     async find(agent: string, name: string): Promise<Slot> {
@@ -94,11 +94,11 @@ export function openSlots(core: Core) {
     give: (agent: string, name: string, slot: Slot, piece: Piece): Slot =>
       keep(agent, { name, source: `a part of ${slot.source}`, content: partOf(slot, piece) }),
 
-    /** True once after an agent's slots or branch have changed, if it has any. It is asked at every round. */
-    isNews(agent: string): boolean {
-      if (noticed.has(agent)) return false;
+    /** Calls `tell` if the agent has slots, once after each change to them or to its branch. It is cheap otherwise. */
+    async onceChanged(agent: string, tell: () => Promise<unknown>): Promise<void> {
+      if (noticed.has(agent)) return;
+      if (rows.list(agent).length > 0) await tell();
       noticed.add(agent);
-      return rows.list(agent).length > 0;
     },
 
     onForked(agent: string): void {

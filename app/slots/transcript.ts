@@ -9,7 +9,10 @@ import { openWriter, writeText } from "./writer.ts";
 const ENTRIES_PER_SLICE = 250;
 
 /** A branch as text, compacted parts included. Every line begins with its address, so any match or piece says where it is. */
-export async function writeTranscript(core: Core, head: number | null): Promise<Content> {
+export async function writeTranscript(
+  core: Pick<Core, "entries" | "blobs" | "secrets">,
+  head: number | null,
+): Promise<Content> {
   await using writer = openWriter(core);
   for (let after: number | undefined = 0; after !== undefined; await nextTick()) {
     const links = core.entries.walkForward(head, after, ENTRIES_PER_SLICE);

@@ -1,6 +1,7 @@
+import { TextDecoder } from "node:util";
 import { ParlorError } from "../contract/errors.ts";
 import type { Core } from "../engine/core.ts";
-import { withLineFeeds } from "../tools/encoding.ts";
+import { encodingOf, withLineFeeds } from "../tools/encoding.ts";
 import { formatBytes } from "../tools/text-size.ts";
 import { countLineFeeds, LINE_FEED } from "./bytes.ts";
 import { type Content, MARK_BYTES, MAX_SLOT_BYTES, type Member } from "./slot.ts";
@@ -84,4 +85,16 @@ export function openWriter({ blobs, secrets }: Pick<Core, "blobs" | "secrets">) 
 /** Text that is already in memory, without holding up the host however long it is. */
 export async function writeText(writer: SlotWriter, text: string): Promise<void> {
   for (let at = 0; at < text.length; at += BATCH_CHARS) await writer.write(text.slice(at, at + BATCH_CHARS));
+}
+
+/** A file's bytes, in the encoding that its byte order mark names. */
+export async function writeBytes(writer: SlotWriter, chunks: AsyncIterable<Buffer>): Promise<void> {
+  let decoder: TextDecoder | undefined;
+  for await (const chunk of chunks) {
+    decoder ??= new TextDecoder(encodingOf(chunk).name);
+    // A longer string would not be among the young objects, which are collected quickly.
+    for (let at = 0; at < chunk.length; at += BATCH_CHARS)
+      await writer.write(decoder.decode(chunk.subarray(at, at + BATCH_CHARS), { stream: true }));
+  }
+  await writer.write(decoder?.decode() ?? "");
 }

@@ -1,11 +1,10 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { anyRunning, isRunning, openWorkbench } from "../../e2e/support/workbench.ts";
-import { MAX_OUTPUT_FILE_BYTES } from "./output-file.ts";
+import { MAX_OUTPUT_BYTES } from "./output-file.ts";
 
 const linux = process.platform === "linux";
-const keptPath = (text) => /: (\S+\.txt) /.exec(text)[1];
 const SLEEP = `sleep 1000.${process.pid}0${Date.now()}`;
 const MODES = ["auto", "full"];
 /** Runs `sleep` behind `prefix` in the background, and goes on once it has written its pid to a file. */
@@ -177,25 +176,19 @@ test("terminal escapes are stripped", async () => {
   expect((await use("bash", { command })).text).toBe("red link\n1%\n2%\n");
 });
 
-test("long output shows its end, and the whole is in a read-only file that read can page", async () => {
-  const { use, home, at } = openWorkbench();
+test("long output shows its end, and the whole is in a slot", async () => {
+  const { use, kept } = openWorkbench();
   const { text } = await use("bash", { command: "seq 100000; exit 1" });
   expect(text).toMatch(/^98011\n.*\n100000\n\[Output cut to its last 1990 lines.*\]\n\[Exit code 1.\]$/s);
-  const path = keptPath(text);
-  expect(path.startsWith(join(home.outputs, "cone"))).toBe(true);
-  expect(readFileSync(path, "utf8")).toBe(Array.from({ length: 100_000 }, (_, i) => `${i + 1}\n`).join(""));
-  expect(statSync(path).mode & 0o777).toBe(0o400);
-  expect((await use("read", { path, offset: 500, limit: 1 })).text).toMatch(/^500\n/);
-  symlinkSync(join(home.outputs, "cone"), at("kept"));
-  expect((await use("write", { path: "kept/new", content: "" })).text).toContain("read-only");
+  expect(await kept(text)).toBe(Array.from({ length: 100_000 }, (_, i) => `${i + 1}\n`).join(""));
 });
 
 test("output past the cap keeps its beginning on disk and still shows its end", async () => {
-  const { use } = openWorkbench();
-  const command = `yes ${"x".repeat(200)} | head -c ${MAX_OUTPUT_FILE_BYTES + 1_000_000}; echo end`;
+  const { use, slots } = openWorkbench();
+  const command = `yes ${"x".repeat(200)} | head -c ${MAX_OUTPUT_BYTES + 1_000_000}; echo end`;
   const { text } = await use("bash", { command });
   expect(text).toMatch(/end\n\[.*the first 64 MB of 65 MB/);
-  expect(statSync(keptPath(text)).size).toBe(MAX_OUTPUT_FILE_BYTES);
+  expect(slots.list("cone")[0].bytes).toBe(MAX_OUTPUT_BYTES);
 });
 
 test("a command sees who runs it, and neither keys nor how Parlor was started", async () => {

@@ -7,6 +7,7 @@ import type { Pass } from "../policy/passes.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Tokens } from "../policy/tokens.ts";
 import type { Command, Outcome, Shell } from "../shell/shell.ts";
+import type { Slots } from "../slots/slots.ts";
 import { fenceHints } from "./fence-hints.ts";
 import { inspect, locate } from "./file-access.ts";
 import { collectOutput } from "./output-limit.ts";
@@ -47,12 +48,13 @@ export type StartInBackground = (call: Call, command: string, execute: Execute) 
 export interface BashOptions {
   shell: Shell;
   home: Home;
+  slots: Slots;
   policy: Policy;
   tokens: Pick<Tokens, "issue">;
   startInBackground: StartInBackground;
 }
 
-export function bashTool({ shell, home, policy, tokens, startInBackground }: BashOptions): Tool {
+export function bashTool({ shell, home, slots, policy, tokens, startInBackground }: BashOptions): Tool {
   async function widened(asked: z.output<typeof input>, call: Call, pass: Pass): Promise<Pass> {
     const { command, writable, network = false, unsandboxed: unfenced = false } = asked;
     if (!writable || !pass.fence) return pass;
@@ -107,7 +109,7 @@ export function bashTool({ shell, home, policy, tokens, startInBackground }: Bas
   }
 
   async function runToEnd(call: Call, execute: Execute): Promise<ToolResult> {
-    const output = collectOutput(call, home);
+    await using output = collectOutput(call, slots);
     const startedAt = performance.now();
     const { ending, notes, forget } = await execute({
       signal: call.signal,
@@ -118,11 +120,15 @@ export function bashTool({ shell, home, policy, tokens, startInBackground }: Bas
       },
     });
     const durationMs = Math.round(performance.now() - startedAt);
+    const { text, commit: keep } = await output.finish(notes);
     return {
-      text: (await output.finish(notes)) || "[No output.]",
+      text: text || "[No output.]",
       status: ending === 0 ? "ok" : ending === "stopped" ? "stopped" : "error",
       detail: { type: "command", exitCode: typeof ending === "number" ? ending : null, durationMs },
-      commit: forget,
+      commit() {
+        forget();
+        keep?.();
+      },
     };
   }
 
@@ -131,7 +137,7 @@ export function bashTool({ shell, home, policy, tokens, startInBackground }: Bas
     description:
       "Run a command in a new bash shell in the working folder; cd and variables do not carry over. " +
       "There is no stdin or terminal. Returns stdout and stderr together; long output shows its end and names a " +
-      "file with the whole. Processes started with & are ended when the command exits.",
+      "slot with the whole. Processes started with & are ended when the command exits.",
     input,
     effect: "change",
     run: (asked, call: Call) =>

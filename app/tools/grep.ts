@@ -9,12 +9,18 @@ const MAX_LINE_BYTES = 400;
 /** Well inside every system's limit on a program's arguments. */
 const MAX_PATTERN_CHARS = 10_000;
 
+export const patternInput = z
+  .string()
+  .min(1)
+  .max(MAX_PATTERN_CHARS)
+  .describe("Regular expression; start with (?i) to ignore case");
+
 export function grepTool(home: Home, policy: Policy): Tool {
   return defineTool({
     name: "grep",
     description: "Search file contents. Returns path:line:text. Skips binary files and what .gitignore lists.",
     input: z.object({
-      pattern: z.string().min(1).max(MAX_PATTERN_CHARS).describe("Regular expression; start with (?i) to ignore case"),
+      pattern: patternInput,
       path: z.string().optional().describe("File or folder; default: the working folder"),
       glob: z.string().optional().describe("Only these files, such as *.ts"),
     }),

@@ -7,14 +7,23 @@ import type { Home } from "../home.ts";
 import { formatBytes } from "./text-size.ts";
 
 /** Holds any real build log; a runaway command fills no disk. */
-export const MAX_OUTPUT_FILE_BYTES = 64 * 1024 ** 2;
+export const MAX_OUTPUT_BYTES = 64 * 1024 ** 2;
 /** Past either of these, an agent's oldest outputs go. */
 export const MAX_OUTPUT_FOLDER_BYTES = 256 * 1024 ** 2;
 const MAX_OUTPUT_FILES = 500;
 
-export type OutputFile = ReturnType<typeof openOutputFile>;
+export function describeKept(totalBytes: number): string {
+  const size = formatBytes(totalBytes);
+  return totalBytes > MAX_OUTPUT_BYTES
+    ? `the first ${formatBytes(MAX_OUTPUT_BYTES)} of ${size}`
+    : `the whole (${size})`;
+}
 
-/** Keeps the whole of a call's output. A disk that fails loses only this copy, never the result. */
+export function removeOutputs(home: Home, agentId: string): Promise<void> {
+  return rm(join(home.outputs, agentId), { recursive: true, force: true });
+}
+
+/** The log of a command in the background: a file, because it is read while it grows. A disk that fails loses only this. */
 export function openOutputFile(home: Home, call: Pick<Call, "id" | "agent">) {
   const folder = join(home.outputs, call.agent.id);
   const path = join(folder, `${call.id}.txt`);
@@ -34,7 +43,7 @@ export function openOutputFile(home: Home, call: Pick<Call, "id" | "agent">) {
 
     /** Writes at once, so a fast command waits for the disk rather than filling memory. */
     append(text: string): void {
-      const room = MAX_OUTPUT_FILE_BYTES - totalBytes;
+      const room = MAX_OUTPUT_BYTES - totalBytes;
       totalBytes += Buffer.byteLength(text);
       if (room <= 0 || failure) return;
       try {
@@ -48,14 +57,9 @@ export function openOutputFile(home: Home, call: Pick<Call, "id" | "agent">) {
     /** Returns the sentence that tells the model where the output is. */
     async close(): Promise<string> {
       if (fd !== undefined) closeSync(fd);
-      const size = formatBytes(totalBytes);
-      if (failure) return `The whole (${size}) could not be kept: ${failure}.`;
+      if (failure) return `The whole (${formatBytes(totalBytes)}) could not be kept: ${failure}.`;
       await removeOldest(folder, path).catch(() => {});
-      const kept =
-        totalBytes > MAX_OUTPUT_FILE_BYTES
-          ? `the first ${formatBytes(MAX_OUTPUT_FILE_BYTES)} of ${size}`
-          : `the whole (${size})`;
-      return `Use read or grep on ${kept}: ${path} `;
+      return `Use read or grep on ${describeKept(totalBytes)}: ${path} `;
     },
   };
 }

@@ -130,7 +130,7 @@ export async function ripgrepPath(): Promise<string> {
 }
 
 /** In the sandbox, so that a link swapped in while it walks leads nowhere new. */
-async function startRipgrep(args: string[], cwd: string, home: Home, sight: Sight): Promise<Child> {
+export async function startRipgrep(args: string[], cwd: string, home: Home, sight: Sight): Promise<Child> {
   const program = await ripgrepPath();
   const env = { HOME: home.user };
   const enclosure = sight.including([program]).enclose();

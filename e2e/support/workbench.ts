@@ -12,6 +12,7 @@ import { type Environment, locateHome } from "../../app/home.ts";
 import { openPolicy } from "../../app/policy/policy.ts";
 import { createSecrets } from "../../app/secrets.ts";
 import { openShell } from "../../app/shell/shell.ts";
+import { openSlots } from "../../app/slots/slots.ts";
 import { openBlobs } from "../../app/store/blobs.ts";
 import { openStore } from "../../app/store/store.ts";
 import { openTables } from "../../app/store/tables.ts";
@@ -39,7 +40,7 @@ export function openWorkbench({ mode = "auto", secretVariables = () => [], ...op
   const home = locateHome({ HOME: root });
   for (const path of [folder, home.private]) mkdirSync(path, { recursive: true });
   const store = openStore({ file: home.database, onEffectError: console.error });
-  const { agents, waits } = openTables(store);
+  const { agents, entries, waits } = openTables(store);
   for (const id of ["cone", "cone-2"]) {
     agents.insert({
       id,
@@ -55,6 +56,8 @@ export function openWorkbench({ mode = "auto", secretVariables = () => [], ...op
   const env = { PATH: process.env.PATH, HOME: root, TERM: "xterm", ...options.env };
   const shell = openShell({ store, env, secretVariables });
   const blobs = openBlobs(home.blobs);
+  const secrets = createSecrets();
+  const slots = openSlots({ store, entries, agents, blobs, secrets, log: console.error });
   const notices: string[] = [];
   const policy = openPolicy({
     store,
@@ -68,7 +71,7 @@ export function openWorkbench({ mode = "auto", secretVariables = () => [], ...op
   });
   const tokens = { issue: () => ({ variables: { PARLOR_SOCKET: "", PARLOR_TOKEN: "" }, revoke() {} }) };
   const startInBackground = () => Promise.reject(new Error("Background commands need the engine: use startRig."));
-  const tools = coreTools({ store, blobs, home, shell, policy, tokens, startInBackground });
+  const tools = coreTools({ store, blobs, slots, home, shell, policy, tokens, startInBackground });
   let calls = 0;
   onTestFinished(async () => {
     await shell.close();
@@ -98,15 +101,16 @@ export function openWorkbench({ mode = "auto", secretVariables = () => [], ...op
       print,
       begin,
       ask,
-      masking: createSecrets().masking,
+      masking: secrets.masking,
       timingOut: (): string[] => [],
     } as Call;
     const input = tool.input.parse(raw);
     const attempt = options.recover ? tool.recover?.(input, options.recover, call) : tool.run(input, call);
     const result = await attempt?.catch((error): ToolResult => ({ status: "error", text: messageOf(error) }));
     if (!result) return undefined;
-    store.transaction(() => result.commit?.());
-    return { status: "ok", ...(await limitResult(result, call, home)) };
+    const limited = await limitResult(result, call, slots);
+    store.transaction(() => limited.commit?.());
+    return { status: "ok", ...limited };
   }
 
   return {
@@ -116,7 +120,13 @@ export function openWorkbench({ mode = "auto", secretVariables = () => [], ...op
     store,
     agents,
     blobs,
+    slots,
     shell,
+    /** All of the slot that a cut result names. */
+    async kept(result: string) {
+      const slot = await slots.find("cone", /The slot "(.+?)"/.exec(result)?.[1] ?? "");
+      return slots.read(slot, { start: 0, end: slot.bytes });
+    },
     use,
     notices,
     sight: () => policy.sight(agents.get("cone") as Call["agent"]),

@@ -12,7 +12,8 @@ export function SummaryMarker({ summary, ...disclosure }: { summary: SummaryBody
     <div className="py-2">
       <div className="flex items-center gap-3 before:flex-1 before:border-t before:border-line-strong before:border-dashed after:flex-1 after:border-t after:border-line-strong after:border-dashed">
         <StepLine icon={<FoldVertical />} {...disclosure}>
-          Compacted {summary.rounds > 0 ? counted(summary.rounds, "round") : "earlier messages"}
+          {summary.trimmed ? "Trimmed" : "Compacted"}{" "}
+          {summary.rounds > 0 ? counted(summary.rounds, "round") : "earlier messages"}
           {summary.mechanical && <span className="text-warning">· outline only</span>}
         </StepLine>
       </div>
@@ -23,9 +24,11 @@ export function SummaryMarker({ summary, ...disclosure }: { summary: SummaryBody
         >
           <p className="mb-2 text-faint text-xs">
             {summary.mechanical && "The model could not write a summary, so Parlor made this outline. "}
-            The model reads this in place of the earlier rounds, and can recall any of them word for word.
+            {summary.trimmed
+              ? "This agent's role keeps only its latest rounds in view. It can search and recall the earlier ones."
+              : "The model reads this in place of the earlier rounds, and can recall any of them word for word."}
           </p>
-          <LongText text={summary.prose} firstChars={FIRST_CHARS} />
+          {!summary.trimmed && <LongText text={summary.prose} firstChars={FIRST_CHARS} />}
         </section>
       )}
     </div>
