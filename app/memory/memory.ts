@@ -26,6 +26,7 @@ export function openMemory(core: Core) {
     compactor,
     memories: remembering.memories,
     features,
+    onCompacted: remembering.onCompacted,
     close: async () => void (await Promise.all([compactor.close(), index.close()])),
   };
 }
