@@ -7,6 +7,7 @@ icon: main/desktop/icon.svg
 files:
   - bin/**
   - dist/agent/**
+  - dist/frame/**
   - dist/node/*.mjs
   - dist/preload/**
   - dist/window/**

@@ -5,6 +5,9 @@ import { defineConfig } from "vite";
 import manifest from "./package.json" with { type: "json" };
 import { DIST, ROOT } from "./scripts/folders.ts";
 
+/** The first versions with `light-dark()`, which the theme's previews need unconverted. */
+const CSS_TARGET = ["chrome123", "firefox128", "safari17.5"];
+
 export default defineConfig({
   root: join(ROOT, "renderer"),
   // The window is served under a token's path, and from app:// on the desktop.
@@ -23,8 +26,7 @@ export default defineConfig({
         outDir: join(DIST, "window"),
         chunkSizeWarningLimit: 1024,
         modulePreload: { polyfill: false },
-        // The first versions with `light-dark()`, which the theme's previews need unconverted.
-        cssTarget: ["chrome123", "firefox128", "safari17.5"],
+        cssTarget: CSS_TARGET,
       },
     },
 
@@ -64,6 +66,21 @@ export default defineConfig({
         rolldownOptions: {
           input: join(ROOT, "main/agent.ts"),
           output: { format: "cjs", entryFileNames: "agent.cjs", codeSplitting: false, comments: false },
+        },
+      },
+    },
+
+    // What each sprinkle and dip starts with. A classic script, so that it runs before the page's own.
+    frame: {
+      consumer: "client",
+      build: {
+        outDir: join(DIST, "frame"),
+        copyPublicDir: false,
+        cssCodeSplit: false,
+        cssTarget: CSS_TARGET,
+        rolldownOptions: {
+          input: join(ROOT, "renderer/sprinkles/frame/runtime.ts"),
+          output: { format: "iife", entryFileNames: "runtime.js", assetFileNames: "[name][extname]" },
         },
       },
     },

@@ -43,6 +43,8 @@ import { openSettings } from "./settings/settings-file.ts";
 import { openShell } from "./shell/shell.ts";
 import { openSkills } from "./skills/skills.ts";
 import { openSlots, type Slots } from "./slots/slots.ts";
+import type { Frames } from "./sprinkles/frames.ts";
+import { openSprinkles } from "./sprinkles/sprinkles.ts";
 import { openBlobs } from "./store/blobs.ts";
 import { lockHome } from "./store/lock.ts";
 import { openStore } from "./store/store.ts";
@@ -73,6 +75,7 @@ export interface Parlor {
   core: Core;
   licks: Licks;
   slots: Slots;
+  frames: Pick<Frames, "file">;
   /** For a caller whom the transport has already recognised as the user. */
   connect(send: (message: string) => void): Connection;
   /** Call it before hanging up on commands, so that their work is left for the next start rather than cancelled. */
@@ -199,6 +202,8 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   // Closed before the shells and terminals, whose commands then go without cancelling their one-shots.
   const oneShots = openOneShots(engine, scoops, policy, env);
   opened.defer(oneShots.close);
+  const sprinkles = openSprinkles(oneShots.desk, licks);
+  opened.defer(sprinkles.close);
 
   const adoptModels = () => giveConesAModel(core).catch((error) => log("No default model could be chosen.", error));
   const onProviders = () => {
@@ -224,6 +229,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
     skills,
     mcp,
     oneShots,
+    sprinkles,
     licks,
     providers,
     terminals,
@@ -247,6 +253,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
     core,
     licks,
     slots,
+    frames: sprinkles.frames,
     connect: (send) => openConnection(handlers, log, "user", send),
     prepareToClose: oneShots.letGo,
     close: () => (closed ??= running.disposeAsync()),

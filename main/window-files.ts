@@ -14,6 +14,14 @@ const CONTENT_TYPES: Record<string, string> = {
   ".svg": "image/svg+xml",
   ".png": "image/png",
   ".woff2": "font/woff2",
+  ".mjs": "text/javascript; charset=utf-8",
+  ".json": "application/json",
+  ".txt": "text/plain; charset=utf-8",
+  ".jpg": "image/jpeg",
+  ".jpeg": "image/jpeg",
+  ".gif": "image/gif",
+  ".webp": "image/webp",
+  ".wasm": "application/wasm",
 };
 
 /** Nothing remote loads, and only the built scripts run. Inline styles cannot reach out while that holds. */
@@ -24,6 +32,8 @@ const CONTENT_SECURITY_POLICY = [
   "img-src 'self' data: blob:",
   "font-src 'self' data:",
   "connect-src 'self'",
+  // Of all that is served, only the sandboxed pages of frame-files.ts may be framed.
+  "frame-src 'self'",
   "base-uri 'none'",
   "form-action 'none'",
   "frame-ancestors 'none'",
@@ -52,14 +62,20 @@ export function plainReply(status: number, sentence: string): Reply {
   };
 }
 
+export const contentTypeOf = (file: string) => CONTENT_TYPES[extname(file).toLowerCase()] ?? "application/octet-stream";
+
+export async function builtFile(folder: string, path: string): Promise<Buffer<ArrayBuffer> | null> {
+  return PLAIN_PATH.test(path) ? readFile(join(folder, path)).catch(() => null) : null;
+}
+
 /** Answers a request for one of the window's files, alike for both hosts. `path` starts with a slash. */
 export async function windowFile(path: string): Promise<Reply> {
   const file = path === "/" ? "/index.html" : path;
-  const body = PLAIN_PATH.test(file) && (await readFile(join(WINDOW_FOLDER, file)).catch(() => null));
+  const body = await builtFile(WINDOW_FOLDER, file);
   if (!body) return plainReply(404, "There is no such file.");
   const headers = {
     ...SECURITY_HEADERS,
-    "content-type": CONTENT_TYPES[extname(file)] ?? "application/octet-stream",
+    "content-type": contentTypeOf(file),
     // An asset's name holds a hash of its content.
     "cache-control": file.startsWith("/assets/") ? "private, max-age=31536000, immutable" : "no-store",
   };

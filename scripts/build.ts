@@ -8,6 +8,7 @@ const SOURCES = {
   client: ["renderer/**", "app/contract/**"],
   node: ["app/**", "main/**"],
   agent: ["main/agent.ts", "app/cli/**", "app/contract/**", "app/home.ts"],
+  frame: ["renderer/sprinkles/frame/**", "renderer/styles/tokens.css", "app/contract/sprinkles.ts"],
   preload: ["preload/**", "app/contract/**"],
 };
 const SHARED_SOURCES = ["vite.config.ts", "package.json", "package-lock.json", "tsconfig.base.json"];

@@ -6,8 +6,9 @@ import { awaitAnswers, isAtWork } from "../one-shots/answers.ts";
 import { openAttachments } from "../one-shots/attachments.ts";
 import { creatorOf, ownScoop, ownScoops } from "../one-shots/owner.ts";
 import { tellParent } from "../one-shots/progress.ts";
-import { takeCommission } from "../one-shots/requests.ts";
+import { askerOf, takeCommission } from "../one-shots/requests.ts";
 import { startOneShot } from "../one-shots/start.ts";
+import { approveDrop, refuseUnconfirmed } from "../scoops/confirm-drop.ts";
 import { reportPath } from "../scoops/folder.ts";
 import { demandLive, dropScoop, renameScoop, request } from "../scoops/life.ts";
 import { handleOf, type ScoopRow } from "../scoops/scoop-rows.ts";
@@ -99,6 +100,9 @@ export function delegateHandlers({ core, home, scoops, oneShots: { desk } }: Ser
     async "delegate.stop"({ handle }, caller) {
       const by = invocationOf(core, caller);
       const scoop = ownScoop(desk, by, handle);
+      const asker = askerOf(desk, by);
+      if (asker) await approveDrop(desk, desk.policy, asker, scoop.id);
+      else refuseUnconfirmed(desk, scoop.id);
       transaction(() => {
         admit(core, by);
         demandLive(scoop);

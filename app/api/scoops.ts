@@ -5,6 +5,7 @@ import { describeAgent, getAgent } from "../engine/agents.ts";
 import { openHandle } from "../engine/handles.ts";
 import { submit } from "../engine/inbox.ts";
 import type { Roles } from "../roles/roles.ts";
+import { refuseUnconfirmed } from "../scoops/confirm-drop.ts";
 import { demandLive, dropScoop, renameScoop } from "../scoops/life.ts";
 import type { HandlersOf, Services } from "./handlers.ts";
 import { invocationOf } from "./invocation.ts";
@@ -48,10 +49,11 @@ export function scoopHandlers({ core, scoops: { context, doings, orders, roles }
 
     "scoops.rename": ({ to, name }) => transaction(() => describe(renameScoop(context, scoopAt(to).id, name).id)),
 
-    async "scoops.drop"({ to }, caller) {
+    async "scoops.drop"({ to, confirmed }, caller) {
       const by = invocationOf(core, caller);
       const scoop = scoopAt(to);
       demandLive(scoop);
+      if (!confirmed) refuseUnconfirmed(context, scoop.id);
       transaction(() => dropScoop(context, by, scoop));
       await openHandle(core, by, scoop.id).waitForIdle({ background: true });
       return describe(scoop.id);

@@ -130,6 +130,7 @@ export const calls = {
   ...slashCalls,
   ...previewCalls,
   ...mcpCalls,
+  ...sprinkleCalls,
   ...attachmentCalls,
   ...sprinkleCalls,
   ...screenCalls,

@@ -46,7 +46,7 @@ export interface MemorySource {
   fedBy?: OutsideText;
 }
 
-export type OutsideText = "webhook" | "page" | "mcp";
+export type OutsideText = "sprinkle" | "webhook" | "page" | "mcp";
 
 /** A note that waits for the user's yes. No call is parked on it. */
 export interface NoteReview {

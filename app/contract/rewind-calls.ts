@@ -16,6 +16,8 @@ export const rewindCalls = {
   "rewind.apply": call({
     ...howFar,
     latest: rowId.optional(),
+    /** The user has read the preview. Without this, what would need a confirmation is refused. */
+    confirmed: z.boolean().optional(),
     keepFiles: z.boolean().default(false),
     take: z.array(key).default([]),
     leave: z.array(key).default([]),

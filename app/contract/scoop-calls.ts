@@ -30,6 +30,6 @@ export const scoopCalls = {
   "scoops.roles": call({ to }).returns<RoleList>(),
   /** Its handle stays. */
   "scoops.rename": call({ to: word, name: word }).returns<Agent>(),
-  /** Returns when it is quiet. */
-  "scoops.drop": call({ to: word }).returns<Agent>(),
+  /** Returns when it is quiet. One that owns an open sprinkle goes only if that is `confirmed`. */
+  "scoops.drop": call({ to: word, confirmed: z.boolean().optional() }).returns<Agent>(),
 };

@@ -29,7 +29,7 @@ const nameOf = ({ id }: Pick<Job, "id">) => `job-${id}`;
  * Commands that outlive their call. Each is a row from just before it starts until the commit that raises its lick,
  * so its agent hears of its end exactly once, also when that end was the host's.
  */
-export function openBackground(core: Core, home: Home, outbox: Outbox, beforeForgetting: () => void) {
+export function openBackground(core: Core, home: Home, outbox: Outbox, beforeForgetting: (agent: string) => void) {
   const { sql } = core.store;
   const channel = outbox.channel("bash", { survivesStop: true });
   const running = new Map<string, { job: Job; ending: AbortController; done: Promise<void> }>();
@@ -114,7 +114,7 @@ export function openBackground(core: Core, home: Home, outbox: Outbox, beforeFor
       const whole = await file.close();
       const by: EndedBy = ending.signal.reason;
       if (by === "closing" && end.ending === "stopped") return;
-      beforeForgetting();
+      beforeForgetting(job.agent);
       await core.store.commit(() => conclude(job, end, by, [tail.trimEnd(), whole]));
     }
     const done = see()

@@ -42,7 +42,11 @@ export function openLicks(core: Core, { home, settings, authority }: LickOptions
   const pause = (trigger: Trigger) => configuration.pause([trigger], "loop");
   const watches = openWatches(home, { core, rows, channel: channels.fswatch, authority, pause });
   const restoring = new Set<string>();
-  const background = openBackground(core, home, outbox, () => configuration.refresh());
+  let onBackgroundEnding = (_agent: string) => {};
+  const background = openBackground(core, home, outbox, (agent) => {
+    configuration.refresh();
+    onBackgroundEnding(agent);
+  });
   const atWork = () => agentsAtWork(core, [...restoring, ...background.agents()]);
   const configuration = openConfiguration({ core, home, outbox, rows, channels, authority, atWork, restoring, apply });
   const stops: (() => void)[] = [];
@@ -93,6 +97,14 @@ export function openLicks(core: Core, { home, settings, authority }: LickOptions
     configuration,
     cron,
     webhooks,
+
+    /** The agents whose own calls and commands may be changing files this instant. */
+    atWork: () => agentsAtWork(core, background.agents()),
+
+    /** Names an agent just before a background command of its stops counting as at work. */
+    onBackgroundEnding(listener: (agent: string) => void): void {
+      onBackgroundEnding = listener;
+    },
 
     /**
      * Runs `restore`, a rewind of this agent's, so that no watch reports these paths. What it puts back in licks/

@@ -9,6 +9,7 @@ import type { StoredEntry } from "../store/entries.ts";
 /** Whether an entry lets a stranger's words into the conversation. */
 export function outsideTextIn(entry: StoredEntry): OutsideText | undefined {
   if (entry.kind === "lick" && entry.lick.channel === "webhook") return "webhook";
+  if (entry.kind === "lick" && entry.lick.channel === "sprinkle") return "sprinkle";
   if (entry.kind !== "assistant") return undefined;
   if (entry.blocks.some((block) => block.type === "call" && isMcp(block.name))) return "mcp";
   const fetches = entry.blocks.some(

@@ -61,7 +61,7 @@ async function pathsAsSeenBy({ policy }: Desk, asker: Asker, typed: Omit<Commiss
 }
 
 /** A question that an agent's command raises parks the call that runs it. */
-function askerOf({ core, save }: Desk, { agent, cause: id, ended: signal }: Invocation): Asker | undefined {
+export function askerOf({ core, save }: Desk, { agent, cause: id, ended: signal }: Invocation): Asker | undefined {
   if (agent === null || id === undefined) return undefined;
   const run = core.runs.latest(agent) as RunRow;
   const ask: Call["ask"] = async (question) => {

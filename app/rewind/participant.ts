@@ -21,7 +21,7 @@ export interface Participant<Taken = unknown> {
   /** For the preview: "Stops scoop X." */
   plan(turns: Turns): string[];
   /** Part of the transaction that forks. `said` is for the notice: "Stopped scoop X." */
-  apply(turns: Turns): { said: string[]; taken: Taken };
+  apply(turns: Turns, confirmed?: boolean): { said: string[]; taken: Taken };
   /** Resolves when what `apply` stopped has ended. Only then are files looked at. Also asked after a crash. */
   quiet?(taken: Taken, closing: AbortSignal): Promise<unknown>;
   /** Part of the transaction that brings the conversation back. Returns sentences for the notice. */

@@ -110,7 +110,8 @@ export function createRewinder(core: Core, journal: Journal, participants: Parti
     return { notice, prompt: record.prompt, restored, left, caveats: record.caveats };
   }
 
-  function fork(agent: AgentRow, { latest, entry, turns: count, ...choices }: HowFar & Choices & { latest?: number }) {
+  function fork(agent: AgentRow, request: HowFar & Choices & { latest?: number; confirmed?: boolean }) {
+    const { latest, confirmed, entry, turns: count, ...choices } = request;
     insistOnIdle(agent);
     if (latest !== undefined && latest !== agent.run) {
       throw new ParlorError("refused", `${agent.name} has had another turn since the preview. Look at it again.`);
@@ -120,7 +121,7 @@ export function createRewinder(core: Core, journal: Journal, participants: Parti
     const { head, run, model, thinking, held } = agent;
     core.agents.update(agent.id, { held: 1 });
     forkTo(core, agent.id, positionBefore(span.runs[0]));
-    const applied = participants.map((participant) => ({ name: participant.name, ...participant.apply(turns) }));
+    const applied = participants.map(({ name, apply }) => ({ name, ...apply(turns, confirmed) }));
     const said = [`Rewound ${counted(span.runs.length, "turn")}.`, ...applied.flatMap(({ said }) => said)];
     if (choices.keepFiles && journal.changes.any(turns.calls)) said.push("Files stay as they are.");
     const gaps = choices.keepFiles ? [] : gapsIn(journal, span, turns.calls);

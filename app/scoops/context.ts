@@ -16,4 +16,6 @@ export interface ScoopContext {
   requests: RequestRows;
   waits: WaitRows;
   outreaches: Policy["outreaches"];
+  /** Names those of a scoop that some window shows. The sprinkles set it. */
+  sprinkles: { openOf(scoop: string): string[] };
 }

@@ -7,6 +7,7 @@ import type { Turns } from "../rewind/participant.ts";
 import type { Rewinds } from "../rewind/rewinds.ts";
 import type { InputRow } from "../store/inputs.ts";
 import { isOpen } from "../store/runs.ts";
+import { lossOf, refuseUnconfirmed } from "./confirm-drop.ts";
 import { beginningOf, callsSetGoing } from "./consequences.ts";
 import type { ScoopContext } from "./context.ts";
 import { announce, dropScoop } from "./life.ts";
@@ -104,10 +105,16 @@ export function joinRewinds(context: ScoopContext, rewinds: Rewinds, onWait: () 
   rewinds.join<Taken>({
     name: "scoops",
     callsOf: (turns) => callsSetGoing(context, turns),
-    plan: (turns) => describe(changesBy(context, turns).changes, ["Stops", "Restores", "Cancels the work given to"]),
 
-    apply(turns) {
+    plan(turns) {
+      const { changes } = changesBy(context, turns);
+      const losses = changes.flatMap(({ id, fate }) => (fate === "gone" && lossOf(context, id)) || []);
+      return [...describe(changes, ["Stops", "Restores", "Cancels the work given to"]), ...losses];
+    },
+
+    apply(turns, confirmed) {
       const { changes, inputs } = changesBy(context, turns);
+      for (const { id, fate } of changes) if (fate === "gone" && !confirmed) refuseUnconfirmed(context, id);
       const ledger = cancelRequests(context, turns, inputs);
       for (const change of changes) takeBack(change, turns.agent);
       const unmuted = changes.flatMap(({ id, muted }) => (muted ? id : []));
@@ -127,6 +134,7 @@ export function joinRewinds(context: ScoopContext, rewinds: Rewinds, onWait: () 
     },
 
     undo({ changes, ledger }, agent) {
+      for (const { id, fate } of changes) if (fate === "revived") refuseUnconfirmed(context, id);
       for (const change of changes) bringBack(change, agent.id);
       restoreLedger(context, ledger);
       core.store.afterCommit(onWait);

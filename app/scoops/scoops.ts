@@ -34,12 +34,13 @@ export function openScoops(parts: Pick<ScoopContext, "core" | "home" | "outbox">
     requests: requestRows(core.store),
     waits: waitRows(core.store),
     outreaches: suppliers.policy.outreaches,
+    sprinkles: { openOf: () => [] },
   };
   const { scoops, requests, waits } = context;
   const orders = openOrders(context, suppliers);
   const doings = openDoings(core);
   const deadlines = watchDeadlines(context);
-  const tools = scoopTools(context, orders, deadlines.rearm);
+  const tools = scoopTools(context, orders, suppliers.policy, deadlines.rearm);
 
   function releaseWaiters(scoop: string) {
     for (const wait of waits.on(scoop)) endWaitIfDue(context, wait);

@@ -2,6 +2,8 @@ import * as z from "zod";
 import { THINKING_LEVELS } from "../contract/choices.ts";
 import { admit, type Invocation } from "../engine/handles.ts";
 import { type Call, defineTool, type Tool, type ToolResult } from "../engine/tool.ts";
+import type { Policy } from "../policy/policy.ts";
+import { approveDrop } from "./confirm-drop.ts";
 import type { ScoopContext } from "./context.ts";
 import { announce, demandLive, demandScoop, dropScoop, findScoop, request } from "./life.ts";
 import type { Orders } from "./orders.ts";
@@ -18,7 +20,7 @@ const amount = z.number().positive().optional();
 const handles = (scoops: ScoopRow[]) => scoops.map(({ id }) => handleOf(id)).join(", ");
 
 /** A cone's tools. Each does its work in the transaction that stores its result, and so exactly once. */
-export function scoopTools(context: ScoopContext, orders: Orders, onWait: () => void): Tool[] {
+export function scoopTools(context: ScoopContext, orders: Orders, policy: Policy, onWait: () => void): Tool[] {
   const { core, scoops } = context;
 
   function atomically(call: Call, work: (by: Invocation, cone: string) => string): ToolResult {
@@ -99,13 +101,16 @@ export function scoopTools(context: ScoopContext, orders: Orders, onWait: () => 
       description: "End a scoop. Its folder stays.",
       input: z.object({ scoop_name: z.string() }),
       effect: "change",
-      run: async ({ scoop_name }, call) =>
-        atomically(call, (by, cone) => {
-          const scoop = demandScoop(context, cone, scoop_name);
+      async run({ scoop_name }, call) {
+        const { id } = demandScoop(context, call.run.agent, scoop_name);
+        await approveDrop(context, policy, call, id);
+        return atomically(call, (by, cone) => {
+          const scoop = demandScoop(context, cone, id);
           demandLive(scoop);
           dropScoop(context, by, scoop);
           return `Dropped ${handleOf(scoop.id)}.`;
-        }),
+        });
+      },
     }),
 
     defineTool({

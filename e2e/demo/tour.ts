@@ -9,6 +9,7 @@ import { longWork } from "./stops/long-work.ts";
 import { retry } from "./stops/retry.ts";
 import { rewind } from "./stops/rewind.ts";
 import { skillsAndMcp } from "./stops/skills-and-mcp.ts";
+import { sprinkles } from "./stops/sprinkles.ts";
 import { steer } from "./stops/steer.ts";
 import { terminal } from "./stops/terminal.ts";
 import { welcome } from "./stops/welcome.ts";
@@ -23,6 +24,7 @@ export const STOPS = [
   terminal,
   budgets,
   skillsAndMcp,
+  sprinkles,
   longWork,
   retry,
   rewind,

@@ -11,6 +11,10 @@ class WebContents extends EventEmitter {
   setWindowOpenHandler(handler: WebContents["windowOpenHandler"]): void {
     this.windowOpenHandler = handler;
   }
+
+  setWebRTCIPHandlingPolicy(policy: string): void {
+    demand(policy === "disable_non_proxied_udp", "frames must get no UDP");
+  }
 }
 
 export class BrowserWindow {

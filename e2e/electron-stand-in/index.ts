@@ -76,7 +76,9 @@ export function startStandIn(cwd: string, env: Environment, args: string[] = [])
       // In order, and dropped once the page is gone, as on a real port.
       delivered = delivered.then(() => page.evaluate(postInPage, message)).catch(() => {});
     });
-    await page.addInitScript(`(${runPreload})((require, process) => {\n${await readFile(preload, "utf8")}\n})`);
+    const source = await readFile(preload, "utf8");
+    // Electron runs it in no other frame, unless `nodeIntegrationInSubFrames` is set.
+    await page.addInitScript(`if (window === top) (${runPreload})((require, process) => {\n${source}\n})`);
     await page.goto(PAGE_ORIGIN);
   }
 

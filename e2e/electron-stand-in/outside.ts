@@ -30,6 +30,11 @@ export const outside = {
     contents()?.emit("will-navigate", event);
     return !event.defaultPrevented;
   },
+  navigateFrame(url: string) {
+    const event = Object.assign(new Event("will-frame-navigate", { cancelable: true }), { url, isMainFrame: false });
+    contents()?.emit("will-frame-navigate", event);
+    return !event.defaultPrevented;
+  },
   openWindow: (url: string) => contents()?.windowOpenHandler({ url }).action === "allow",
   askPermission: async (name: string) =>
     setUp.checkPermission(null, name) || new Promise<boolean>((answer) => setUp.requestPermission(null, name, answer)),

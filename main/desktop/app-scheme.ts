@@ -1,4 +1,7 @@
 import { protocol } from "electron";
+import { FRAMES_PATH } from "../../app/contract/sprinkles.ts";
+import { frameFile } from "../frame-files.ts";
+import type { Host } from "../host.ts";
 import { windowFile } from "../window-files.ts";
 
 const SCHEME = "app";
@@ -7,15 +10,18 @@ export const WINDOW_URL = `${SCHEME}://parlor/`;
 
 /** Gives the scheme an origin of its own, which modules, the CSP's 'self' and the clipboard all need. */
 export function declareAppScheme(): void {
+  // A frame has no origin, so it reads even its own modules, fonts and data across origins.
+  const forFrames = { supportFetchAPI: true, corsEnabled: true };
   protocol.registerSchemesAsPrivileged([
-    { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
+    { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true, ...forFrames } },
   ]);
 }
 
-export function serveAppScheme(): void {
+export function serveAppScheme(host: Host): void {
   protocol.handle(SCHEME, async ({ url }) => {
     if (!url.startsWith(WINDOW_URL)) return Response.error();
-    const { body, ...init } = await windowFile(new URL(url).pathname);
+    const { pathname: path } = new URL(url);
+    const { body, ...init } = await (path.startsWith(FRAMES_PATH) ? frameFile(host, path) : windowFile(path));
     return new Response(body, init);
   });
 }

@@ -47,7 +47,7 @@ async function start(): Promise<void> {
   });
   powerMonitor.on("resume", host.licks.cron.look);
 
-  serveAppScheme();
+  serveAppScheme(host);
   denyPermissions();
   bridgeWindows(host);
   const show = () => showWindow(host.log);

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { BrowserWindow, dialog, nativeTheme, session, shell, type WebContents } from "electron";
+import { FRAMES_PATH } from "../../app/contract/sprinkles.ts";
 import type { Host } from "../host.ts";
 import { WINDOW_URL } from "./app-scheme.ts";
 
@@ -56,6 +57,12 @@ function confine(contents: WebContents, log: Host["log"]): void {
     openOutside(url);
     return { action: "deny" };
   });
+  // Where a frame wants to go is opened nowhere: the address could carry what it knows.
+  contents.on("will-frame-navigate", (event) => {
+    if (!event.isMainFrame && !event.url.startsWith(new URL(FRAMES_PATH, WINDOW_URL).href)) event.preventDefault();
+  });
+  // A second lock behind the frames' own header. It leaves WebRTC no UDP.
+  contents.setWebRTCIPHandlingPolicy("disable_non_proxied_udp");
   contents.on("will-navigate", (event) => {
     // That is the page reloading itself.
     if (event.url === WINDOW_URL) return;

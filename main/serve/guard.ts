@@ -1,6 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { isIP } from "node:net";
 import { hostname } from "node:os";
+import { FRAMES_PATH } from "../../app/contract/sprinkles.ts";
 import { isToken } from "../../app/sockets/token.ts";
 import { plainReply, type Reply } from "../window-files.ts";
 
@@ -20,6 +21,8 @@ export function guard(
   const asked = URL.parse(`http://${headers.host ?? ""}`);
   if (!asked || !answersTo(asked.hostname.replace(/^\[|\]$/g, ""), listensOn.toLowerCase()))
     return plainReply(403, "Parlor does not answer to this name. Use the address it printed, or name it with --host.");
+  // A frame has no origin, and must never hold the token. Its ticket is checked where its files are found.
+  if (url.startsWith(FRAMES_PATH)) return url.replace(/\?.*/, "");
   if (headers.origin !== undefined && URL.parse(headers.origin)?.host !== asked.host)
     return plainReply(403, "Other sites may not use Parlor.");
 

@@ -3,6 +3,8 @@ import { createServer, type IncomingMessage, type Server, STATUS_CODES } from "n
 import type { AddressInfo } from "node:net";
 import { SOCKET_PATH } from "../../app/contract/bridge.ts";
 import { messageOf, ParlorError } from "../../app/contract/errors.ts";
+import { FRAMES_PATH } from "../../app/contract/sprinkles.ts";
+import { frameFile } from "../frame-files.ts";
 import type { Host } from "../host.ts";
 import { plainReply, type Reply, windowFile } from "../window-files.ts";
 import { guard } from "./guard.ts";
@@ -16,6 +18,7 @@ export function createWebServer(token: string, listensOn: string, host: Promise<
     const path = guard(request, token, listensOn);
     if (typeof path !== "string") return path;
     if (request.method !== "GET" && request.method !== "HEAD") return plainReply(405, "Only GET is served here.");
+    if (request.url?.startsWith(FRAMES_PATH)) return frameFile(await host, path);
     if (path !== "") return windowFile(path);
     // The page's links are relative, so its address must end in a slash.
     const moved = plainReply(307, "The address ends in a slash.");

@@ -1,6 +1,7 @@
 import {
   ArrowUpCircle,
   CalendarClock,
+  Candy,
   FolderSync,
   IceCreamBowl,
   type LucideIcon,
@@ -16,6 +17,7 @@ const ICONS: Record<string, LucideIcon> = {
   cron: CalendarClock,
   fswatch: FolderSync,
   webhook: Webhook,
+  sprinkle: Candy,
   bash: SquareTerminal,
   config: ShieldQuestion,
   decision: UserCheck,

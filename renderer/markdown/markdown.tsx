@@ -3,6 +3,7 @@ import ReactMarkdown from "react-markdown";
 import remarkGfm from "remark-gfm";
 import remend from "remend";
 import { CodeBlock } from "../code/code-block.tsx";
+import { Dip } from "../sprinkles/dip.tsx";
 import { Fallback } from "../ui/fallback.tsx";
 import { LongText } from "../ui/long-text.tsx";
 import { type Block, isQuickToParse } from "./blocks.ts";
@@ -35,6 +36,7 @@ const MarkdownBlock = memo(function MarkdownBlock({
   language?: string;
   open: boolean;
 }) {
+  if (language === "dip") return <Dip html={text} />;
   if (language !== undefined) return <CodeBlock text={text} language={language} />;
   if (!isQuickToParse(text)) return <LongText text={text} />;
   return (

@@ -4,6 +4,7 @@ import { useHost } from "../host/host-store.ts";
 
 export const OUTSIDE: Record<OutsideText, string> = {
   webhook: "a webhook",
+  sprinkle: "what a sprinkle sent",
   page: "text from the web",
   mcp: "an MCP server's text",
 };

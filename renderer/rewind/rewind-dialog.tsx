@@ -76,7 +76,8 @@ function Choosing({ agent, entry, edit, preview }: Request & { agent: Agent; pre
   async function rewind(keepFiles: boolean) {
     const changed = files.filter(({ key }) => flipped.has(key));
     const keys = (ticks: boolean) => changed.flatMap((file) => (isTicked(file, flipped) === ticks ? file.key : []));
-    await call("rewind.apply", { to: agent.id, entry, latest, keepFiles, take: keys(true), leave: keys(false) });
+    const choices = { keepFiles, take: keys(true), leave: keys(false) };
+    await call("rewind.apply", { to: agent.id, entry, latest, confirmed: true, ...choices });
     closeOverlay();
     if (edit) sendBesideDraft(agent, text, prompt.enclosures);
     else addToDraft(agent, prompt.text, prompt.enclosures);

@@ -1,7 +1,9 @@
 import { useState } from "react";
 import type { Agent } from "../../app/contract/agents.ts";
+import { droppingSilences } from "../../app/contract/sprinkles.ts";
 import { ConeDialog, NameField } from "../cones/cone-dialogs.tsx";
 import { call } from "../host/connection.ts";
+import { useOpenSprinkleOf } from "../sprinkles/sprinkle-store.ts";
 
 export function RenameScoopDialog({ scoop }: { scoop: Agent }) {
   const [name, setName] = useState(scoop.name);
@@ -18,13 +20,15 @@ export function RenameScoopDialog({ scoop }: { scoop: Agent }) {
 }
 
 export function DropScoopDialog({ scoop }: { scoop: Agent }) {
+  const sprinkle = useOpenSprinkleOf(scoop.id);
+  const why = sprinkle === undefined ? "It is still working." : droppingSilences(scoop.name, [sprinkle]);
   return (
     <ConeDialog
       danger
       title={`Drop ${scoop.name}?`}
-      description="It is still working. Its run and its commands end; its conversation and its folder stay."
+      description={`${why} Its run and its commands end; its conversation and its folder stay.`}
       verb="Drop scoop"
-      action={() => call("scoops.drop", { to: scoop.id })}
+      action={() => call("scoops.drop", { to: scoop.id, confirmed: sprinkle !== undefined })}
     />
   );
 }

@@ -11,6 +11,7 @@ import { ModePicker } from "../permissions/mode-picker.tsx";
 import { matters, pendingIn } from "../questions/pending.ts";
 import { WaitingBadge } from "../questions/waiting-badge.tsx";
 import { ScoopTitle } from "../scoops/scoop-title.tsx";
+import { SprinklesButton } from "../sprinkles/sprinkles-button.tsx";
 import { toggleTerminal } from "../terminal/shown.ts";
 import { IconButton } from "../ui/button.tsx";
 import { toggleRail } from "./view-store.ts";
@@ -31,6 +32,7 @@ export function Header({ agent, railShown }: { agent: Agent; railShown: boolean 
       )}
       {agent.scoop ? <ScoopTitle agent={agent} /> : <ConeControls agent={agent} />}
       <ContextMeter agent={agent.id} />
+      <SprinklesButton agent={agent.id} />
       <IconButton icon={SquareTerminal} label="Terminal" keys="Mod+J" className="-mr-1.5" onClick={toggleTerminal} />
     </header>
   );

@@ -1,7 +1,11 @@
 import { create } from "zustand";
 
 /** What the side panel can show. A feature adds a case here and in side-panel.tsx. */
-export type Panel = { type: "review"; entry: number } | { type: "dropped"; notice: number };
+export type Panel =
+  /** Without a name, the list of them. One that opens `unasked` leaves the focus where it is. */
+  | { type: "sprinkles"; name?: string; unasked?: true }
+  | { type: "review"; entry: number }
+  | { type: "dropped"; notice: number };
 
 /** It belongs to one agent's chat, and shows only beside that. */
 export const usePanel = create<{ agent?: string; panel?: Panel }>(() => ({}));

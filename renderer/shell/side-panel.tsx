@@ -3,6 +3,7 @@ import type { KeyboardEvent, ReactNode } from "react";
 import type { Agent } from "../../app/contract/agents.ts";
 import { DroppedTurns } from "../rewind/dropped-turns.tsx";
 import { Review } from "../rewind/review.tsx";
+import { SprinklesPanel } from "../sprinkles/sprinkles-panel.tsx";
 import { IconButton } from "../ui/button.tsx";
 import { useRemembered } from "../ui/remembered.ts";
 import { ResizeHandle } from "../ui/resize-handle.tsx";
@@ -15,6 +16,8 @@ function contentOf(agent: Agent, panel: Panel): [title: string, content: ReactNo
   switch (panel.type) {
     case "review":
       return ["Changes", <Review key={panel.entry} agent={agent} entry={panel.entry} />];
+    case "sprinkles":
+      return [panel.name ?? "Sprinkles", <SprinklesPanel key="sprinkles" agent={agent} name={panel.name} />];
     case "dropped":
       return ["Dropped turns", <DroppedTurns key={panel.notice} agent={agent} notice={panel.notice} />];
   }
@@ -45,7 +48,12 @@ export function SidePanel({ agent, panel }: { agent: Agent; panel: Panel }) {
         <ResizeHandle edge="left" label="Width of the panel" size={width} range={WIDTH} onChange={setWidth} />
       </div>
       <div className="flex h-header shrink-0 items-center justify-between border-b pr-2.5 pl-4">
-        <h2 key={JSON.stringify(panel)} ref={takeFocus} tabIndex={-1} className="font-semibold outline-none">
+        <h2
+          key={JSON.stringify(panel)}
+          ref={"unasked" in panel ? undefined : takeFocus}
+          tabIndex={-1}
+          className="truncate font-semibold outline-none"
+        >
           {title}
         </h2>
         <IconButton icon={X} label="Close the panel" onClick={closePanel} />

@@ -73,7 +73,9 @@ export function replyRows(entry: Entry<AssistantBody>, { key, results, denied, l
     if (!block.text.trim()) return [];
     if (block.type === "thinking")
       return [{ type: "thinking", key: keyFor("thinking"), text: block.text, streaming: false }];
-    return textRows(keyFor("text"), blocksOf(block, false), false, block === texts.at(-1) ? answer : undefined);
+    const parts = textRows(keyFor("text"), blocksOf(block, false), false, block === texts.at(-1) ? answer : undefined);
+    // Only a complete reply names its entry, which is what lets its dips run.
+    return entry.incomplete ? parts : parts.map((row) => ({ ...row, reply: entry.id }));
   });
 
   // A stopped reply needs no mark of its own: "Stopped" follows it.

@@ -9,6 +9,7 @@ import { Markdown } from "../markdown/markdown.tsx";
 import { QuestionCard } from "../questions/question-card.tsx";
 import { SettledLine } from "../questions/settled-line.tsx";
 import { FilesChanged, RewindNotice, TurnActions } from "../rewind/turn-rows.tsx";
+import { Reply } from "../sprinkles/dip.tsx";
 import { StoredImage } from "../steps/call-detail.tsx";
 import { CallStep } from "../steps/call-step.tsx";
 import { type Disclosure, StepLine } from "../steps/step-line.tsx";
@@ -60,7 +61,9 @@ function RowContent({ row, agent, ...disclosure }: RowViewProps): ReactNode {
     case "text":
       return (
         <article aria-label={agent.name} className="group/reply py-1.5">
-          <Markdown blocks={row.blocks} streaming={row.streaming} />
+          <Reply value={{ author: agent.name, entry: row.reply }}>
+            <Markdown blocks={row.blocks} streaming={row.streaming} />
+          </Reply>
           {row.answer && (
             <div className="-mb-2 -ml-1 flex pt-1 opacity-0 pointer-coarse:opacity-100 transition-opacity focus-within:opacity-100 group-hover/reply:opacity-100">
               <CopyButton label="Copy answer" text={row.answer} />

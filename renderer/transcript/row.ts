@@ -20,7 +20,7 @@ export type Row = { key: string } /** `turn` is its entry, on the row that carri
   | { type: "user"; entry: Entry<UserBody>; turn?: number }
   | { type: "lick"; lick: Lick; decided?: Decided; turn?: number }
   /** A long reply is several rows. `answer` is the whole text, on the last row of a complete reply without calls. */
-  | { type: "text"; blocks: Block[]; streaming: boolean; answer?: string; cost?: EndBody["cost"] }
+  | { type: "text"; blocks: Block[]; streaming: boolean; reply?: number; answer?: string; cost?: EndBody["cost"] }
   | { type: "thinking"; text: string; streaming: boolean }
   | { type: "call"; id: string; call: CallBlock; result?: ResultBody; denied?: boolean; unstarted: CallState }
   | { type: "incomplete"; why: Exclude<AssistantBody["incomplete"], "stopped" | undefined> }

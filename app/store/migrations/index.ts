@@ -14,6 +14,7 @@ import blobUses from "./013-blob-uses.ts";
 import slots from "./014-slots.ts";
 import pastConversations from "./015-past-conversations.ts";
 import drafted from "./016-drafted.ts";
+import sprinkles from "./017-sprinkles.ts";
 
 /** The database's format version is the number of these that have run. A released one never changes. */
 export const MIGRATIONS: readonly string[] = [
@@ -33,4 +34,5 @@ export const MIGRATIONS: readonly string[] = [
   slots,
   pastConversations,
   drafted,
+  sprinkles,
 ];

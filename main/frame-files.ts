@@ -1,0 +1,63 @@
+import { join } from "node:path";
+import { FRAME_SANDBOX, FRAMES_PATH } from "../app/contract/sprinkles.ts";
+import type { Host } from "./host.ts";
+import { builtFile, contentTypeOf, type Reply } from "./window-files.ts";
+
+/** The script, style and fonts that every frame gets. */
+const KIT = "kit";
+const KIT_FOLDER = join(import.meta.dirname, "../frame");
+
+/** 'self' is this host, which without the access token gives a frame only the kit and the files of its own ticket. */
+const CONTENT_SECURITY_POLICY = [
+  `sandbox ${FRAME_SANDBOX}`,
+  "default-src 'self' data: blob:",
+  "script-src 'self' 'unsafe-inline' 'unsafe-eval'",
+  "style-src 'self' 'unsafe-inline'",
+  "frame-src 'none'",
+  "worker-src 'none'",
+  "object-src 'none'",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'self'",
+].join("; ");
+
+const HEADERS = {
+  "content-security-policy": CONTENT_SECURITY_POLICY,
+  // Closes what the policy above does not govern: WebRTC, and hints that resolve a name or open a connection.
+  "connection-allowlist": "(response-origin);webrtc=block",
+  "x-dns-prefetch-control": "off",
+  "referrer-policy": "no-referrer",
+  "x-content-type-options": "nosniff",
+  // A sandboxed page has no origin, so to the browser even its own modules, fonts and data are another site's.
+  "access-control-allow-origin": "*",
+  "cache-control": "no-store",
+};
+
+/** All on the page's first line, so that errors name the lines of its file. The page's own doctype is then ignored. */
+function withKit(html: string, state: string): string {
+  const kit = FRAMES_PATH + KIT;
+  const script = `<script src="${kit}/runtime.js" data-state="${encodeURIComponent(state.toWellFormed())}"></script>`;
+  return `<!doctype html><html lang="en"><link rel="stylesheet" href="${kit}/style.css">${script}${html}`;
+}
+
+function decoded(path: string): string {
+  try {
+    return decodeURIComponent(path);
+  } catch {
+    return path;
+  }
+}
+
+/** Answers a request below `FRAMES_PATH`, alike for both hosts. */
+export async function frameFile({ frames }: Host, path: string): Promise<Reply> {
+  const [ticket = "", ...names] = path.slice(FRAMES_PATH.length).split("/");
+  const name = names.join("/");
+  const found = ticket === KIT ? await builtFile(KIT_FOLDER, `/${name}`) : frames.file(ticket, decoded(name));
+  const reply = (status: number, type: string, body: Reply["body"]) => ({
+    status,
+    headers: { ...HEADERS, "content-type": contentTypeOf(type) },
+    body,
+  });
+  if (!found) return reply(404, "missing.txt", "There is no such file.\n");
+  return "html" in found ? reply(200, "page.html", withKit(found.html, found.state)) : reply(200, name, found);
+}
