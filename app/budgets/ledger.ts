@@ -59,8 +59,9 @@ export function openLedger({ sql }: Store) {
       return turns - approvedTurns;
     },
 
-    approveTurns(scope: string) {
-      sql("UPDATE ledger SET approvedTurns = turns WHERE scope = ?").run(scope);
+    /** Those so far, and so many more. */
+    approveTurns(scope: string, more = 0) {
+      sql("UPDATE ledger SET approvedTurns = turns + ? WHERE scope = ?").run(more, scope);
     },
   };
 }

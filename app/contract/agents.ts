@@ -1,5 +1,6 @@
 import type { Mode, ThinkingLevel } from "./choices.ts";
 import type { Message } from "./enclosures.ts";
+import type { ProgramView } from "./programs.ts";
 import type { ScoopFacts } from "./scoops.ts";
 
 /** `failed` lasts from a failed run until Retry, a fork or the next message. */
@@ -52,6 +53,7 @@ export interface Progress {
   message?: string;
   done: number;
   total?: number;
+  program?: ProgramView;
 }
 
 /** For a call, `text` is the tool's name: its arguments are still arriving. */

@@ -3,6 +3,7 @@ import type { Sealed } from "./enclosures.ts";
 import type { LickBody } from "./licks.ts";
 import type { AgendaBody, OutsideText } from "./memory.ts";
 import type { Answer, CheckIn, Question } from "./pending.ts";
+import type { ProgramView } from "./programs.ts";
 import type { RewindMark } from "./rewind.ts";
 import type { Sender } from "./scoops.ts";
 import type { Cost, Measure, Raise } from "./usage.ts";
@@ -74,6 +75,7 @@ export type ResultDetail =
   | { type: "change"; path: string; created: boolean; added: number; removed: number; patch: string; cut?: true }
   | { type: "command"; exitCode: number | null; durationMs: number }
   | { type: "recalled" }
+  | ({ type: "program" } & ProgramView)
   | { type: "matches"; count: number };
 
 /** How a question to a person ended. The model learns it from the call's result. */

@@ -2,6 +2,8 @@ import type { Agent } from "./agents.ts";
 import type { Form, FormValues, Inquiry } from "./asking.ts";
 import type { LickDecision } from "./licks.ts";
 import type { NoteReview } from "./memory.ts";
+import type { ProgramReview } from "./programs.ts";
+import type { RefinementReview } from "./refine.ts";
 
 /** Everything that waits on a person is one of these, settled by one call. */
 export interface Pending {
@@ -24,7 +26,8 @@ export function isEcho({ question }: Pending): boolean {
   return question.kind === "lick" && question.echo === true;
 }
 
-export type Question = Approval | PlanReview | CheckIn | LickDecision | NoteReview | Inquiry | Form;
+export type Question =
+  Approval | PlanReview | CheckIn | LickDecision | NoteReview | ProgramReview | Inquiry | Form | RefinementReview;
 
 export interface Approval {
   kind: "approval";

@@ -13,7 +13,7 @@ import { mirrorScoop, ownFolder } from "./folder.ts";
 import { passOn } from "./reports.ts";
 import { type Brief, handleOf, ID_PREFIX, type ScoopRow } from "./scoop-rows.ts";
 
-const MAX_ONE_SHOT_DEPTH = 3;
+export const MAX_ONE_SHOT_DEPTH = 3;
 
 /** A scoop that is ready to start: its role is read, its model found, and its reach checked and approved. */
 export interface Order extends Pick<AgentRow, "name" | "folder" | "model" | "thinking"> {

@@ -55,6 +55,9 @@ export const settingsSchema = z.object({
       agentOverrides: z.record(z.string(), roleFields).default({}),
     })
     .prefault({}),
+  programs: z
+    .strictObject({ maxSteps: count.default(12), maxCalls: count.default(64), atOnce: count.max(64).default(4) })
+    .prefault({}),
   journal: z.strictObject({ maxMegabytes: count.default(2048), maxDays: count.default(30) }).prefault({}),
   webhookPort: z.int().min(0).max(65_535).default(7424),
   mcpServers: z.record(z.string(), z.looseObject({})).default({}),

@@ -8,7 +8,9 @@ import { ApprovalCard } from "./approval-card.tsx";
 import { PlanCard } from "./plan-card.tsx";
 
 const InquiryCard = deferred(async () => (await import("./inquiry-card.tsx")).InquiryCard);
+const ProgramCard = deferred(async () => (await import("../programs/program-card.tsx")).ProgramCard);
 const FormCard = deferred(async () => (await import("./form-card.tsx")).FormCard);
+const RefinementCard = deferred(async () => (await import("../refine/refinement-card.tsx")).RefinementCard);
 
 export function QuestionCard({ pending }: { pending: Pending }): ReactNode {
   const { question } = pending;
@@ -19,6 +21,10 @@ export function QuestionCard({ pending }: { pending: Pending }): ReactNode {
       return <InquiryCard pending={pending} inquiry={question} />;
     case "form":
       return <FormCard pending={pending} form={question} />;
+    case "program":
+      return <ProgramCard pending={pending} review={question} />;
+    case "refinement":
+      return <RefinementCard pending={pending} review={question} />;
     case "check-in":
       return <CheckInCard pending={pending} />;
     case "memory":

@@ -6,7 +6,7 @@ const figure = (value: number) => value.toLocaleString("en", { maximumFractionDi
 /** How far a running call says that it has come. */
 export function CallProgress({ id }: { id: string }) {
   const progress = useChat(({ chat }) => chat?.activity?.progress[id]);
-  if (!progress) return null;
+  if (!progress || progress.program) return null;
   const { message, done, total } = progress;
   const count = total ? `${figure(done)} of ${figure(total)}` : !message && figure(done);
   return (

@@ -3,11 +3,15 @@ import { inert } from "../../app/contract/visible.ts";
 import { useChat } from "../chat/chat-store.ts";
 import { clipLine } from "../code/coloured-line.tsx";
 import { useHost } from "../host/host-store.ts";
+import { CallLink } from "../preview/call-link.tsx";
+import { deferred } from "../ui/deferred.tsx";
 import { Spinner } from "../ui/spinner.tsx";
 import { CallDetail } from "./call-detail.tsx";
 import { CallProgress } from "./call-progress.tsx";
 import { type CallState, describeCall } from "./describe-call.ts";
 import { type Disclosure, StepLine } from "./step-line.tsx";
+
+const ProgramSteps = deferred(async () => (await import("../programs/program-steps.tsx")).ProgramSteps);
 
 /** A glimpse that shows a command is alive, without opening its row. */
 const GLIMPSE_LINES = 3;
@@ -29,31 +33,37 @@ export function CallStep({ id, call, result, denied, unstarted, folder, open, on
   const state = denied && result?.status === "error" ? "denied" : (result?.status ?? unfinished);
   const { icon: Icon, verb, target, note } = describeCall(call, state, result, folder);
   const change = result?.detail?.type === "change" ? result.detail : undefined;
+  const program = result?.detail?.type === "program" ? result.detail : undefined;
+  const showsSteps = call.name === "run_program" && (open || state === "running");
 
   return (
     <>
-      <StepLine
-        icon={state === "running" || state === "arriving" ? <Spinner /> : <Icon />}
-        open={open}
-        onToggle={onToggle}
-      >
-        <span>{verb}</span>
-        {target && <span className="truncate font-mono text-ink text-xs">{target}</span>}
-        {change && (
-          <span className="flex gap-1 text-xs tabular-nums">
-            <span className="text-success">+{change.added}</span>
-            {!change.created && <span className="text-danger">−{change.removed}</span>}
-          </span>
-        )}
-        {note && (
-          <span
-            className={`ml-0.5 text-xs ${state === "error" ? "text-danger" : parked ? "text-accent" : "text-faint"}`}
-          >
-            {note}
-          </span>
-        )}
-        {state === "running" && <CallProgress id={id} />}
-      </StepLine>
+      <div className="group/step flex *:first:min-w-0">
+        <StepLine
+          icon={state === "running" || state === "arriving" ? <Spinner /> : <Icon />}
+          open={open}
+          onToggle={onToggle}
+        >
+          <span>{verb}</span>
+          {target && <span className="truncate font-mono text-ink text-xs">{target}</span>}
+          {change && (
+            <span className="flex gap-1 text-xs tabular-nums">
+              <span className="text-success">+{change.added}</span>
+              {!change.created && <span className="text-danger">−{change.removed}</span>}
+            </span>
+          )}
+          {note && (
+            <span
+              className={`ml-0.5 text-xs ${state === "error" || program?.coverage === "partial" ? "text-danger" : parked ? "text-accent" : "text-faint"}`}
+            >
+              {note}
+            </span>
+          )}
+          {state === "running" && <CallProgress id={id} />}
+        </StepLine>
+        {result && <CallLink call={call} result={result} />}
+      </div>
+      {showsSteps && <ProgramSteps id={id} ended={program} />}
       {open && <CallDetail call={call} result={result} output={output} />}
       {!open && output?.trim() && <Glimpse output={output} />}
     </>

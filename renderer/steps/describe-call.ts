@@ -19,12 +19,15 @@ import {
   MousePointer2,
   Search,
   Send,
+  Sprout,
   SquareTerminal,
   Target,
   Trash2,
+  Workflow,
   Wrench,
 } from "lucide-react";
 import type { CallBlock, ResultBody } from "../../app/contract/entries.ts";
+import { costInWords } from "../../app/contract/usage.ts";
 import { revealed } from "../../app/contract/visible.ts";
 import { inside } from "../folders/paths.ts";
 import { counted, duration } from "../ui/wording.ts";
@@ -66,6 +69,7 @@ const TOOLS = new Map<string, Tool>([
   ["env_grep", { icon: Search, verbs: ["Search for", "Searching for", "Searched for"], target: "pattern" }],
   ["env_chunk", { icon: Database, verbs: ["Divide", "Dividing", "Divided"], target: "slot" }],
   ["env_read", { icon: FileText, verbs: ["Read from", "Reading from", "Read from"], target: "slot" }],
+  ["run_program", { icon: Workflow, verbs: ["Run a program", "Running a program", "Ran a program"], target: null }],
   ["recall", { icon: History, verbs: ["Recall", "Recalling", "Recalled"], target: "query" }],
   ["goal", { icon: Target, verbs: ["Set the goal", "Setting the goal", "Set the goal"], target: "text" }],
   [
@@ -75,6 +79,7 @@ const TOOLS = new Map<string, Tool>([
   ["remember", { icon: BookMarked, verbs: ["Note", "Noting", "Noted"], target: "text" }],
   ["ask_user", { icon: MessageCircleQuestion, verbs: ["Ask", "Asking", "Asked"], target: "question" }],
   ["ask_form", { icon: MessageCircleQuestion, verbs: ["Ask for", "Asking for", "Asked for"], target: "title" }],
+  ["refine", { icon: Sprout, verbs: ["Propose", "Proposing", "Proposed"], target: "summary" }],
   ["propose_plan", { icon: ListChecks, verbs: ["Propose a plan", "Writing a plan", "Proposed a plan"], target: null }],
   ["scoop_scoop", { icon: IceCreamBowl, verbs: ["Start scoop", "Starting scoop", "Started scoop"], target: "name" }],
   ["feed_scoop", { icon: Send, verbs: ["Give work to", "Giving work to", "Gave work to"], target: "scoop_name" }],
@@ -138,6 +143,11 @@ function noteOf(state: CallState, result: ResultBody | undefined): string {
   if (state === "skipped") return "not run";
   if (detail?.type === "command" && detail.exitCode) return `exit ${detail.exitCode}`;
   if (state === "error") return "failed";
+  if (detail?.type === "program") {
+    const { coverage, cost } = detail;
+    const spent = cost.requests > 0 ? [counted(cost.requests, "call"), costInWords(cost)] : [];
+    return [coverage === "whole" ? "complete" : coverage, ...spent].join(" · ");
+  }
   if (detail?.type === "matches") return counted(detail.count, "match", "matches");
   return detail?.type === "command" && detail.durationMs >= NOTABLE_MS ? duration(detail.durationMs) : "";
 }

@@ -4,12 +4,15 @@ import { isAsking } from "../../contract/asking.ts";
 import { ParlorError } from "../../contract/errors.ts";
 import { type Action, isEcho, type Pending } from "../../contract/pending.ts";
 import { commandRights, describeScope, SCOOPS_NETWORK, UNFENCED_WARNING } from "../../contract/permission-wording.ts";
+import type { RefinedPart } from "../../contract/refine.ts";
 import { revealed, revealedLine } from "../../contract/visible.ts";
 import { askedText, howToSettle, replyFrom, valuesFrom } from "../answers.ts";
 import { callHost } from "../connect.ts";
 import { jsonOption, type Listing } from "../options.ts";
 import { print, printJson, say } from "../output.ts";
 import { readMessage } from "../stdin-text.ts";
+
+const STRANGERS_WORDS = "It was written after outside text reached this conversation.";
 
 interface ApproveOptions {
   always?: true;
@@ -22,7 +25,7 @@ export function addPending(program: Command): void {
 
   program
     .command("approve")
-    .description("allow a parked call, or accept a plan")
+    .description("allow a parked call, or accept a plan or a refinement")
     .argument("<id>", "from `parlor pending`")
     .option("--always", "allow it from now on, for this cone")
     .option("--scope <number>", "as --always, where `parlor pending` offers more than one", parseScope)
@@ -114,6 +117,9 @@ function detailsOf(pending: Pending): string[] {
   if (isAsking(question)) return [...quoted(askedText(question)), `${howToSettle(pending)}.`];
   if (question.kind === "check-in") return ["approve goes on, deny stops it, and answer steers it."];
   if (question.kind === "lick") return question.body ? quoted(question.body) : [];
+  if (question.kind === "program") return [question.reason, ...quoted(question.steps.join("\n"))];
+  if (question.kind === "refinement")
+    return [...question.parts.flatMap(partLines), ...(question.fedBy ? [STRANGERS_WORDS] : [])];
   if (question.kind === "plan") return quoted(question.plan);
   if (question.kind !== "approval") return [];
   const offers = question.scopes.map(
@@ -147,6 +153,14 @@ function actionLines(action: Action): string[] {
     case "fetch":
       return quoted(action.url);
   }
+}
+
+export function partLines({ label, patch, reasons }: RefinedPart): string[] {
+  const grounds = reasons.flatMap(({ why, evidence: { entry, speaker, excerpt } }) => [
+    `Why: ${why}`,
+    `Evidence: #${entry} ${speaker}: ${excerpt}`,
+  ]);
+  return [`${label}:`, ...quoted(patch), ...grounds.map(revealedLine)];
 }
 
 /** A bar marks each line that a model wrote, so that none can pass for Parlor's own. */

@@ -1,0 +1,155 @@
+import { ParlorError } from "../contract/errors.ts";
+import { openJudge } from "../one-shots/schema.ts";
+import type { Piece } from "../slots/slot.ts";
+import { counted, formatBytes } from "../tools/text-size.ts";
+import { ask, keyFor, keyOf, type Question, questionOn, storedReply } from "./ask.ts";
+import type { Task } from "./program.ts";
+import type { ReplyRow } from "./program-rows.ts";
+import { writeRanges } from "./ranges.ts";
+import { scoopPiece } from "./scoop-piece.ts";
+import { sideBySide } from "./side-by-side.ts";
+import { bytesIn, cut, type Gap, labelOf, sizeOf, type Value, wholeOf, written } from "./value.ts";
+
+/** A piece that is too long, or has too much to report, is halved at most this often. */
+const MAX_HALVINGS = 3;
+/** A model that cannot answer about less than this is not helped by halving. */
+const MIN_HALVED_BYTES = 2_000;
+/** Then the fault is in the task or the provider, and the other pieces would only cost money. */
+const MAX_FAILURES_IN_A_ROW = 8;
+const MAX_FAILURES_EXPLAINED = 8;
+const REASON_CHARS = 200;
+
+const READER =
+  "You are shown one piece of a larger input; others read the rest. Answer from this piece alone, briefly and completely, quoting exactly.";
+const IF_NOTHING = "If the piece holds nothing for the task, reply with only NONE.";
+const DOUBT = "Its scoop answered from a program that was partial.";
+const NOTHING = /^\W*none\W*$/i;
+
+export interface Job {
+  number: number;
+  piece: Piece;
+  key: string;
+  /** No call is to come for it. */
+  settled: boolean;
+}
+
+/** A piece that was answered for as a whole, or could not be. */
+interface Leaf extends Omit<Job, "settled"> {
+  state: ReplyRow["state"];
+  reason?: string;
+}
+
+/** The pieces that a `map` will read, and which of them have been answered for already. */
+export async function jobsOf(task: Task, value: Value): Promise<Job[]> {
+  const jobs: Job[] = [];
+  for (const piece of await cut(task, value, task.step.pieceBytes)) {
+    task.call.signal.throwIfAborted();
+    const key = task.step.scoop ? scoopKey(task, value, piece) : keyFor(task, await questionFor(task, value, piece));
+    jobs.push({ number: jobs.length + 1, piece, key, settled: storedReply(task, key)?.state === "done" });
+  }
+  return jobs;
+}
+
+/** By address, as a scoop's piece may be too large to read. By agent, so that none waits for itself. */
+function scoopKey({ call, step }: Task, { slot }: Value, { start, end }: Piece): string {
+  const address = `${slot.blob}:${slot.base + start}:${slot.base + end}`;
+  return keyOf(call.run.agent, step.model, step.prompt ?? "", step.schema ?? "", address);
+}
+
+async function questionFor({ slots, step }: Task, value: Value, piece: Piece): Promise<Question> {
+  const material = `[${labelOf(value, piece)}]\n${await slots.read(value.slot, piece)}`;
+  return questionOn(material, step.schema ? READER : `${READER} ${IF_NOTHING}`, step.prompt ?? "", step.schema);
+}
+
+export async function map(task: Task, value: Value, jobs: Job[]): Promise<Value> {
+  const { core, call, step, view } = task;
+  await using judge = step.schema ? openJudge(core.clock, step.schema, call.signal) : undefined;
+  const reused = jobs.filter(({ settled }) => settled).length;
+  const leaves: Leaf[] = [];
+  let unscooped = 0;
+  let failuresInARow = 0;
+
+  async function readAll(number: number, pieces: Piece[], halvings: number): Promise<Leaf[]> {
+    const read: Leaf[] = [];
+    for (const piece of pieces) {
+      const question = await questionFor(task, value, piece);
+      const key = keyFor(task, question);
+      const { state, text } = await ask(task, key, question, judge);
+      const isTooMuch = state === "overflow" || state === "cut";
+      if (isTooMuch && halvings < MAX_HALVINGS && sizeOf(piece) >= MIN_HALVED_BYTES) {
+        // A little over half, as a cut falls at the end of a line.
+        const halves = await cut(task, { ...value, pieces: [piece] }, Math.ceil(sizeOf(piece) * 0.55));
+        read.push(...(await readAll(number, halves, halvings + 1)));
+      } else read.push({ number, piece, key, state, reason: state === "done" ? undefined : text });
+    }
+    return read;
+  }
+
+  async function work({ number, piece, key }: Job): Promise<Leaf[]> {
+    if (!step.scoop) return readAll(number, [piece], 0);
+    const { state, text } = await scoopPiece(task, value, piece, key);
+    if (state !== "unscooped")
+      return [{ number, piece, key, state, reason: state === "done" ? undefined : state === "failed" ? text : DOUBT }];
+    unscooped++;
+    return readAll(number, await cut(task, { ...value, pieces: [piece] }, step.roomBytes), 0);
+  }
+
+  try {
+    await sideBySide(task, jobs, async (job) => {
+      const read = job.settled ? [{ ...job, state: "done" as const }] : await work(job);
+      const failure = read.find(({ reason }) => reason)?.reason;
+      leaves.push(...read);
+      if (!job.settled) failuresInARow = failure ? failuresInARow + 1 : 0;
+      job.settled = true;
+      if (failure && view.count) view.count.failed++;
+      if (failuresInARow >= MAX_FAILURES_IN_A_ROW && jobs.some(({ settled }) => !settled))
+        task.halt.abort(new ParlorError("refused", `${failuresInARow} pieces failed in a row. The last: ${failure}`));
+    });
+  } finally {
+    leaves.sort((a, b) => a.piece.start - b.piece.start);
+    view.note = coverageOf(task, jobs, leaves, { reused, unscooped });
+  }
+  return gather(task, value, jobs.length, leaves);
+}
+
+function coverageOf({ step }: Task, jobs: Job[], leaves: Leaf[], some: { reused: number; unscooped: number }): string {
+  const failed = new Set(leaves.filter(({ reason }) => reason).map(({ number }) => number));
+  const whole = jobs.filter(({ settled, number }) => settled && !failed.has(number)).length;
+  const read = formatBytes(bytesIn(leaves.filter(({ reason }) => !reason).map(({ piece }) => piece)));
+  const all = formatBytes(bytesIn(jobs.map(({ piece }) => piece)));
+  const verb = step.scoop ? "Scoops answered for" : "Read";
+  return [
+    `${verb} ${whole} of ${counted(jobs.length, "piece")}, ${read} of ${all}`,
+    some.reused > 0 && `${some.reused} answered earlier`,
+    some.unscooped > 0 && `${some.unscooped} read without a scoop, at subagents.maxLiveScoops or maxPerTurn`,
+  ]
+    .filter(Boolean)
+    .join("; ");
+}
+
+/** Writes the replies that say something, each under the place that it is about. */
+async function gather(task: Task, value: Value, total: number, leaves: Leaf[]): Promise<Value> {
+  const { step, view } = task;
+  let silent = 0;
+  const slot = await written(task, step.name, async (writer) => {
+    for (const { piece, key, state } of leaves) {
+      if (state !== "done" && state !== "doubtful") continue;
+      const text = storedReply(task, key)?.text ?? "";
+      if (!step.schema && NOTHING.test(text)) silent++;
+      else await writer.beginFile(labelOf(value, piece)).then(() => writer.write(`${text}\n`));
+    }
+  });
+  if (silent > 0) view.note += `; ${silent} had nothing to report`;
+  return wholeOf(slot, "results", [...value.gaps, ...failuresIn(task, value, total, leaves)]);
+}
+
+function failuresIn({ step }: Task, value: Value, total: number, leaves: Leaf[]): Gap[] {
+  const failed = leaves.filter(({ reason }) => reason);
+  if (failed.length === 0) return [];
+  const numbers = [...new Set(failed.map(({ number }) => number))];
+  const lines = failed
+    .slice(0, MAX_FAILURES_EXPLAINED)
+    .map(({ number, piece, reason }) => `  ${number}, ${labelOf(value, piece)}: ${reason?.slice(0, REASON_CHARS)}`);
+  const heading = `In "${step.name}", ${numbers.length} of ${counted(total, "piece")} failed: ${writeRanges(numbers)}.`;
+  return [{ lost: true, text: [heading, ...lines].join("\n").toWellFormed() }];
+}

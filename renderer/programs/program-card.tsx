@@ -1,0 +1,48 @@
+import { Workflow } from "lucide-react";
+import type { Pending } from "../../app/contract/pending.ts";
+import type { ProgramReview } from "../../app/contract/programs.ts";
+import { dollars } from "../../app/contract/usage.ts";
+import { revealedLine } from "../../app/contract/visible.ts";
+import { settle } from "../questions/pending.ts";
+import { QuestionFrame } from "../questions/question-frame.tsx";
+import { Button } from "../ui/button.tsx";
+import { counted, tokenCount } from "../ui/wording.ts";
+
+export function ProgramCard({ pending, review }: { pending: Pending; review: ProgramReview }) {
+  const { reason, steps, forecast, allows } = review;
+  const figures = {
+    Cost: forecast.usd === null ? "unknown" : dollars(forecast.usd),
+    "Model calls": forecast.calls.toLocaleString("en"),
+    "Tokens read": tokenCount(forecast.inputTokens),
+  };
+  return (
+    <QuestionFrame
+      pending={pending}
+      icon={Workflow}
+      title="Run this large program?"
+      refuse="Deny"
+      notePlaceholder="or say what to do instead…"
+      actions={
+        <Button look="primary" onClick={() => settle(pending, { allowed: true })}>
+          Run it
+        </Button>
+      }
+    >
+      <p className="-mt-2 text-muted text-sm">{reason} By estimate, what is left of it takes:</p>
+      <div className="well divide-y">
+        <dl className="grid grid-cols-3 gap-3 px-3 py-2.5">
+          {Object.entries(figures).map(([label, figure]) => (
+            <div key={label}>
+              <dt className="text-faint text-xs">{label}</dt>
+              <dd className="font-medium tabular-nums">{figure}</dd>
+            </div>
+          ))}
+        </dl>
+        <p className="wrap-anywhere whitespace-pre-line px-3 py-2 font-mono text-muted text-xs/5">
+          {steps.map((step, index) => `${index + 1}. ${revealedLine(step)}`).join("\n")}
+        </p>
+      </div>
+      <p className="text-faint text-xs">It asks again past {counted(allows, "call")}. Your budgets still apply.</p>
+    </QuestionFrame>
+  );
+}
