@@ -44,6 +44,7 @@ export default defineConfig({
           input: {
             parlor: join(ROOT, "main/parlor.ts"),
             desktop: join(ROOT, "main/desktop/main.ts"),
+            "snapshot-process": join(ROOT, "app/backup/snapshot-process.ts"),
             "pty-host": join(ROOT, "app/terminals/pty-host.ts"),
             "schema-worker": join(ROOT, "app/one-shots/schema-worker.ts"),
             "markdown-worker": join(ROOT, "app/web/markdown-worker.ts"),

@@ -27,6 +27,10 @@ export function locateHome(env: Environment) {
     temp: join(root, "temp"),
     private: hidden,
     database: join(hidden, "parlor.db"),
+    /** A recent copy of the database. */
+    automaticBackup: join(hidden, "automatic-backup.db"),
+    /** Databases that `parlor recover` set aside. */
+    damaged: join(hidden, "damaged"),
     lock: join(hidden, "host.lock"),
     blobs: join(hidden, "blobs"),
     /** The contents of files, as the rewind journal keeps them. */

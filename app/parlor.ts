@@ -46,7 +46,9 @@ import { openSlots, type Slots } from "./slots/slots.ts";
 import type { Frames } from "./sprinkles/frames.ts";
 import { openSprinkles } from "./sprinkles/sprinkles.ts";
 import { openBlobs } from "./store/blobs.ts";
+import { hasVanished } from "./store/damage.ts";
 import { lockHome } from "./store/lock.ts";
+import { DAMAGED } from "./store/storage-error.ts";
 import { openStore } from "./store/store.ts";
 import { openTables } from "./store/tables.ts";
 import { installShims } from "./terminals/shims.ts";
@@ -98,6 +100,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   const { log, flushed } = openLog(home.log, (text) => inert(secrets.mask(text)));
   opened.defer(flushed);
 
+  if (hasVanished(home)) throw new ParlorError("storage", DAMAGED);
   const store = openStore({ file: home.database, onCommit, onEffectError: (error) => log("An effect failed.", error) });
   opened.defer(store.close);
   const tables = openTables(store);

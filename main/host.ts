@@ -1,7 +1,9 @@
 import { flushCompileCache } from "node:module";
 import { setFlagsFromString } from "node:v8";
 import type { HostAbilities } from "../app/abilities.ts";
+import { backUpAutomatically } from "../app/backup/automatic.ts";
 import { openParlor, type Parlor } from "../app/parlor.ts";
+import { asStorageError } from "../app/store/storage-error.ts";
 import { listenLocally } from "./local-socket.ts";
 
 /** Long enough for commands to end. Leaving sooner loses nothing: the next start recovers as from a crash. */
@@ -16,12 +18,16 @@ export type Host = Pick<Parlor, "home" | "log" | "secrets" | "licks" | "frames" 
 export async function startHost(cwd: string, abilities: HostAbilities): Promise<Host> {
   // A burst of work would double V8's nursery to 32 MB, for good and for no measurable gain in speed.
   setFlagsFromString("--semi-space-growth-factor=1");
-  const parlor = await openParlor({ env: process.env, cwd, abilities });
+  const parlor = await openParlor({ env: process.env, cwd, abilities }).catch((error: unknown) => {
+    // Damage is found by whichever query first meets it.
+    throw asStorageError(error);
+  });
   process.on("uncaughtExceptionMonitor", (error) => parlor.log("The host failed.", error));
   const stopListening = await listenLocally(parlor).catch(async (error: unknown) => {
     await parlor.close();
     throw error;
   });
+  const backups = backUpAutomatically(parlor.core, parlor.home);
   setTimeout(flushCompileCache, SAVE_COMPILED_AFTER_MS).unref();
 
   return {
@@ -29,7 +35,7 @@ export async function startHost(cwd: string, abilities: HostAbilities): Promise<
     async close() {
       parlor.prepareToClose();
       // In this order, because once the lock is released the socket may be the next host's.
-      const closed = stopListening().finally(() => parlor.close());
+      const closed = Promise.all([stopListening(), backups.close()]).finally(() => parlor.close());
       await Promise.race([closed, new Promise((resolve) => setTimeout(resolve, CLOSE_WITHIN_MS).unref())]);
     },
   };

@@ -3,7 +3,7 @@ import { InvalidArgumentError } from "commander";
 import { addClientCommands } from "../app/cli/program.ts";
 import { createProgram, runProgram } from "../app/cli/run-program.ts";
 import manifest from "../package.json" with { type: "json" };
-import { addBackupCommands } from "./backup-commands.ts";
+import { addHomeCommands } from "./home-commands.ts";
 import type { ServeOptions } from "./serve/serve.ts";
 
 const MAX_PORT = 65_535;
@@ -27,7 +27,7 @@ program
   });
 
 addClientCommands(program);
-addBackupCommands(program);
+addHomeCommands(program);
 
 function parsePort(typed: string): number {
   if (!/^\d+$/.test(typed) || Number(typed) > MAX_PORT)

@@ -4,7 +4,6 @@ import { dirname, join, relative, sep } from "node:path";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
-import Database from "better-sqlite3";
 import { type Pack, pack } from "tar-stream";
 import { messageOf, ParlorError } from "../contract/errors.ts";
 import type { Home } from "../home.ts";
@@ -15,6 +14,7 @@ import { openVerified } from "../tools/verified-open.ts";
 import { homeFiles, unlessGone } from "./home-files.ts";
 import { FORMAT, MANIFEST_NAME, type Manifest, readManifest } from "./manifest.ts";
 import { membersOf } from "./members.ts";
+import { takeSnapshot } from "./snapshot.ts";
 
 export interface Backup {
   home: Home;
@@ -67,16 +67,6 @@ async function checkTarget({ home, file, signal }: Backup): Promise<void> {
 async function isBackup(file: string, signal: AbortSignal): Promise<boolean> {
   for await (const first of membersOf(file, signal)) return (await readManifest(first)) !== undefined;
   return false;
-}
-
-/** One read transaction, so the copy is the database as it was at one commit. */
-function takeSnapshot(database: string, copy: string): void {
-  const db = new Database(database, { readonly: true });
-  try {
-    db.prepare("VACUUM INTO ?").run(copy);
-  } finally {
-    db.close();
-  }
 }
 
 async function fill(archive: Pack, snapshot: string, { home, withKeys, signal }: Backup): Promise<void> {

@@ -8,7 +8,8 @@ export interface HomeFile {
 }
 
 /** In private/: the live database, for which a snapshot stands in, and what belongs to this machine's host alone. */
-const NOT_KEPT = /^(parlor\.db|parlor\.log|host\.|serve\.json$|electron$|terminal$|(mcp-)?keys\.json|\.parlor-)/;
+const NOT_KEPT =
+  /^(parlor\.db|automatic-backup\.db|damaged$|parlor\.log|host\.|serve\.json$|electron$|terminal$|(mcp-)?keys\.json|\.parlor-)/;
 
 /** What a backup holds beside the database, folders before their contents. Sockets and caches are no part of it. */
 export async function* homeFiles(home: Home, withKeys: boolean, folder = home.root): AsyncGenerator<HomeFile> {

@@ -5,10 +5,10 @@ import Database from "better-sqlite3";
 import { messageOf, ParlorError } from "../contract/errors.ts";
 import { type Home, locateHome } from "../home.ts";
 import { realOrSame } from "../policy/paths.ts";
-import { migrate } from "../store/migrate.ts";
 import { MIGRATIONS } from "../store/migrations/index.ts";
 import { syncFolder } from "../store/write-atomically.ts";
 import { unlessGone } from "./home-files.ts";
+import { letGo } from "./let-go.ts";
 import type { Manifest } from "./manifest.ts";
 import { type Move, rehomeScoops } from "./rehome.ts";
 import { fromNewerParlor, unpack } from "./unpack.ts";
@@ -16,23 +16,6 @@ import { fromNewerParlor, unpack } from "./unpack.ts";
 const STAGING_PREFIX = ".restoring-";
 /** What a folder may hold and still count as empty: the system's own litter, and that of a restore that was killed. */
 const LITTER = /^(\.DS_Store$|lost\+found$|\.restoring-)/;
-
-/**
- * The home that was backed up has since gone on, or still runs. So the processes that it recorded are not ours to end,
- * and what it was about to do may have been done: that waits for the user.
- */
-const LET_GO = `
-  DELETE FROM process_groups;
-  DELETE FROM journal_commands;
-  DELETE FROM rewinds WHERE state NOT IN ('done', 'undone');
-  DELETE FROM compactions WHERE summary IS NULL;
-  UPDATE runs SET state = 'stopping', resumes = 0 WHERE state = 'running';
-  UPDATE agents SET held = 1
-  WHERE run IN (SELECT id FROM runs WHERE state = 'stopping') OR id IN (SELECT agent FROM inputs WHERE state = 'queued' AND wakes);
-  -- The end of its background command would wake a scoop.
-  UPDATE agents SET held = 1 WHERE cone IS NOT NULL AND id IN (SELECT agent FROM background_commands);
-  -- A stopped scoop's report, or the end of a wait, would wake the cone.
-  UPDATE agents SET held = 1 WHERE id IN (SELECT cone FROM agents WHERE held UNION SELECT agent FROM scoop_waits);`;
 
 export interface Restored extends Manifest {
   /** The cones that were working, and now wait for a message. */
@@ -90,8 +73,7 @@ function prepareDatabase(database: string, file: string, move: Move): string[] {
   try {
     if ((db.pragma("user_version", { simple: true }) as number) > MIGRATIONS.length) throw fromNewerParlor(file);
     if (db.pragma("quick_check(1)", { simple: true }) !== "ok") throw new Error("its database fails its check");
-    migrate(db);
-    db.exec(LET_GO);
+    letGo(db);
     rehomeScoops(db, move);
     return db
       .prepare<[], string>("SELECT name FROM agents WHERE held AND NOT archived AND cone IS NULL ORDER BY rowid")

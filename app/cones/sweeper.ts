@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { collectCopies } from "../attachments/copies.ts";
 import { expireDrafted } from "../attachments/drafted.ts";
 import type { Core } from "../engine/core.ts";
@@ -27,6 +28,8 @@ export function openSweeper(core: Core, home: Home) {
     try {
       while (!closing.signal.aborted && nextAgent() !== undefined) await commit(sweepSlice);
       await expireDrafted(core);
+      // A database that was set aside may name others, and whoever salvages it will want them.
+      if (existsSync(home.damaged)) return;
       await collectCopies(core, home);
       await blobs.collect(isBlobNamed(store), closing.signal);
     } catch (error) {

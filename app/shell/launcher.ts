@@ -164,7 +164,7 @@ function quote(text: string): string {
 }
 
 /** On Windows, the `bash` on PATH is WSL's, which sees other files. Git's sits beside the folder of `git.exe`. */
-function findBash(env: Environment): string {
+export function findBash(env: Environment): string {
   if (process.platform !== "win32") return "bash";
   const usual = join(env.ProgramFiles ?? "C:\\Program Files", "Git", "bin", "bash.exe");
   const withGit = (env.Path ?? env.PATH ?? "").split(delimiter).filter((folder) => existsSync(join(folder, "git.exe")));

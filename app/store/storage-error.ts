@@ -1,5 +1,8 @@
 import { ParlorError } from "../contract/errors.ts";
 
+export const DAMAGED =
+  "Parlor's database is damaged. The file was left as it is. Quit Parlor and run `parlor recover`, which sets it aside and goes back to the last automatic backup.";
+
 const SENTENCES: [code: RegExp, sentence: string][] = [
   [
     /^(SQLITE_FULL|ENOSPC|EDQUOT)/,
@@ -10,7 +13,7 @@ const SENTENCES: [code: RegExp, sentence: string][] = [
     "Parlor cannot write to its home folder. Check that folder's permissions.",
   ],
   [/^SQLITE_IOERR/, "Parlor cannot save: the disk is full or failing. Nothing already saved is harmed."],
-  [/^SQLITE_(CORRUPT|NOTADB)/, "Parlor's database is damaged. The file was left as it is."],
+  [/^SQLITE_(CORRUPT|NOTADB)/, DAMAGED],
 ];
 
 /** Turns a failure of the disk into a sentence, and passes every other error through. */
@@ -23,3 +26,5 @@ export function asStorageError(error: unknown): unknown {
 export function isStorageError(error: unknown): error is ParlorError {
   return error instanceof ParlorError && error.code === "storage";
 }
+
+export const isDamage = (error: unknown) => isStorageError(error) && error.message === DAMAGED;

@@ -1,7 +1,15 @@
 // What the built main process gets when it imports "electron".
 import { EventEmitter, once } from "node:events";
 import { existsSync } from "node:fs";
-import type { CustomScheme, Dialog, MenuItemConstructorOptions, OpenDialogOptions, Protocol, Shell } from "electron";
+import type {
+  CustomScheme,
+  Dialog,
+  MenuItemConstructorOptions,
+  MessageBoxOptions,
+  OpenDialogOptions,
+  Protocol,
+  Shell,
+} from "electron";
 import { afterReady, beforeReady, demand, notify, strict } from "./rules.ts";
 
 export { BrowserWindow } from "./browser-window.ts";
@@ -91,6 +99,13 @@ export const Menu = strict("Menu", {
 
 export const dialog = strict("dialog", {
   showErrorBox: (_title, content) => notify({ type: "error-box", content }),
+  /** The person presses the last button. */
+  async showMessageBox(...args: unknown[]) {
+    afterReady("dialog.showMessageBox");
+    const { message, detail, buttons = ["OK"] } = args.at(-1) as MessageBoxOptions;
+    notify({ type: "message-box", content: [message, detail, ...buttons].join("\n") });
+    return { response: buttons.length - 1, checkboxChecked: false };
+  },
   async showOpenDialog(...args: unknown[]) {
     afterReady("dialog.showOpenDialog");
     demand((args.at(-1) as OpenDialogOptions).properties?.includes("openDirectory"), "only folders are picked");

@@ -31,6 +31,7 @@ export type Notice =
   | { type: "port-closed"; port: number }
   | { type: "opened-outside"; url: string }
   | { type: "error-box"; content: string }
+  | { type: "message-box"; content: string }
   | { type: "notification"; title?: string; body?: string }
   | { type: "notification-closed" }
   | { type: "tray" }

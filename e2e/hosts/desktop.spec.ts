@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { mkdir, readFile } from "node:fs/promises";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { PORT_MESSAGE } from "../../app/contract/bridge.ts";
 import { startStandIn } from "../electron-stand-in/index.ts";
@@ -126,6 +126,17 @@ test("a home that another host holds is a dialog, and no window", async ({ start
   expect((await app.done).code).toBe(1);
   expect(app.notices).toHaveLength(1);
   expect((await host.run("cones")).code).toBe(0);
+});
+
+test("a damaged database is a dialog that offers a way on, and then the window opens", async ({ startApp, user }) => {
+  await mkdir(join(user.home, "private"), { recursive: true });
+  await writeFile(join(user.home, "private/parlor.db"), "These are not the bytes of a database.");
+  const app = startApp();
+  await app.noticed("load");
+  expect(app.notices.flatMap(({ content }) => content ?? [])).toEqual([
+    expect.stringMatching(/database is damaged.*Quit\nStart afresh$/s),
+    expect.stringContaining("The damaged database is kept in"),
+  ]);
 });
 
 test("a question raises a notification, which opens its cone and goes once it is settled", async ({

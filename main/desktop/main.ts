@@ -3,10 +3,11 @@ import { mkdirSync } from "node:fs";
 import { enableCompileCache } from "node:module";
 import { join } from "node:path";
 import { app, dialog, Menu, powerMonitor, shell } from "electron";
+import type { HostAbilities } from "../../app/abilities.ts";
 import { EXIT } from "../../app/cli/exit.ts";
 import { messageOf } from "../../app/contract/errors.ts";
 import { locateHome } from "../../app/home.ts";
-import type { Host } from "../host.ts";
+import { isDamage } from "../../app/store/storage-error.ts";
 import { declareAppScheme, serveAppScheme } from "./app-scheme.ts";
 import { bridgeWindows } from "./bridge.ts";
 import { keyCipher } from "./key-cipher.ts";
@@ -35,12 +36,18 @@ async function start(): Promise<void> {
 
   // An installed app is started in whatever folder the system likes.
   const cwd = app.isPackaged ? home.user : process.cwd();
-  const host: Host = await startHost(cwd, {
+  const abilities: HostAbilities = {
     keyCipher: await keyCipher(),
     pickFolder,
     openInBrowser: (url) => shell.openExternal(url),
     notify: (notice) => notify(notice, () => show()),
+  };
+  const host = await startHost(cwd, abilities).catch(async (error: unknown) => {
+    if (!isDamage(error)) throw error;
+    const { offerRecovery } = await import("./offer-recovery.ts");
+    return (await offerRecovery(home)) ? startHost(cwd, abilities) : undefined;
   });
+  if (!host) return app.exit(EXIT.failed);
   app.once("will-quit", (event) => {
     event.preventDefault();
     void host.close().finally(() => app.exit(EXIT.done));
@@ -50,7 +57,7 @@ async function start(): Promise<void> {
   serveAppScheme(host);
   denyPermissions();
   bridgeWindows(host);
-  const show = () => showWindow(host.log);
+  const show = (): void => showWindow(host.log);
   app.on("second-instance", show);
   app.on("activate", show);
   const isInTray = keepTray(host, show);
