@@ -18,6 +18,7 @@ const WISHES: Partial<Record<Question["kind"], string>> = {
   plan: "has a plan for you",
   approval: "needs your approval",
   question: "has a question",
+  refinement: "proposes a refinement",
   form: "has a form for you",
 };
 

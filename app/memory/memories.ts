@@ -58,6 +58,7 @@ export function openMemories(core: Core, onChange: () => void) {
 
   return {
     all: () => select("true"),
+    get: (id: number): StoredMemory | undefined => select("id = ?", id)[0],
     /** Whether there has ever been a note, which an agent might have read. */
     everKept: () => sql("SELECT 1 FROM sqlite_sequence WHERE name = 'memories'").get() !== undefined,
     /** Newest first. */
@@ -66,12 +67,14 @@ export function openMemories(core: Core, onChange: () => void) {
     twinOf,
     checkRoom,
 
-    add(note: NoteDraft, source: MemorySource): StoredMemory {
+    /** `id` is that of a deleted note which is coming back. */
+    add(note: NoteDraft, source: MemorySource, id: number | null = null): StoredMemory {
       const twin = twinOf(note);
       if (twin) return twin;
       checkRoom();
       return changed(
-        sql<Row>("INSERT INTO memories (cone, text, tags, source) VALUES (?, ?, ?, ?) RETURNING *").get(
+        sql<Row>("INSERT INTO memories (id, cone, text, tags, source) VALUES (?, ?, ?, ?, ?) RETURNING *").get(
+          id,
           note.cone,
           note.text,
           JSON.stringify(note.tags),

@@ -3,7 +3,7 @@ import { replyOf } from "../contract/entries.ts";
 import { MAX_NOTE_CHARS, type MemorySource, type NoteDraft } from "../contract/memory.ts";
 import { getAgent } from "../engine/agents.ts";
 import { type Core, type Feature, omittedFor } from "../engine/core.ts";
-import { defineTool, type ToolResult } from "../engine/tool.ts";
+import { type Call, defineTool, type ToolResult } from "../engine/tool.ts";
 import { append } from "../engine/transcript.ts";
 import { openWait } from "../engine/waits.ts";
 import { openMemories, tidied } from "./memories.ts";
@@ -13,6 +13,14 @@ import { type Delivery, dueDelivery } from "./retrieval.ts";
 /** A page that tells an agent to remember things must not bury the user in cards. */
 const MAX_WAITING_NOTES = 10;
 const SUMMARY_CHARS = 200;
+
+/** Who is writing in this call, and the outside text that may have shaped it. */
+export async function sourceOf(core: Core, { id, agent, run }: Call): Promise<MemorySource> {
+  const entry = replyOf(id);
+  const fedBy = run.origin.startsWith("webhook") ? "webhook" : await outsideTextBefore(core, agent, entry);
+  const writer = { agent: agent.id, name: agent.name, entry, block: Number(id.split(".")[1]) };
+  return { at: core.clock.now(), writer, fedBy };
+}
 
 /** Notes that outlast a conversation: how they are written, allowed, and brought back. */
 export function openRemembering(core: Core) {
@@ -53,18 +61,13 @@ export function openRemembering(core: Core) {
       all: z.boolean().optional().describe("for all cones"),
     }),
     effect: "change",
-    async run({ text, tags = [], all }, { id, agent, run }) {
+    async run({ text, tags = [], all }, call) {
+      const { agent } = call;
       const note = tidied({ text, tags, cone: all ? null : (agent.cone ?? agent.id) });
       if (memories.twinOf(note)) return { text: "That is already remembered." };
       memories.checkRoom();
-      const entry = replyOf(id);
-      const fedBy = run.origin.startsWith("webhook") ? "webhook" : await outsideTextBefore(core, agent, entry);
-      const source: MemorySource = {
-        at: core.clock.now(),
-        writer: { agent: agent.id, name: agent.name, entry, block: Number(id.split(".")[1]) },
-        fedBy,
-      };
-      return (fedBy ? propose : keep)(agent.id, note, source);
+      const source = await sourceOf(core, call);
+      return (source.fedBy ? propose : keep)(agent.id, note, source);
     },
   });
 

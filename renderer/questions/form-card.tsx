@@ -3,19 +3,18 @@ import { useRef, useState } from "react";
 import { type FieldValue, type Form, type FormField, type FormValues, valueIn } from "../../app/contract/asking.ts";
 import { readForm } from "../../app/contract/form-values.ts";
 import type { Pending } from "../../app/contract/pending.ts";
-import { focusComposer } from "../composer/drafts.ts";
-import { call } from "../host/connection.ts";
 import { useHost } from "../host/host-store.ts";
-import { OutcomeLine, useAction } from "../ui/form.tsx";
+import { OutcomeLine } from "../ui/form.tsx";
 import { useAnswerDraft } from "./answer-drafts.ts";
 import { AskingFrame } from "./asking-frame.tsx";
 import { FormFieldView } from "./form-field.tsx";
+import { useSettling } from "./pending.ts";
 
 export function FormCard({ pending, form: { summary, fields } }: { pending: Pending; form: Form }) {
   const [typed, setTyped] = useAnswerDraft<FormValues>(pending, "values", {});
   const [tried, setTried] = useState(false);
   const folder = useHost((host) => host.agents.find(({ id }) => id === pending.agent)?.folder ?? host.userHome);
-  const sending = useAction();
+  const sending = useSettling(pending);
   const list = useRef<HTMLDivElement>(null);
   const { problems } = readForm(fields, typed);
 
@@ -28,11 +27,7 @@ export function FormCard({ pending, form: { summary, fields } }: { pending: Pend
     setTried(true);
     const first = fields.findIndex(({ name }) => problems.has(name));
     if (first >= 0) return list.current?.children[first]?.querySelector<HTMLElement>("input, textarea")?.focus();
-    // Only the host knows whether a file is there, so its refusal belongs on the card.
-    void sending.run(async () => {
-      await call("pending.settle", { id: pending.id, allowed: true, values: typed });
-      focusComposer();
-    });
+    void sending.send({ allowed: true, values: typed });
   }
 
   return (

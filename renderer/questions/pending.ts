@@ -3,6 +3,7 @@ import type { HostState } from "../../app/contract/events.ts";
 import { concerns, isEcho, type Pending } from "../../app/contract/pending.ts";
 import { focusComposer } from "../composer/drafts.ts";
 import { call } from "../host/connection.ts";
+import { useAction } from "../ui/form.tsx";
 import { attempt } from "../ui/toasts.tsx";
 
 /** One row for each matter that waits on the user. */
@@ -19,8 +20,17 @@ export function isHeldUp(host: HostState, agent: string): boolean {
   return host.pending.some((one) => one.agent === agent && one.call !== null);
 }
 
+type Reply = Omit<CallInput<"pending.settle">, "id">;
+
 /** The focus leaves first, so that a second Enter cannot land on the next card. Resolves with whether it was settled. */
-export async function settle({ id }: Pending, answer: Omit<CallInput<"pending.settle">, "id">): Promise<boolean> {
+export async function settle({ id }: Pending, answer: Reply): Promise<boolean> {
   focusComposer();
   return (await attempt(call("pending.settle", { id, ...answer }))) !== undefined;
+}
+
+/** For an answer that the host may well refuse: its reason, and the focus, stay on the card. */
+export function useSettling({ id }: Pending) {
+  const { run, outcome, forget } = useAction();
+  const send = (answer: Reply) => run(() => call("pending.settle", { id, ...answer }).then(focusComposer));
+  return { send, outcome, forget };
 }
