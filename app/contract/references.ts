@@ -25,6 +25,7 @@ export interface Snapshot {
 /** What a reference came to when it was sent. */
 export interface Captured {
   name: string;
+  at: number;
   /** Where in its `reading` the snapshot is. A token that was pasted in, not chosen, has only a pointer. */
   span?: [start: number, end: number];
   cut?: true;

@@ -69,7 +69,7 @@ function pointerOnly(view: View, token: string): Sealed[] {
   // `@/` begins an import in many programs, and means the root of the disk in none.
   if (!/[\p{L}\p{N}]/u.test(target)) return [];
   const source = isSelection ? sourceOf(view, target) : subjectOf(view, target);
-  return source ? [withPointerOnly(token, masked(view, source))] : [];
+  return source ? [withPointerOnly(token, masked(view, source), view.core.clock.now())] : [];
 }
 
 async function take(view: View, reference: Reference) {

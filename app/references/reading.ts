@@ -13,16 +13,16 @@ export function withSnapshot(reference: Reference, source: Source, { text, cut }
   return {
     ...reference,
     reading: `${opening}${content}\n[${label} ${asContent(source.pointer)}]\n</reference>`,
-    captured: { name: source.name, span: [opening.length, opening.length + content.length], ...(cut && { cut }) },
+    captured: { name: source.name, at, span: [opening.length, opening.length + content.length], ...(cut && { cut }) },
   };
 }
 
-export function withPointerOnly(token: string, source: Source): Sealed {
+export function withPointerOnly(token: string, source: Source, at: number): Sealed {
   const reference: Reference = { kind: "reference", token };
   return {
     ...reference,
     reading: `${openingOf(reference, source)}\n[No snapshot was taken. ${asContent(source.pointer)}]\n</reference>`,
-    captured: { name: source.name },
+    captured: { name: source.name, at },
   };
 }
 

@@ -44,7 +44,7 @@ export function Diff({ path, patch, unclipped }: { path: string; patch: string; 
   }
 
   return (
-    <ScrollBox label={`Changes to ${path}`} className="max-h-96 font-mono text-xs/5">
+    <ScrollBox label={`Changes to ${path}`} source={path} className="max-h-96 font-mono text-xs/5">
       <div className="divide-y divide-dashed divide-line-strong">{shown}</div>
       {lines > shownLines && (
         <div className="px-3">
@@ -80,7 +80,10 @@ function Hunk({ lines, language, digits, unclipped }: HunkProps) {
               {gutter(line.before)} {gutter(line.after)}
             </span>
             <span className={`w-6 shrink-0 select-none text-center ${signLook}`}>{sign}</span>
-            <Tag className="wrap-anywhere whitespace-pre-wrap no-underline">
+            <Tag
+              data-line={`${line.after ?? line.before} ${line.sign}`}
+              className="wrap-anywhere whitespace-pre-wrap no-underline"
+            >
               <ColouredLine text={unclipped ? line.text : clipLine(line.text)} spans={colouring?.[index]} />
             </Tag>
           </div>

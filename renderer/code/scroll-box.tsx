@@ -1,11 +1,25 @@
 import type { ReactNode } from "react";
 
+interface ScrollBoxProps {
+  label: string;
+  className: string;
+  /** What a question about its text points at. */
+  source?: string;
+  children: ReactNode;
+}
+
 /** Scrolls what does not fit. It takes the focus, so that it also scrolls by keyboard. */
-export function ScrollBox({ label, className, children }: { label: string; className: string; children: ReactNode }) {
+export function ScrollBox({ label, className, source, children }: ScrollBoxProps) {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: see above
     // biome-ignore lint/a11y/useSemanticElements: it groups text, not a form's controls
-    <div role="group" aria-label={label} tabIndex={0} className={`overflow-auto -outline-offset-2 ${className}`}>
+    <div
+      role="group"
+      aria-label={label}
+      data-source={source}
+      tabIndex={0}
+      className={`overflow-auto -outline-offset-2 ${className}`}
+    >
       {children}
     </div>
   );

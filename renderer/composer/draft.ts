@@ -1,5 +1,13 @@
 import type { Delivery } from "../../app/contract/agents.ts";
-import { distinct, type Enclosure, identityOf, isEmpty, type Message } from "../../app/contract/enclosures.ts";
+import {
+  distinct,
+  type Enclosure,
+  identityOf,
+  isEmpty,
+  isReference,
+  type Message,
+} from "../../app/contract/enclosures.ts";
+import { tokensIn } from "../../app/contract/references.ts";
 
 export interface Outgoing extends Message {
   requestId: string;
@@ -54,6 +62,13 @@ export function withEnclosed(draft: Draft, added: Enclosure[] = []): Draft {
 export function withoutEnclosed(draft: Draft, removed: Enclosure[] = []): Draft {
   const gone = new Set(removed.map(identityOf));
   return { ...draft, enclosures: draft.enclosures?.filter((enclosure) => !gone.has(identityOf(enclosure))) };
+}
+
+/** A reference goes with its token, and does not come back with it. */
+export function withText(draft: Draft, text: string): Draft {
+  if (!draft.enclosures?.some(isReference)) return { ...draft, text };
+  const tokens = new Set(tokensIn(text).map(({ token }) => token));
+  return { ...draft, text, enclosures: draft.enclosures.filter((one) => !isReference(one) || tokens.has(one.token)) };
 }
 
 export function withoutAdded(draft: Draft, text: string): Draft {

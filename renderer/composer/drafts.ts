@@ -20,6 +20,7 @@ import {
   withEnclosed,
   withoutAdded,
   withoutEnclosed,
+  withText,
 } from "./draft.ts";
 
 export const COMPOSER_ID = "composer";
@@ -48,8 +49,9 @@ export function useDraft(agent: Agent): Draft {
   return useDrafts((drafts) => draftOf(agent, drafts));
 }
 
-export function typeDraft(agent: Agent, text: string): void {
-  change(agent, (draft) => ({ ...draft, text }));
+/** `enclosures` come back with a text that was set aside. */
+export function typeDraft(agent: Agent, text: string, enclosures?: Enclosure[]): void {
+  change(agent, (draft) => withText(withEnclosed(draft, enclosures), text));
 }
 
 export function enclose(agent: Agent, enclosure: Enclosure): void {

@@ -25,6 +25,7 @@ const TerminalPanel = deferred(async () => (await import("../terminal/terminal-p
 const SidePanel = deferred(async () => (await import("./side-panel.tsx")).SidePanel);
 const Palette = deferred(async () => (await import("../palette/palette.tsx")).Palette);
 const DriverQuestions = deferred(async () => (await import("../screen/driver-questions.tsx")).DriverQuestions);
+const AskAbout = deferred(async () => (await import("../references/ask-about.tsx")).AskAbout);
 const Overlays = deferred(async () => (await import("./overlays.tsx")).Overlays);
 
 export function App() {
@@ -66,6 +67,7 @@ function Shell() {
         )}
       </main>
       {agent && panel && <SidePanel agent={agent} panel={panel} />}
+      {agent && !agent.archived && <AskAbout agent={agent} />}
       <Overlays />
       {paletteOpen && <Palette />}
       {isDriven && <DriverQuestions />}

@@ -23,6 +23,8 @@ export const COMMANDS: Command[] = [
   { group: "Writing", label: "Send, or steer a working cone", keys: "Enter" },
   { group: "Writing", label: "Queue a follow-up", keys: "Mod+Enter" },
   { group: "Writing", label: "New line", keys: "Shift+Enter" },
+  { group: "Writing", label: "Point at a file, scoop or message", keys: "@" },
+  { group: "Writing", label: "Ask about the selection", keys: "Mod+'" },
   { group: "Writing", label: "Stop", keys: "Esc" },
   { group: "Go to", label: "A cone or scoop", keys: "Mod+1–9" },
   { group: "Go to", label: "Search all conversations", keys: "Mod+F", run: opening({ type: "search" }) },
@@ -58,7 +60,9 @@ function actionFor(event: KeyboardEvent): (() => unknown) | undefined {
   if (!host) return;
   if (event.key === "Escape") {
     const agent = agentOnScreen(host);
-    const closesPopup = document.querySelector(":is([role=dialog], [role=menu], [role=listbox])[data-open], [data-takes-escape]:focus-within");
+    const closesPopup = document.querySelector(
+      ":is([role=dialog], [role=menu], [role=listbox])[data-open], [data-takes-escape]:focus-within",
+    );
     return agent?.status === "working" && !closesPopup ? () => stopAgent(agent) : undefined;
   }
   // With Shift, letters are the browser's shortcuts; some layouts need it for a slash.

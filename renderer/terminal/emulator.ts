@@ -4,6 +4,7 @@ import { WebLinksAddon } from "@xterm/addon-web-links";
 import { type IFunctionIdentifier, Terminal } from "@xterm/xterm";
 import { MAX_TERMINAL_CELLS, SCROLLBACK_LINES } from "../../app/contract/terminals.ts";
 import { call } from "../host/connection.ts";
+import { offerTerminalQuotes } from "../references/terminal-quotes.ts";
 import { keysLabel, withMod } from "../ui/keys.tsx";
 import { attempt } from "../ui/toasts.tsx";
 import { onThemeChange, readPalette } from "./palette.ts";
@@ -45,6 +46,7 @@ export function openEmulator(id: string, screen: HTMLElement, signal: AbortSigna
   terminal.loadAddon(new Unicode11Addon());
   terminal.unicode.activeVersion = "11";
   terminal.open(screen);
+  offerTerminalQuotes(terminal, screen);
   terminal.attachCustomKeyEventHandler((event) => isForProgram(event, terminal));
   terminal.onData((text) => void attempt(call("terminals.type", { id, text })));
 
