@@ -14,6 +14,10 @@ const LONG_BLOCK_CHARS = 3000;
 /** Limits on what is parsed at all. No writer goes past them, and a model stuck in a loop would stall the parser. */
 const MAX_PARSED_CHARS = 16_000;
 const MAX_PARSED_LINE_CHARS = 5000;
+/** The parser tries each of these marks against all before it in its paragraph, so its time grows as their square. */
+const PAIRED_MARKS = /[*_~\]<]|\\[[(]/g;
+const MAX_MARK_PAIRS = 1000 ** 2;
+const PARAGRAPH_END = /\n(?:[ \t\r]*\n|[-*+] (?=\S))/;
 const DEEP_NESTING = /^[ \t]*(?:(?:>|[-*+] |\d{1,9}[.)] )[ \t]*){24}/;
 
 const FENCE = /^(`{3,}(?=[^`]*$)|~{3,})\s*(\S*)/;
@@ -42,7 +46,9 @@ export function finishedBlocksOf(text: string): Block[] {
 /** What is not is shown as plain text. */
 export function isQuickToParse(text: string): boolean {
   const isTame = (line: string) => line.length <= MAX_PARSED_LINE_CHARS && !DEEP_NESTING.test(line);
-  return text.length <= MAX_PARSED_CHARS && text.split("\n").every(isTame);
+  if (text.length > MAX_PARSED_CHARS || !text.split("\n").every(isTame)) return false;
+  const paragraphs = text.split(PARAGRAPH_END);
+  return paragraphs.reduce((pairs, one) => pairs + (one.match(PAIRED_MARKS)?.length ?? 0) ** 2, 0) <= MAX_MARK_PAIRS;
 }
 
 function split(text: string, from: number, firstTableHead: string | undefined): Block[] {

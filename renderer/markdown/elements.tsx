@@ -1,8 +1,10 @@
 import { Image, Square, SquareCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Components } from "react-markdown";
-import { CodeBlock } from "../code/code-block.tsx";
 import { ScrollBox } from "../code/scroll-box.tsx";
+import { MentionView } from "../preview/path-link.tsx";
+import { Fenced } from "./fenced.tsx";
+import { FormulaView } from "./formula.tsx";
 
 const OPENABLE = ["http:", "https:", "mailto:"];
 
@@ -29,6 +31,13 @@ function Link({ href, children }: { href?: string; children?: ReactNode }) {
 export const ELEMENTS: Components = {
   a: Link,
 
+  // Only enrich.ts makes these.
+  span({ node, children }) {
+    const { mention, written, tex, displayed } = node?.properties ?? {};
+    if (typeof mention === "string") return <MentionView text={mention}>{children}</MentionView>;
+    return <FormulaView written={String(written)} tex={String(tex)} displayed={displayed === true} />;
+  },
+
   // Never fetched: its address could carry what the model has read to a stranger's server.
   img: ({ src, alt }) => (
     <span className="inline-flex max-w-full items-center gap-1.5 rounded-md border px-2 py-0.5 align-middle text-muted text-sm">
@@ -43,7 +52,7 @@ export const ELEMENTS: Components = {
     if (code?.type !== "element") return null;
     const text = code.children[0]?.type === "text" ? code.children[0].value : "";
     const language = /^language-(.+)/.exec(String(code.properties.className))?.[1] ?? "";
-    return <CodeBlock text={text.replace(/\n$/, "")} language={language} />;
+    return <Fenced text={text.replace(/\n$/, "")} language={language} />;
   },
 
   table: ({ children }) => (

@@ -3,12 +3,16 @@ import { useState } from "react";
 import { IconButton } from "./button.tsx";
 import { attempt } from "./toasts.tsx";
 
+export async function copyText(text: string): Promise<void> {
+  if (!navigator.clipboard)
+    throw new Error("Browsers allow copying only on localhost or https. Select the text instead.");
+  await navigator.clipboard.writeText(text);
+}
+
 export function CopyButton({ label, text }: { label: string; text: string }) {
   const [copied, setCopied] = useState(false);
   async function copy() {
-    if (!navigator.clipboard)
-      throw new Error("Browsers allow copying only on localhost or https. Select the text instead.");
-    await navigator.clipboard.writeText(text);
+    await copyText(text);
     setCopied(true);
   }
   return (
