@@ -44,7 +44,6 @@ export function createHandlers(services: Services): Handlers {
     ...slashHandlers(services),
     ...previewHandlers(services),
     ...mcpHandlers(services),
-    ...sprinkleHandlers(services),
     ...attachmentHandlers(services),
     ...sprinkleHandlers(services),
     ...screenHandlers(services, () => handlers),

@@ -130,7 +130,6 @@ export const calls = {
   ...slashCalls,
   ...previewCalls,
   ...mcpCalls,
-  ...sprinkleCalls,
   ...attachmentCalls,
   ...sprinkleCalls,
   ...screenCalls,
