@@ -52,6 +52,7 @@ export function focused(): Quote | undefined {
   const source = element?.dataset.source;
   if (!element || !source) return undefined;
   if (source.startsWith("message:")) return { source };
+  // biome-ignore lint/performance/useDomNodeTextContent: a reply's paragraphs must stay apart
   return { source, read: () => quoters.get(element)?.whole() ?? (diffLines(element) || element.innerText) };
 }
 
