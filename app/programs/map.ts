@@ -120,6 +120,7 @@ function coverageOf({ step }: Task, jobs: Job[], leaves: Leaf[], some: { reused:
   const verb = step.scoop ? "Scoops answered for" : "Read";
   return [
     `${verb} ${whole} of ${counted(jobs.length, "piece")}, ${read} of ${all}`,
+    step.scoop && "each chose what to read of its piece",
     some.reused > 0 && `${some.reused} answered earlier`,
     some.unscooped > 0 && `${some.unscooped} read without a scoop, at subagents.maxLiveScoops or maxPerTurn`,
   ]

@@ -86,10 +86,18 @@ async function* matchesIn({ slots, step, call }: Task, { slot, pieces }: Value) 
     for (const match of found.matches) {
       while ((pieces[first]?.end ?? Infinity) <= match.start) first++;
       let last = first;
-      while ((pieces[last]?.start ?? Infinity) < match.end) last++;
+      while (touches(pieces[last], match)) last++;
       if (last > first) yield { match, holders: pieces.slice(first, last) };
     }
   }
+}
+
+/** Only a line's first match is known, so all that follows of a line that was cut into pieces counts too. */
+function touches(piece: Piece | undefined, match: Match): boolean {
+  return (
+    piece !== undefined &&
+    (piece.start < match.end || (piece.file === match.file && piece.firstLine === match.firstLine))
+  );
 }
 
 async function linesAround(content: SlotFile, member: Pick<Piece, "start" | "end">, match: Match, lines: number) {

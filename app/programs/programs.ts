@@ -7,6 +7,7 @@ import { SLOT_GROUP } from "../slots/slot.ts";
 import { unlessAborted } from "../web/deadline.ts";
 import { allowanceOf, rootAbove } from "./allowance.ts";
 import { returnTo } from "./bookmark.ts";
+import { closing, howToRedo, NOT_FINISHED } from "./closing.ts";
 import { PLAN_DESCRIPTION, PLAN_PARAMETERS } from "./plan.ts";
 import type { Workshop } from "./program.ts";
 import { programRows } from "./program-rows.ts";
@@ -28,10 +29,9 @@ export function programs(parts: Omit<Workshop, "rows" | "allowances">): Feature 
       // One at a time, so that the limits of one program are the agent's too.
       effect: "change",
       run: async (request, call) => (await import("./run.ts")).runProgram(shop, request, call),
-      async recover(_request, _intent, { id, run }) {
-        if (run.state !== "stopping") return undefined;
-        const text = `NOT FINISHED, so there is no answer. It was stopped. {"redo":"${id}"} goes on from there.`;
-        return { status: "stopped", text };
+      async recover(_request, _intent, call) {
+        if (call.run.state !== "stopping") return undefined;
+        return closing(shop, call, { status: "stopped", text: `${NOT_FINISHED} It was stopped.\n${howToRedo(call)}` });
       },
     }),
   ];

@@ -15,6 +15,8 @@ export const LAYER_SHARE = 0.25;
 const BYTES_PER_WORD = 2 * BYTES_PER_TOKEN;
 /** Brackets and line feeds around a label. */
 const FRAME_BYTES = 5;
+/** Between the first and the last place that a combined result is about. */
+const SPAN = " … ";
 
 const COMBINER = "You are shown findings from the pieces of a large input, each under its place.";
 const LAST = `${COMBINER} Do the task with all of them.`;
@@ -94,6 +96,6 @@ async function combine(task: Task, value: Value, group: Piece[], role: string, j
   const question = questionOn(parts.join("\n"), role, step.prompt ?? "", judge && step.schema);
   const key = keyFor(task, question);
   const { state } = await ask(task, key, question, judge);
-  const places = group.flatMap((piece) => labelOf(value, piece).split(" to "));
-  return { key, state, label: [...new Set([places[0], places.at(-1)])].join(" to ") };
+  const places = group.flatMap((piece) => labelOf(value, piece).split(SPAN));
+  return { key, state, label: [...new Set([places[0], places.at(-1)])].join(SPAN) };
 }

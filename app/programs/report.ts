@@ -1,10 +1,11 @@
 import type { ProgramView, StepView } from "../contract/programs.ts";
 import { amountInWords, costInWords } from "../contract/usage.ts";
 import { BYTES_PER_TOKEN } from "../engine/size.ts";
-import type { ToolResult } from "../engine/tool.ts";
+import type { Call, ToolResult } from "../engine/tool.ts";
 import { roomForResults, windowOf } from "../engine/window.ts";
 import { EXCERPT_LIMIT, formatBytes, headOf } from "../tools/text-size.ts";
-import type { Program, Task } from "./program.ts";
+import { howToRedo, NOT_FINISHED } from "./closing.ts";
+import type { Task } from "./program.ts";
 import { cut, labelOf, type Value, written } from "./value.ts";
 
 /** The answer is copied this much at a time. */
@@ -14,13 +15,10 @@ const HEADING_LINES = 200;
 const MIN_ANSWER_BYTES = 1_000;
 
 const HEADLINES = {
-  whole: "Complete: nothing was left out, and nothing failed.",
+  whole: "Complete: no step left anything out, and none failed.",
   narrowed: "NARROWED: this answer covers only part of the input. Say so when you use it.",
   partial: "PARTIAL: some of the work failed, so this answer is incomplete. Say so, or finish it.",
 };
-
-const redoing = ({ call }: Program) =>
-  `To finish it, call run_program with {"redo":"${call.id}"}. No piece that has its answer is paid for again.`;
 
 function account({ steps, cost }: ProgramView, inputs: string[]): string[] {
   const lines = steps
@@ -32,13 +30,9 @@ function account({ steps, cost }: ProgramView, inputs: string[]): string[] {
 const unnoted = (state: StepView["state"]) => (state === "waiting" ? "not run" : "not finished");
 
 /** For a program that ended without an answer. What it found so far stays stored, and is not shown as if it were one. */
-export function unfinished(program: Program, view: ProgramView, inputs: string[], why: string): string {
-  const hasResults = view.steps.some(({ count }) => count && count.done > count.failed);
-  return [
-    `NOT FINISHED, so there is no answer. ${why}`,
-    ...account(view, inputs),
-    ...(hasResults ? [redoing(program)] : []),
-  ].join("\n");
+export function unfinished(call: Call, view: ProgramView, inputs: string[], why: string): string {
+  const hasBegun = view.steps.some(({ count }) => count);
+  return [`${NOT_FINISHED} ${why}`, ...account(view, inputs), ...(hasBegun ? [howToRedo(call)] : [])].join("\n");
 }
 
 /** What was covered comes first, where no cut can remove it. An answer too long for the agent's window becomes a slot. */
@@ -49,7 +43,7 @@ export async function answer(task: Task, view: ProgramView, inputs: string[], va
   const heading = [
     HEADLINES[coverage],
     ...gaps.map(({ text }) => text),
-    ...(coverage === "partial" ? [redoing(task)] : []),
+    ...(coverage === "partial" ? [howToRedo(call)] : []),
     ...account(view, inputs),
   ].join("\n");
 

@@ -1,13 +1,12 @@
 import { messageOf, ParlorError } from "../contract/errors.ts";
-import type { ProgramView, StepView } from "../contract/programs.ts";
+import type { Forecast, ProgramView, StepView } from "../contract/programs.ts";
 import { RunHalted } from "../engine/failures.ts";
 import { sum } from "../engine/size.ts";
 import type { Call, ToolResult } from "../engine/tool.ts";
-import { cancel } from "../one-shots/ties.ts";
 import { counted, formatBytes } from "../tools/text-size.ts";
 import { unlessAborted } from "../web/deadline.ts";
 import { allowanceOf, openAllowance, rootAbove } from "./allowance.ts";
-import { bookmarkAt } from "./bookmark.ts";
+import { closing } from "./closing.ts";
 import { fixPlan } from "./fix-plan.ts";
 import { forecast } from "./forecast.ts";
 import { FREE_STEPS } from "./free-steps.ts";
@@ -19,7 +18,7 @@ import { answer, unfinished } from "./report.ts";
 import { isBlank } from "./step-fields.ts";
 import { type Value, wholeOf } from "./value.ts";
 
-export interface Request {
+interface Request {
   steps?: unknown;
   redo?: unknown;
 }
@@ -68,7 +67,7 @@ export async function runProgram(shop: Workshop, request: Request, call: Call): 
     await runSteps(tasks, state, outlook);
     const values = last.step.from.map((name) => state.values.get(name) as Value);
     last.view.state = "done";
-    return closing(program, await answer(last, view(), state.inputs, values));
+    return closing(shop, call, await answer(last, view(), state.inputs, values));
   } catch (error) {
     const ending = error instanceof RunHalted && !call.signal.aborted ? error.ending : undefined;
     const status = ending || call.signal.aborted ? "stopped" : "error";
@@ -77,8 +76,8 @@ export async function runProgram(shop: Workshop, request: Request, call: Call): 
     const why = call.signal.aborted
       ? "It was stopped."
       : `${running ? `In "${running.name}": ` : ""}${messageOf(error)}`;
-    const text = unfinished(program, view(), state.inputs, why);
-    return closing(program, { status, text, ending, detail: { type: "program", ...view() } });
+    const text = unfinished(call, view(), state.inputs, why);
+    return closing(shop, call, { status, text, ending, detail: { type: "program", ...view() } });
   } finally {
     // Its scoops must not spend what is left.
     halt.abort(new ParlorError("refused", "The program has ended."));
@@ -97,7 +96,7 @@ async function planFor(shop: Workshop, { steps, redo }: Request, call: Call): Pr
 const callNamed = (redo: unknown) => String(redo).trim().replace(/^\d+$/, "$&.0");
 
 /** Whatever is free and can run does so first, so that the user is asked with true figures, and before anything is spent. */
-async function runSteps(tasks: Task[], state: State, outlook: () => ReturnType<typeof forecast>): Promise<void> {
+async function runSteps(tasks: Task[], state: State, outlook: () => Forecast): Promise<void> {
   const { values, jobs } = state;
   const [program] = tasks as [Task];
   const { call, slots, allowance } = program;
@@ -131,18 +130,4 @@ function runStep(task: Task, value: Value, jobs: Job[]): Promise<Value> {
   const { op } = task.step;
   if (op === "map") return map(task, value, jobs);
   return op === "reduce" ? reduce(task, value) : FREE_STEPS[op as keyof typeof FREE_STEPS](task, value);
-}
-
-/** Adds what must commit with the result. */
-function closing({ core, rows, desk, call }: Program, result: ToolResult): ToolResult {
-  const { agent } = call.run;
-  const coverage = result.detail?.type === "program" ? result.detail.coverage : undefined;
-  return {
-    ...result,
-    commit() {
-      result.commit?.();
-      for (const row of desk.oneShots.unsettledOf(agent)) if (row.tie === "kept") cancel(desk, row);
-      rows.end(agent, call.id, coverage, result.status === "stopped" ? bookmarkAt(core, agent) : undefined);
-    },
-  };
 }
