@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync,
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
+import type { Clock } from "../../app/clock.ts";
 import type { CallInput } from "../../app/contract/calls.ts";
 import { type Client, createClient } from "../../app/contract/client.ts";
 import type { Entry } from "../../app/contract/entries.ts";
@@ -20,6 +21,8 @@ export interface RigOptions {
   /** false: no provider is set up. */
   configured?: boolean;
   env?: Environment;
+  /** In place of the fake one. */
+  clock?: Clock;
   resolveHost?: ParlorOptions["resolveHost"];
   /** Prepares the user's home folder before Parlor first starts. */
   before?(rig: { user: string; folder: string }): void;
@@ -102,7 +105,13 @@ export async function openRig({ settings, respond, configured = true, ...options
 
   async function start() {
     life = { commitsLeft: Number.POSITIVE_INFINITY, cut: Promise.withResolvers() };
-    life.parlor = await openParlor({ env, cwd: folder, clock, onCommit, resolveHost: options.resolveHost });
+    life.parlor = await openParlor({
+      env,
+      cwd: folder,
+      clock: options.clock ?? clock,
+      onCommit,
+      resolveHost: options.resolveHost,
+    });
     life.client = connect(record);
     events.length = 0;
     const { activeCone } = await call("host.open", {});
@@ -152,6 +161,9 @@ export async function openRig({ settings, respond, configured = true, ...options
       }
     },
 
+    /** Resolves at the next event, or when the power is cut. */
+    nextEvent: () => nextEvent.promise,
+
     /** The whole active branch. */
     async entries(to?: string): Promise<Entry[]> {
       return JSON.parse((await Array.fromAsync(exportParts(call, to, "json"))).join("")).entries;
@@ -174,6 +186,13 @@ export async function openRig({ settings, respond, configured = true, ...options
     crashAtCommit(nth: number) {
       life.commitsLeft = nth;
       return startAfterCut();
+    },
+
+    /** False if it is too late. */
+    cancelCrash(): boolean {
+      const isPending = Number.isFinite(life.commitsLeft);
+      life.commitsLeft = Number.POSITIVE_INFINITY;
+      return isPending;
     },
 
     async dispose() {
