@@ -1,6 +1,11 @@
 import { ArrowUp, ListEnd, Square } from "lucide-react";
 import { type KeyboardEvent, useEffect, useRef } from "react";
 import type { Agent, Delivery } from "../../app/contract/agents.ts";
+import { AttachButton } from "../attachments/attach-button.tsx";
+import { DropZone } from "../attachments/drop-zone.tsx";
+import { pasteInto } from "../attachments/paste.ts";
+import { Tray } from "../attachments/tray.tsx";
+import { afterUploads } from "../attachments/uploading.ts";
 import { useChat } from "../chat/chat-store.ts";
 import { useConnection } from "../host/connection.ts";
 import { useHost } from "../host/host-store.ts";
@@ -36,7 +41,7 @@ export function Composer({ agent }: { agent: Agent }) {
   }, [agent, returned]);
 
   function send(delivery: Delivery) {
-    sendDraft(agent, delivery);
+    afterUploads(agent, () => sendDraft(agent, delivery));
     focusComposer();
   }
 
@@ -60,6 +65,8 @@ export function Composer({ agent }: { agent: Agent }) {
       <Queue agent={agent} />
       <div className="relative rounded-xl border border-line-strong bg-raised shadow-lift transition-colors has-[textarea:focus]:border-faint/45 wide:-mx-4">
         {completions.menu}
+        <DropZone agent={agent} />
+        <Tray agent={agent} enclosures={draft.enclosures} sending={draft.sending} />
         <textarea
           {...completions.inputProps}
           ref={input}
@@ -76,12 +83,14 @@ export function Composer({ agent }: { agent: Agent }) {
           value={draft.text}
           onChange={(event) => typeDraft(agent, event.target.value)}
           onKeyDown={onKeyDown}
+          onPaste={(event) => pasteInto(agent, event)}
           className="field-sizing-content block max-h-[35vh] min-h-13 w-full resize-none px-4 pt-3.5 pb-1 outline-none"
         />
         <p role="status" className="px-4 text-warning text-xs">
           {offline && draft.sending.length > 0 && "This will be sent as soon as Parlor is back."}
         </p>
         <div className="flex items-center gap-0.5 p-2 pt-1">
+          <AttachButton agent={agent} />
           {!isStarting(agent) && <ModelPicker agent={agent} />}
           {!isStarting(agent) && <ThinkingPicker agent={agent} />}
           <div className="ml-auto flex gap-1.5 pl-1">

@@ -1,5 +1,6 @@
 import { Pause, Pencil, X } from "lucide-react";
 import type { Agent, QueuedInput } from "../../app/contract/agents.ts";
+import { AttachmentCount } from "../attachments/sent-attachments.tsx";
 import { useChat } from "../chat/chat-store.ts";
 import { call } from "../host/connection.ts";
 import { IconButton } from "../ui/button.tsx";
@@ -46,6 +47,7 @@ export function Queue({ agent }: { agent: Agent }) {
               <DeliveryMark delivery={input.delivery} />
             </span>
             <span className="flex-1 truncate text-sm">{input.text.slice(0, PREVIEW_CHARS)}</span>
+            <AttachmentCount enclosures={input.enclosures} />
             <IconButton size="small-icon" icon={Pencil} label="Edit" onClick={() => edit(input)} />
             <IconButton size="small-icon" icon={X} label="Take back" onClick={() => takeBack(input)} />
           </li>

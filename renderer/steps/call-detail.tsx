@@ -1,11 +1,9 @@
-import { useEffect, useState } from "react";
 import type { CallBlock, ImageRef, ResultBody } from "../../app/contract/entries.ts";
-import { messageOf } from "../../app/contract/errors.ts";
 import { inert } from "../../app/contract/visible.ts";
+import { useStoredImage } from "../attachments/use-stored-image.ts";
 import { CodeLines } from "../code/code-lines.tsx";
 import { Diff } from "../code/diff.tsx";
 import { ScrollBox } from "../code/scroll-box.tsx";
-import { call as callHost } from "../host/connection.ts";
 import { CopyButton } from "../ui/copy-button.tsx";
 import { LongText } from "../ui/long-text.tsx";
 import { fieldOf } from "./describe-call.ts";
@@ -82,16 +80,12 @@ function Output({ text, live }: { text: string; live: boolean }) {
   );
 }
 
-export function StoredImage({ image, name }: { image: ImageRef; name: string }) {
-  const [loaded, setLoaded] = useState<{ base64?: string; problem?: string }>({});
-  useEffect(() => {
-    callHost("blobs.read", { blob: image.blob }).then(setLoaded, (error) => setLoaded({ problem: messageOf(error) }));
-  }, [image.blob]);
-
-  if (!loaded.base64) return <Remark text={loaded.problem ?? "Loading the image…"} />;
+function StoredImage({ image, name }: { image: ImageRef; name: string }) {
+  const { value, error } = useStoredImage(image);
+  if (!value) return <Remark text={error ?? "Loading the image…"} />;
   return (
     <div className="p-3">
-      <img src={`data:${image.mediaType};base64,${loaded.base64}`} alt={name} className="max-h-80 rounded-md" />
+      <img src={value} alt={name} className="max-h-80 rounded-md" />
     </div>
   );
 }

@@ -2,6 +2,7 @@ import { CircleAlert, CircleStop, Info, type LucideIcon, Scissors } from "lucide
 import type { ReactNode } from "react";
 import type { Agent } from "../../app/contract/agents.ts";
 import type { EndBody, Entry, UserBody } from "../../app/contract/entries.ts";
+import { SentAttachments } from "../attachments/sent-attachments.tsx";
 import { DeliveryMark } from "../composer/delivery-mark.tsx";
 import { SummaryMarker } from "../context/summary-marker.tsx";
 import { LickCard } from "../licks/lick-card.tsx";
@@ -149,15 +150,13 @@ function UserMessage({ entry, actions }: { entry: Entry<UserBody>; actions: Reac
           <DeliveryMark delivery={entry.delivery} />
         </span>
       )}
+      <SentAttachments enclosures={entry.enclosures} />
       <div
+        hidden={entry.text.trim() === ""}
         title={new Date(entry.at).toLocaleString()}
         className="max-w-[85%] rounded-xl rounded-br-sm bg-bubble px-3.5 py-2"
       >
         <LongText text={entry.text} firstChars={MESSAGE_FIRST_CHARS} />
-        {entry.enclosures?.map(
-          (sealed) =>
-            sealed.kind === "image" && <StoredImage key={sealed.blob} image={sealed.scaled} name={sealed.name} />,
-        )}
       </div>
       <div className="absolute right-0 bottom-0">{actions}</div>
     </article>

@@ -1,0 +1,125 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "../support/fixtures.ts";
+import { pdfOf, pngOf } from "../support/sample-files.ts";
+import { button, composer, expectAccessible, held, queued, replies, said, send } from "../support/window.ts";
+
+const tray = (page) => page.getByRole("list", { name: "Attachments to send" }).getByRole("listitem");
+const lastSaid = (model) => model.requests.at(-1).messages.at(-1);
+
+/** Pastes or drops files, given as their names and text, and plain text. */
+function transfer(page, type, files, text = "") {
+  return composer(page).evaluate(
+    (box, { type, files, text }) => {
+      const data = new DataTransfer();
+      for (const [name, content] of Object.entries(files)) data.items.add(new File([content], name));
+      if (text) data.setData("text/plain", text);
+      const init = { bubbles: true, cancelable: true, clipboardData: data, dataTransfer: data };
+      box.dispatchEvent(type === "paste" ? new ClipboardEvent(type, init) : new DragEvent(type, init));
+    },
+    { type, files, text },
+  );
+}
+
+test("files are picked, dropped and pasted, last through a reload, and are sent without a word", async ({
+  page,
+  model,
+}) => {
+  const chooser = page.waitForEvent("filechooser");
+  await expect(composer(page)).toBeFocused();
+  await page.keyboard.press("Tab");
+  await expect(button(page, "Attach files")).toBeFocused();
+  await page.keyboard.press("Enter");
+  await (await chooser).setFiles([
+    { name: "tub.png", mimeType: "image/png", buffer: await pngOf(3000, 1500) },
+    { name: "menu.pdf", mimeType: "application/pdf", buffer: pdfOf("Pistachio", "Mango") },
+  ]);
+  await transfer(page, "dragenter", { "notes.md": "" });
+  await expect(page.getByText("Drop to attach")).toBeVisible();
+  await transfer(page, "drop", { "notes.md": "\uFEFFone\r\ntwo", "data.bin": "\0\0" });
+  await transfer(page, "paste", { "same.md": "\uFEFFone\r\ntwo" });
+  await expect(page.getByText("same.md is already attached, as notes.md.")).toBeVisible();
+
+  await page.reload();
+  await expect(tray(page)).toHaveText([/tub.png3000 × 1500/, /menu.pdf2 pages/, /notes.md/, /data.bin.*as a path/]);
+  await expectAccessible(page);
+  await button(page, "Remove data.bin").press("Enter");
+  await page.keyboard.press("Enter");
+  await expect(replies(page)).toHaveText("Done.");
+  await expect(tray(page)).toHaveCount(0);
+  expect(lastSaid(model)).toMatchObject({
+    images: 1,
+    pdfs: ["menu.pdf"],
+    text: expect.stringContaining(">\none\ntwo\n<"),
+  });
+  expect(lastSaid(model).text).not.toContain("data.bin");
+
+  await button(said(page), "tub.png").press("Enter");
+  await expect(page.getByRole("dialog", { name: "tub.png" }).getByRole("img")).toHaveJSProperty("naturalWidth", 2000);
+  await page.keyboard.press("Escape");
+  await expect(button(said(page), "tub.png")).toBeFocused();
+  await button(said(page), /^menu.pdf/).press("Enter");
+  await expect(page.getByRole("dialog")).toContainText("Mango");
+  await expectAccessible(page);
+});
+
+test("a huge paste is an attachment that can be queued, edited and turned back, and Enter waits for uploads", async ({
+  page,
+  model,
+}) => {
+  const working = held("Working.");
+  model.script(working.step);
+  await send(page, "Start");
+  const log = "a line of the log\n".repeat(1000);
+  await transfer(page, "paste", {}, log);
+  await expect(tray(page)).toHaveText([/Pasted text.txt17.6 KB/]);
+  await send(page, "Why?", "ControlOrMeta+Enter");
+  await expect(queued(page)).toHaveText([/Why\?.*Pasted text.txt/]);
+  await button(queued(page), "Edit").press("Enter");
+  await button(page, "Put back as text").press("Enter");
+  await expect(composer(page)).toHaveValue(`Why?\n\n${log}`);
+  await expect(tray(page)).toHaveCount(0);
+  working.release();
+
+  await composer(page).fill("And these?");
+  await composer(page).evaluate((box) => {
+    const clipboardData = new DataTransfer();
+    for (let file = 1; file <= 21; file++) clipboardData.items.add(new File([`file ${file}`], `${file}.txt`));
+    box.dispatchEvent(new ClipboardEvent("paste", { bubbles: true, clipboardData }));
+    box.dispatchEvent(new KeyboardEvent("keydown", { bubbles: true, key: "Enter" }));
+  });
+  await expect(page.getByText("A message holds at most 20 attachments.")).toBeVisible();
+  await expect(said(page).last().getByRole("listitem")).toHaveCount(20);
+});
+
+test("a model without vision says so before sending, in the window and to parlor send", async ({
+  page,
+  host,
+  model,
+  folder,
+}) => {
+  writeFileSync(join(host.home, "settings.json"), '{ "models": { "anthropic/blind": { "vision": false } } }');
+  writeFileSync(join(folder, "tub.png"), await pngOf(8, 8));
+  writeFileSync(join(folder, "notes.txt"), Buffer.from("\uFEFFone\r\ntwo", "utf16le"));
+  await page.locator("input[type=file]").setInputFiles(join(folder, "tub.png"));
+  await expect(button(page, "Remove tub.png")).toBeVisible();
+  await expect(page.getByText("cannot see images")).toBeHidden();
+  await host.run("configure", "--model", "anthropic/blind");
+  await expect(page.getByText("anthropic/blind cannot see images")).toBeVisible();
+
+  expect(await host.run("send", "--attach", "tub.png", "--attach", "notes.txt")).toEqual({
+    code: 0,
+    stdout: "Done.\n",
+    stderr: expect.stringContaining("cannot see images"),
+  });
+  expect(lastSaid(model)).toMatchObject({ images: 0, text: expect.stringContaining(">\none\ntwo\n<") });
+  expect(await host.run("send", "Hi", "--attach", ".")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("is a folder"),
+  });
+  expect(await host.run("send", "Hi", "--attach", "gone")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("gone cannot be read"),
+  });
+  expect(model.requests).toHaveLength(1);
+});
