@@ -10,9 +10,12 @@ import { deltas } from "./benchmarks/deltas.ts";
 import { fanOut } from "./benchmarks/fan-out.ts";
 import { history } from "./benchmarks/history.ts";
 import { watch, webhook } from "./benchmarks/licks.ts";
+import { programs } from "./benchmarks/programs.ts";
 import { rewind } from "./benchmarks/rewind.ts";
 import { bash, read } from "./benchmarks/rounds.ts";
+import { screen } from "./benchmarks/screen.ts";
 import { usage } from "./benchmarks/usage.ts";
+import { window } from "./benchmarks/window.ts";
 import { PEERS_FOLDER } from "./contenders.ts";
 import { table } from "./table.ts";
 
@@ -25,6 +28,9 @@ const FEATURES: Record<string, Benchmark> = {
   usage,
   history,
   rewind,
+  programs,
+  window,
+  screen,
 };
 
 const names = Object.keys({ ...AGAINST_PEERS, ...FEATURES });

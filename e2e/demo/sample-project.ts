@@ -1,7 +1,9 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { SALES_LOG } from "./stops/programs.ts";
 
 const FILES = {
+  "sales.log": SALES_LOG,
   "AGENTS.md": "Prices are whole cents. Check your work with `node --test`.\n",
   "till.mjs": `const SCOOP_CENTS = 250;
 const CONE_CENTS = 50;

@@ -1,13 +1,18 @@
 import type { Responder, SeenMessage } from "../scripted-model/index.ts";
+import { pieceIn } from "../support/programs.ts";
 import { scoopOf } from "../support/scoop-of.ts";
 import { approve } from "./stops/approve.ts";
+import { asking } from "./stops/asking.ts";
 import { budgets } from "./stops/budgets.ts";
 import { fanOut } from "./stops/fan-out.ts";
 import { fixATest } from "./stops/fix-a-test.ts";
 import { licks } from "./stops/licks.ts";
 import { longWork } from "./stops/long-work.ts";
+import { pointing } from "./stops/pointing.ts";
+import { programs, readPiece } from "./stops/programs.ts";
 import { retry } from "./stops/retry.ts";
 import { rewind } from "./stops/rewind.ts";
+import { screen } from "./stops/screen.ts";
 import { skillsAndMcp } from "./stops/skills-and-mcp.ts";
 import { sprinkles } from "./stops/sprinkles.ts";
 import { steer } from "./stops/steer.ts";
@@ -19,13 +24,17 @@ export const STOPS = [
   welcome,
   fixATest,
   steer,
+  pointing,
   approve,
+  asking,
   licks,
+  screen,
   terminal,
   budgets,
   skillsAndMcp,
   sprinkles,
   longWork,
+  programs,
   retry,
   rewind,
   fanOut,
@@ -56,6 +65,8 @@ function invitation(next: number): string {
 }
 
 export const playTour: Responder = async (request) => {
+  const piece = pieceIn(request);
+  if (piece) return readPiece(piece.text);
   if (scoopOf(request)) return { ...PACE, ...fanOut.scoop?.(request) };
   const { stop, step } = nextPlace(request.messages);
   const planned = STOPS[stop]?.steps[step];
