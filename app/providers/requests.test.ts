@@ -107,6 +107,14 @@ describe.each(MODELS)("%s", (id) => {
     expect(model.requests[0].messages[0].text).toBe("cut \ufffd whole 🍨 code \\ud83c both \\\ufffd");
   });
 
+  test("a PDF goes beside the words of its message", async () => {
+    const { model, ask } = await scriptedProviders();
+    const prompt = await ask(id);
+    prompt.append({ role: "user", text: "Read", pdfs: [{ name: "menu.pdf", base64: btoa("%PDF-1.4") }] });
+    await send(prompt);
+    expect(model.requests[0].messages[1]).toEqual({ role: "user", text: "Read", images: 0, pdfs: ["menu.pdf"] });
+  });
+
   test("a model known to lack vision is told that an image was left out", async () => {
     const { model, ask, settings } = await scriptedProviders();
     await settings.set(["models", id], { vision: false });

@@ -3,6 +3,7 @@ import { pieceIn } from "../support/programs.ts";
 import { scoopOf } from "../support/scoop-of.ts";
 import { approve } from "./stops/approve.ts";
 import { asking } from "./stops/asking.ts";
+import { attachments } from "./stops/attachments.ts";
 import { budgets } from "./stops/budgets.ts";
 import { fanOut } from "./stops/fan-out.ts";
 import { fixATest } from "./stops/fix-a-test.ts";
@@ -26,6 +27,7 @@ export const STOPS = [
   steer,
   pointing,
   approve,
+  attachments,
   asking,
   licks,
   screen,

@@ -3,19 +3,29 @@ import { type Enclosure, isAttachment } from "../../app/contract/enclosures.ts";
 import { counted } from "../ui/wording.ts";
 import { Picture, Tile } from "./tile.tsx";
 
+const ROW = "mb-0.5 flex max-w-[85%] flex-wrap justify-end gap-1.5";
+
 export function SentAttachments({ enclosures = [] }: { enclosures?: Enclosure[] }) {
   const attachments = enclosures.filter(isAttachment);
-  if (attachments.length === 0) return null;
+  const images = attachments.filter((attachment) => attachment.kind === "image");
+  const files = attachments.filter(({ kind }) => kind !== "image");
   return (
-    <ul aria-label="Attachments" className="flex max-w-[85%] flex-wrap items-end justify-end gap-1.5">
-      {attachments.map((attachment) =>
-        attachment.kind === "image" ? (
-          <Picture key={attachment.blob} attachment={attachment} />
-        ) : (
-          <Tile key={attachment.blob} attachment={attachment} />
-        ),
+    <>
+      {images.length > 0 && (
+        <ul aria-label="Attached images" className={ROW}>
+          {images.map((image) => (
+            <Picture key={image.blob} attachment={image} />
+          ))}
+        </ul>
       )}
-    </ul>
+      {files.length > 0 && (
+        <ul aria-label="Attached files" className={ROW}>
+          {files.map((file) => (
+            <Tile key={file.blob} attachment={file} />
+          ))}
+        </ul>
+      )}
+    </>
   );
 }
 

@@ -39,7 +39,7 @@ export function Dialog({ title, description, guidance, large, list, returnsFocus
             data-page={title}
             data-guidance={guidance}
             onInput={noteTyping}
-            className={`floating relative flex max-h-full w-full flex-col rounded-xl ${large ? "h-full max-w-3xl wide:h-170 overflow-hidden" : list ? "max-w-2xl overflow-hidden" : "max-w-md overflow-y-auto p-5"}`}
+            className={`floating relative flex max-h-full w-full flex-col rounded-xl ${large ? "h-full max-w-3xl wide:h-170 overflow-hidden" : list ? "max-w-2xl overflow-hidden has-[>img]:max-w-6xl" : "max-w-md overflow-y-auto p-5"}`}
           >
             <Base.Title className={`font-semibold text-lg tracking-tight ${bare ? "border-b px-5 py-3.5" : "pr-8"}`}>
               {title}
