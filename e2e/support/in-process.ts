@@ -50,7 +50,14 @@ export async function openRig({ settings, respond, configured = true, ...options
   const clock = createFakeClock();
   const events: ParlorEvent[] = [];
   let nextEvent = Promise.withResolvers<void>();
-  let life: { parlor?: Parlor; client?: Client; commitsLeft: number; cut: PromiseWithResolvers<() => void> };
+  let life: {
+    parlor?: Parlor;
+    client?: Client;
+    commitsLeft: number;
+    /** Set if the last commit is to be lost. */
+    beforeLast?: () => void;
+    cut: PromiseWithResolvers<() => void>;
+  };
 
   mkdirSync(folder);
   mkdirSync(home.root);
@@ -67,23 +74,29 @@ export async function openRig({ settings, respond, configured = true, ...options
   );
   options.before?.({ user, folder });
 
-  /** Keeps the database as it is this instant, and lets the host do nothing more that lasts. */
-  function cutPower() {
+  /** Keeps the database as it is this instant. Returns what puts that back. */
+  function keepDatabase(): () => void {
     const files = ["", "-wal", "-shm"].map((suffix) => home.database + suffix);
     const kept = files.slice(0, 2).flatMap((path) => (existsSync(path) ? { path, content: readFileSync(path) } : []));
+    return () => {
+      for (const path of files) rmSync(path, { force: true });
+      for (const { path, content } of kept) writeFileSync(path, content);
+    };
+  }
+
+  /** Lets the host do nothing more that lasts. */
+  function cutPower(restore = keepDatabase()) {
     life.commitsLeft = Number.POSITIVE_INFINITY;
     life.client?.disconnect();
     announce();
     void life.parlor?.close();
-    life.cut.resolve(() => {
-      for (const path of files) rmSync(path, { force: true });
-      for (const { path, content } of kept) writeFileSync(path, content);
-    });
+    life.cut.resolve(restore);
   }
 
   function onCommit() {
-    if (--life.commitsLeft > 0) return;
-    cutPower();
+    if (--life.commitsLeft === 1 && life.beforeLast) life.beforeLast = keepDatabase();
+    if (life.commitsLeft > 0) return;
+    cutPower(life.beforeLast);
     throw new Error("The power is off.");
   }
 
@@ -182,8 +195,12 @@ export async function openRig({ settings, respond, configured = true, ...options
       return startAfterCut();
     },
 
-    /** Dies as the nth commit from now reaches the disk, before anything acts on it, and starts again. */
-    crashAtCommit(nth: number) {
+    /**
+     * Dies as the nth commit from now reaches the disk, before anything acts on it, and starts again. With `lost` it
+     * dies an instant sooner: all that led up to that commit has happened, and the disk lacks it.
+     */
+    crashAtCommit(nth: number, { lost = false } = {}) {
+      life.beforeLast = lost ? keepDatabase() : undefined;
       life.commitsLeft = nth;
       return startAfterCut();
     },
