@@ -31,18 +31,24 @@ import { planReview } from "./policy/plan-tool.ts";
 import { openPolicy } from "./policy/policy.ts";
 import { openTokens } from "./policy/tokens.ts";
 import { openTrust } from "./policy/trust.ts";
+import { programs } from "./programs/programs.ts";
 import { openProviders } from "./providers/providers.ts";
 import { openReferences } from "./references/references.ts";
+import { openRefining } from "./refine/refine.ts";
 import { openRewinds } from "./rewind/rewinds.ts";
 import { openRoles } from "./roles/roles.ts";
 import { pacing } from "./scoops/pacing.ts";
 import { joinRewinds } from "./scoops/rewind.ts";
 import { openScoops } from "./scoops/scoops.ts";
+import { openScreen } from "./screen/screen.ts";
 import { createSecrets, type Secrets } from "./secrets.ts";
 import { openSettings } from "./settings/settings-file.ts";
 import { openShell } from "./shell/shell.ts";
 import { openSkills } from "./skills/skills.ts";
+import { slotsFeature } from "./slots/feature.ts";
+import { openPipes } from "./slots/pipes.ts";
 import { openSlots, type Slots } from "./slots/slots.ts";
+import { trimming } from "./slots/trimming.ts";
 import type { Frames } from "./sprinkles/frames.ts";
 import { openSprinkles } from "./sprinkles/sprinkles.ts";
 import { openBlobs } from "./store/blobs.ts";
@@ -134,7 +140,9 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
     store.commit(() => void append(core, agent, { kind: "notice", text })).catch((error) => log(text, error));
   const policy = openPolicy({ ...tables, store, events, clock, home, env, agentSocket: tokens.socket, notify });
   opened.defer(policy.close);
+  const slots = openSlots({ ...tables, store, blobs, secrets, log });
   const tools = coreTools({
+    slots,
     store,
     blobs,
     home,
@@ -146,7 +154,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   const features: Feature[] = [
     basePrompt(clock, policy),
     policy.feature,
-    { tools: () => tools, refineResult: (result, call) => limitResult(result, call, home) },
+    { tools: () => tools, refineResult: (result, call) => limitResult(result, call, slots) },
   ];
   const engine = createEngine({
     ...tables,
@@ -162,7 +170,6 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
     models: providers,
   });
   const { core } = engine;
-  const slots = openSlots(core);
   const rewinds = openRewinds(core, { home, env, policy, unnoticed: (...restore) => licks.unnoticed(...restore) });
   opened.defer(rewinds.close);
   // Closed after the engine, so that a call which quitting cuts short is not taken for a server's failure.
@@ -181,6 +188,12 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   const sweeper = openSweeper(core, home);
   opened.defer(sweeper.close);
   features.push(webFetch({ approve: policy.approve, clock, resolveHost: options.resolveHost }), planReview(core));
+  // Before memory, which measures the request that these two change.
+  const roundsKept = (agent: string) => scoops.context.scoops.get(agent)?.brief.keepRounds;
+  features.push(
+    trimming(core, { roundsKept, onTrimmed: memory.onCompacted }),
+    slotsFeature(core, { slots, home, policy }),
+  );
   features.push(...memory.features, toolGroups(core));
   // Late, so that a request which another feature holds up takes no place from the rest.
   features.push(pacing(core, (agent) => !agent.startsWith("scoop:")));
@@ -200,11 +213,17 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   const references = openReferences(scoops.context, policy, memory.index);
   opened.defer(references.close);
   const skills = await openSkills(core, { home, policy, isTrusted: trust.isTrusted });
+  const refining = await openRefining(core, { home, memories: memory.memories, skills });
+  opened.defer(refining.close);
+  rewinds.join(refining.inRewinds);
   const terminals = openTerminals(core, { home, env, secretVariables: providers.secretVariables });
   opened.defer(terminals.close);
   // Closed before the shells and terminals, whose commands then go without cancelling their one-shots.
   const oneShots = openOneShots(engine, scoops, policy, env);
   opened.defer(oneShots.close);
+  features.push(
+    programs({ core, save: engine.save, slots, desk: oneShots.desk, accounts: budgets.accounts, providers }),
+  );
   const sprinkles = openSprinkles(oneShots.desk, licks);
   opened.defer(sprinkles.close);
 
@@ -230,7 +249,10 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
     scoops,
     references,
     skills,
+    pipes: openPipes(core, slots),
+    refining,
     mcp,
+    screen: openScreen({ core, licks, approve: policy.approve }),
     oneShots,
     sprinkles,
     licks,

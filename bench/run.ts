@@ -9,6 +9,7 @@ import { agent } from "./benchmarks/agent.ts";
 import { deltas } from "./benchmarks/deltas.ts";
 import { fanOut } from "./benchmarks/fan-out.ts";
 import { history } from "./benchmarks/history.ts";
+import { largeInputs } from "./benchmarks/large-inputs.ts";
 import { watch, webhook } from "./benchmarks/licks.ts";
 import { programs } from "./benchmarks/programs.ts";
 import { rewind } from "./benchmarks/rewind.ts";
@@ -27,6 +28,7 @@ const FEATURES: Record<string, Benchmark> = {
   watch,
   usage,
   history,
+  "large-inputs": largeInputs,
   rewind,
   programs,
   window,

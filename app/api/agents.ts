@@ -1,5 +1,6 @@
 import { releaseDrafted } from "../attachments/drafted.ts";
 import { checkFolder, findAgent, findOpenAgent } from "../cones/cones.ts";
+import type { CheckedInput } from "../contract/calls.ts";
 import { distinct, isAttachment, outline, type Sealed, unsealed } from "../contract/enclosures.ts";
 import { ParlorError } from "../contract/errors.ts";
 import { parseCommand } from "../contract/slash.ts";
@@ -19,6 +20,29 @@ export function agentHandlers(services: Services): HandlersOf<"agent" | "input" 
   const { transaction } = core.store;
   const receipt = ({ id, agent }: InputRow) => ({ input: id, agent });
 
+  function sendMessage(
+    { to, text, enclosures: given = [], ...how }: CheckedInput<"agent.send">,
+    piped: Sealed[],
+    signal: AbortSignal,
+  ) {
+    const command = parseCommand(text);
+    const agent = findOpenAgent(core, to);
+    const send = (enclosures?: Sealed[], expansion?: string) =>
+      transaction(() => {
+        const { id } = findOpenAgent(core, agent.id);
+        releaseDrafted(core, enclosures?.filter(isAttachment) ?? []);
+        return receipt(submit(core, id, { body: { kind: "user", text, expansion, enclosures }, ...how }));
+      });
+    if (given.length + piped.length === 0 && !text.includes("@") && !command) return send();
+    const enclosures = distinct(given);
+    const first = submittedBefore(core, how.requestId, { text, enclosures: [...enclosures, ...piped] });
+    if (first) return receipt(first);
+    const expansion = command && expansionOf(services, agent, command, signal);
+    return Promise.all([seal(services, agent, { text, enclosures }), expansion]).then(([sealed, expanded]) =>
+      send(piped.length > 0 ? [...(sealed ?? []), ...piped] : sealed, expanded),
+    );
+  }
+
   return {
     async "agent.configure"({ to, thinking, mode, ...typed }) {
       const { id, cone } = findAgent(core, to);
@@ -32,21 +56,12 @@ export function agentHandlers(services: Services): HandlersOf<"agent" | "input" 
       return transaction(() => updateAgent(core, id, { model, thinking, folder, ...modes }));
     },
 
-    "agent.send"({ to, text, enclosures: given = [], ...how }, { signal }) {
-      const command = parseCommand(text);
-      const agent = findOpenAgent(core, to);
-      const send = (enclosures?: Sealed[], expansion?: string) =>
-        transaction(() => {
-          const { id } = findOpenAgent(core, agent.id);
-          releaseDrafted(core, enclosures?.filter(isAttachment) ?? []);
-          return receipt(submit(core, id, { body: { kind: "user", text, expansion, enclosures }, ...how }));
-        });
-      if (given.length === 0 && !text.includes("@") && !command) return send();
-      const enclosures = distinct(given);
-      const first = submittedBefore(core, how.requestId, { text, enclosures });
-      if (first) return receipt(first);
-      const expansion = command && expansionOf(services, agent, command, signal);
-      return Promise.all([seal(services, agent, { text, enclosures }), expansion]).then((parts) => send(...parts));
+    "agent.send"(message, { signal }) {
+      const sent = services.pipes.take(signal)?.then((piped) => {
+        const { text, enclosed } = piped(findOpenAgent(core, message.to), message.text);
+        return sendMessage({ ...message, text }, enclosed, signal);
+      });
+      return sent ?? sendMessage(message, [], signal);
     },
 
     async "agent.stop"({ to }) {

@@ -13,6 +13,7 @@ import { mcpHandlers } from "./mcp.ts";
 import { memoryHandlers } from "./memory.ts";
 import { previewHandlers } from "./previews.ts";
 import { referenceHandlers } from "./references.ts";
+import { refineHandlers } from "./refine.ts";
 import { rewindHandlers } from "./rewind.ts";
 import { scoopHandlers } from "./scoops.ts";
 import { screenHandlers } from "./screen.ts";
@@ -39,6 +40,7 @@ export function createHandlers(services: Services): Handlers {
     ...terminalHandlers(services),
     ...memoryHandlers(services),
     ...rewindHandlers(services),
+    ...refineHandlers(services),
     ...referenceHandlers(services),
     ...skillHandlers(services),
     ...slashHandlers(services),

@@ -7,7 +7,7 @@ import { MAX_SHOWN_TEXT_BYTES } from "../contract/attachment-limits.ts";
 import { ParlorError } from "../contract/errors.ts";
 import type { Caller, HandlersOf, Services } from "./handlers.ts";
 
-export function attachmentHandlers({ core, providers }: Services): HandlersOf<"attachments"> {
+export function attachmentHandlers({ core, providers, pipes }: Services): HandlersOf<"attachments"> {
   const byCaller = new WeakMap<Caller, Uploads>();
 
   function uploadsOf(caller: Caller): Uploads {
@@ -27,6 +27,8 @@ export function attachmentHandlers({ core, providers }: Services): HandlersOf<"a
     },
 
     "attachments.cancel": ({ upload }, caller) => uploadsOf(caller).cancel(upload),
+
+    "attachments.pipe": ({ base64 }, caller) => pipes.write(caller.signal, Buffer.from(base64, "base64")),
 
     "attachments.text": ({ blob }) =>
       storedText(core.blobs, blob, MAX_SHOWN_TEXT_BYTES).catch(() => {

@@ -18,7 +18,7 @@ import { invocationOf } from "./invocation.ts";
 import { describeRoles } from "./scoops.ts";
 
 /** Agents' commands make these calls too, so every scoop is found through `ownScoop`. */
-export function delegateHandlers({ core, home, scoops, oneShots: { desk } }: Services): HandlersOf<"delegate"> {
+export function delegateHandlers({ core, home, scoops, pipes, oneShots: { desk } }: Services): HandlersOf<"delegate"> {
   const { transaction } = core.store;
   const attachments = openAttachments(desk);
 
@@ -34,7 +34,8 @@ export function delegateHandlers({ core, home, scoops, oneShots: { desk } }: Ser
 
   return {
     async "delegate.start"(typed, caller) {
-      const started = await startOneShot(desk, invocationOf(core, caller), typed);
+      const piped = await pipes.take(caller.signal);
+      const started = await startOneShot(desk, invocationOf(core, caller), { ...typed, piped });
       if ("full" in started) return started;
       attachments.attach(caller.signal, started.id);
       return lineOf(started);
@@ -44,7 +45,8 @@ export function delegateHandlers({ core, home, scoops, oneShots: { desk } }: Ser
 
     async "delegate.spawn"(typed, caller) {
       const by = invocationOf(core, caller);
-      return lineOf(transaction(await takeCommission(desk, by, creatorOf(desk, by), typed)));
+      const piped = await pipes.take(caller.signal);
+      return lineOf(transaction(await takeCommission(desk, by, creatorOf(desk, by), { ...typed, piped })));
     },
 
     "delegate.list": (_, caller) => ownScoops(desk, invocationOf(core, caller)).map(lineOf),

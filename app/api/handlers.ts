@@ -16,10 +16,12 @@ import type { Holder } from "../policy/tokens.ts";
 import type { Trust } from "../policy/trust.ts";
 import type { Providers } from "../providers/providers.ts";
 import type { References } from "../references/references.ts";
+import type { Refining } from "../refine/refine.ts";
 import type { Rewinds } from "../rewind/rewinds.ts";
 import type { Scoops } from "../scoops/scoops.ts";
 import type { ScreenAccess } from "../screen/screen.ts";
 import type { Skills } from "../skills/skills.ts";
+import type { Pipes } from "../slots/pipes.ts";
 import type { Sprinkles } from "../sprinkles/sprinkles.ts";
 import type { Terminals } from "../terminals/terminals.ts";
 
@@ -30,6 +32,8 @@ export interface Services {
   scoops: Scoops;
   references: References;
   skills: Skills;
+  pipes: Pipes;
+  refining: Refining;
   mcp: Mcp;
   screen: ScreenAccess;
   oneShots: OneShots;

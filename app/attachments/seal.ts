@@ -7,6 +7,7 @@ import { asContent, openingTag } from "../engine/enclosures.ts";
 import { BYTES_PER_TOKEN, fairShare, PDF_PAGE_TOKENS } from "../engine/size.ts";
 import { windowOf } from "../engine/window.ts";
 import type { Home } from "../home.ts";
+import { contentOfBlob, enclosedSlot, PREVIEW_BYTES } from "../slots/enclosed.ts";
 import type { AgentRow } from "../store/agents.ts";
 import { counted, countLines, formatBytes, headOf } from "../tools/text-size.ts";
 import { copyFor } from "./copies.ts";
@@ -14,29 +15,34 @@ import { storedText } from "./stored-text.ts";
 
 /** Of the window. Compaction keeps the newest round whole up to half, so the model gets to read what was attached. */
 const WINDOW_SHARE = 0.4;
-/** What one message's attachments may take of even the largest window. The agent reads the rest from the files. */
+/** What one message's attachments may take of even the largest window. The agent reaches the rest through slots. */
 const MAX_TOKENS = 100_000;
 /** A document is sent again with each later request, and a request holds 32 MB. */
 const MAX_DOCUMENT_BYTES = 8 * 1024 ** 2;
 /** Longer than any key, so that one which the cut would halve is seen whole, and masked. */
 const OVERREAD_BYTES = 32 * 1024;
 
+/** In tokens, for one message. */
+export function roomForAttachments(core: Core, { model }: AgentRow): number {
+  const { usable = Infinity, limit = Infinity } = model ? windowOf(core, model) : {};
+  return Math.floor(Math.min(MAX_TOKENS, WINDOW_SHARE * Math.min(usable, limit)));
+}
+
 /** Returns the function that seals each of one message's attachments. The long ones share the room equally. */
 export function attachmentSealer(core: Core, home: Home, agent: AgentRow, attachments: Attachment[]) {
   const problem = pastLimits(attachments);
   if (problem) throw new ParlorError("refused", problem);
-  const { usable = Infinity, limit = Infinity } = agent.model ? windowOf(core, agent.model) : {};
-  const room = Math.floor(Math.min(MAX_TOKENS, WINDOW_SHARE * Math.min(usable, limit)));
+  const room = roomForAttachments(core, agent);
   const shareTokens = Math.min(room, fairShare(attachments.map(tokensWanted), room));
 
-  /** As much of a stored text as its share holds, ending with a line where it can. */
+  /** A stored text if its share holds it, and otherwise its beginning, ending with a line where it can. */
   async function excerpt(blob: string): Promise<{ text: string; isWhole: boolean }> {
     const bytes = Math.ceil(shareTokens * BYTES_PER_TOKEN);
     // UTF-16 with CRLF takes up to four bytes for one.
     const read = await storedText(core.blobs, blob, 4 * bytes + OVERREAD_BYTES);
     const all = core.secrets.mask(read.text);
-    const text = headOf(all, { bytes, lines: Infinity });
-    return { text, isWhole: text === all && read.isWhole };
+    const isWhole = read.isWhole && Buffer.byteLength(all) <= bytes;
+    return { text: isWhole ? all : headOf(all, { bytes: Math.min(bytes, PREVIEW_BYTES), lines: Infinity }), isWhole };
   }
 
   return async (attachment: Attachment): Promise<Sealed> => {
@@ -52,12 +58,20 @@ export function attachmentSealer(core: Core, home: Home, agent: AgentRow, attach
 
     const { text, isWhole } = await excerpt(textOf(attachment).blob);
     const nextLine = countLines(text) + Number(text.endsWith("\n"));
-    const content = isWhole ? text : `${text.trimEnd()}\n[Cut here. read the path with offset=${nextLine} for more.]`;
-    if (attachment.kind === "text") return { ...attachment, reading: tag(formatBytes(bytes), content) };
+    const whole = isWhole ? undefined : await contentOfBlob(core, textOf(attachment).blob);
+    const slot = whole && enclosedSlot(core.secrets.mask(name), "attached", whole);
+    const onward = `The slot "${slot?.name}" has all of it, for env_grep and env_read. Or read the path with offset=${nextLine}.`;
+    const content = slot ? `${text.trimEnd()}\n[Cut here. ${onward}]` : text;
+    if (attachment.kind === "text") return { ...attachment, slot, reading: tag(formatBytes(bytes), content) };
 
     const about = `PDF, ${counted(attachment.pages, "page")}`;
     const goesWhole = bytes <= MAX_DOCUMENT_BYTES && attachment.pages * PDF_PAGE_TOKENS <= shareTokens;
-    return { ...attachment, reading: tag(`${about}, text only`, content), ...(goesWhole && { caption: tag(about) }) };
+    return {
+      ...attachment,
+      slot,
+      reading: tag(`${about}, text only`, content),
+      ...(goesWhole && { caption: tag(about) }),
+    };
   };
 }
 
@@ -71,7 +85,7 @@ function tokensWanted(attachment: Attachment): number {
   return Math.max(asPages, Math.ceil(textOf(attachment).bytes / BYTES_PER_TOKEN));
 }
 
-function tagged(attributes: Record<string, string>, content: string | undefined): string {
+export function tagged(attributes: Record<string, string>, content: string | undefined): string {
   const opening = openingTag("attachment", attributes);
   return content === undefined ? `${opening}/>` : `${opening}>\n${asContent(content)}\n</attachment>`;
 }

@@ -2,7 +2,7 @@ import { ParlorError } from "../contract/errors.ts";
 import { MAX_MESSAGE_CHARS } from "../contract/limits.ts";
 
 /** Reads a message as it would have been typed: no BOM, no CRLF, no closing newline. An endless one is refused early. */
-export async function readMessage(input: AsyncIterable<Uint8Array>): Promise<string> {
+export async function readMessage(input: AsyncIterable<Uint8Array> | Uint8Array[]): Promise<string> {
   const decoder = new TextDecoder();
   let text = "";
   for await (const chunk of input) {

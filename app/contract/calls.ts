@@ -19,6 +19,7 @@ import type { Grant } from "./policy.ts";
 import { previewCalls } from "./preview-calls.ts";
 import type { ModelList } from "./providers.ts";
 import { referenceCalls } from "./reference-calls.ts";
+import { refineCalls } from "./refine-calls.ts";
 import { rewindCalls } from "./rewind-calls.ts";
 import { scoopCalls } from "./scoop-calls.ts";
 import { screenCalls } from "./screen-calls.ts";
@@ -125,6 +126,7 @@ export const calls = {
   ...delegateCalls,
   ...terminalCalls,
   ...rewindCalls,
+  ...refineCalls,
   ...referenceCalls,
   ...skillCalls,
   ...slashCalls,
@@ -152,6 +154,7 @@ export const AGENT_CALLS: ReadonlySet<CallName> = new Set([
   "models.list",
   "usage.models",
   "usage.cost",
+  "attachments.pipe",
   ...(Object.keys(delegateCalls) as CallName[]),
 ]);
 

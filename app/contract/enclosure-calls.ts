@@ -29,13 +29,16 @@ export const enclosures = z.array(enclosure).max(MAX_ENCLOSURES).optional();
 
 /** `upload` is the caller's own name for one file on its way, and `index` counts the pieces that came before. */
 const place = { upload: word, name: file.name, index: count };
+const base64 = z.string().max((UPLOAD_PIECE_BYTES / 3) * 4);
 
 /** `upload` makes the first three of these. */
 export const attachmentCalls = {
-  "attachments.write": call({ ...place, base64: z.string().max((UPLOAD_PIECE_BYTES / 3) * 4) }).returns(),
+  "attachments.write": call({ ...place, base64 }).returns(),
   /** Returns what goes into a message's `enclosures`. */
   "attachments.finish": call(place).returns<Attachment>(),
   "attachments.cancel": call({ upload: word }).returns(),
+  /** The next piece of a command's stdin. The whole goes with the message or the job that this connection then sends. */
+  "attachments.pipe": call({ base64 }).returns(),
   /** The start of a stored text, decoded. */
   "attachments.text": call({ blob }).returns<{ text: string; isWhole: boolean }>(),
   /** What to tell someone who is about to send this agent an image; null if there is no need. */

@@ -1,5 +1,6 @@
 import type { ImageRef } from "./entries.ts";
 import type { Captured, Reference } from "./references.ts";
+import type { NewSlot } from "./slots.ts";
 
 /** What a person composes. It keeps this shape in a draft, in the queue and on its way back from either. */
 export interface Message {
@@ -33,6 +34,8 @@ export type Sealed<Kind extends Enclosure = Enclosure> = Kind & {
   caption?: string;
   /** Of a reference. */
   captured?: Captured;
+  /** All of a text that `reading` only begins. The agent has it once the message is placed. */
+  slot?: NewSlot;
 };
 
 /** Two enclosures with the same identity are one. */
@@ -63,7 +66,7 @@ export function unsealed({ text, enclosures }: { text: string; enclosures?: Seal
   if (!enclosures?.length) return { text };
   // A token that was only pasted in must not come back as one that was chosen.
   const composed = enclosures.filter(({ captured }) => !captured || captured.span);
-  return { text, enclosures: composed.map(({ reading, caption, captured, ...enclosure }) => enclosure) };
+  return { text, enclosures: composed.map(({ reading, caption, captured, slot, ...enclosure }) => enclosure) };
 }
 
 /** For wherever only text can be shown. */

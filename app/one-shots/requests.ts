@@ -12,21 +12,22 @@ import type { Asker } from "../scoops/authority.ts";
 import { request } from "../scoops/life.ts";
 import type { Wishes } from "../scoops/orders.ts";
 import type { ScoopRow } from "../scoops/scoop-rows.ts";
+import type { Piped } from "../slots/pipes.ts";
 import type { AgentRow } from "../store/agents.ts";
 import type { RunRow } from "../store/runs.ts";
 import { isImage } from "../tools/image.ts";
 import type { Desk } from "./desk.ts";
 
-export type Commission = CheckedInput<"delegate.spawn">;
+export type Commission = CheckedInput<"delegate.spawn"> & { piped?: Piped };
 
 /** Does all that can wait or fail slowly, and returns the step that starts the scoop on its prompt. */
 export async function takeCommission(
   desk: Desk,
   by: Invocation,
   creator: AgentRow,
-  { prompt, images: files, ...wishes }: Commission & Partial<Wishes>,
+  { prompt, images: files, piped, ...wishes }: Commission & Partial<Wishes>,
 ): Promise<() => ScoopRow> {
-  if (prompt.trim() === "") throw new ParlorError("invalid", "The prompt is empty.");
+  if (prompt.trim() === "" && !piped) throw new ParlorError("invalid", "The prompt is empty.");
   const images: Sealed[] = [];
   for (const file of files) images.push(await encloseImage(desk, file));
   const asker = askerOf(desk, by);
@@ -34,7 +35,8 @@ export async function takeCommission(
   const start = await desk.orders.take(creator, { ...wishes, ...paths, name: wishes.name ?? "" }, asker);
   return () => {
     const scoop = start(by);
-    request(desk, by, scoop, prompt, { waits: wishes.oneShot, enclosures: distinct(images) });
+    const { text = prompt, enclosed = [] } = piped?.(getAgent(desk.core, scoop.id), prompt) ?? {};
+    request(desk, by, scoop, text, { waits: wishes.oneShot, enclosures: [...distinct(images), ...enclosed] });
     return scoop;
   };
 }

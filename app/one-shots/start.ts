@@ -6,10 +6,10 @@ import { limitReached } from "../scoops/life.ts";
 import { handleOf, type ScoopRow } from "../scoops/scoop-rows.ts";
 import type { Desk } from "./desk.ts";
 import { creatorOf, ownScoop } from "./owner.ts";
-import { takeCommission } from "./requests.ts";
+import { type Commission, takeCommission } from "./requests.ts";
 import { checkSchema } from "./schema.ts";
 
-type Request = CheckedInput<"delegate.start">;
+type Request = CheckedInput<"delegate.start"> & Pick<Commission, "piped">;
 
 export async function startOneShot(desk: Desk, by: Invocation, typed: Request): Promise<ScoopRow | { full: string }> {
   const { core, oneShots } = desk;

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { bash } from "../../e2e/support/in-process.ts";
 import { exchange } from "../../e2e/support/recalling.ts";
 import { startSlotRig } from "../../e2e/support/slots.ts";
+import { BYTES_PER_TOKEN } from "../engine/size.ts";
 
 const numbered = (count, say = (line) => `line ${line} é${"·".repeat(line % 40)}`) =>
   Array.from({ length: count }, (_, index) => `${say(index + 1)}\n`).join("");
@@ -11,6 +12,7 @@ test("the tools are listed once a slot appears, and its text is sent only when f
   const rig = await startSlotRig();
   await exchange(rig, "Hello");
   expect(rig.model.requests[0].tools.filter((name) => name.startsWith("env_"))).toEqual([]);
+  expect(rig.model.requests[0].raw.length / BYTES_PER_TOKEN).toBeLessThan(6_000);
   const cut = await rig.use("bash", bash("seq 100000").input);
   const slot = /The slot "(.+?)"/.exec(cut)[1];
   expect(rig.model.requests.at(-1).tools).toContain("env_grep");

@@ -1,10 +1,11 @@
 import { ParlorError } from "../contract/errors.ts";
+import type { Member } from "../contract/slots.ts";
 import type { ToolResult } from "../engine/tool.ts";
 import type { Blobs } from "../store/blobs.ts";
 import { counted, formatBytes, headOf, type TextLimit, withNotes } from "../tools/text-size.ts";
 import { characterEdge, countLineFeeds, openContent } from "./bytes.ts";
 import { glance, lineAt, offsetOfLine } from "./lines.ts";
-import { type Member, memberAt, type Piece, placeOf, type Slot, TRANSCRIPT } from "./slot.ts";
+import { memberAt, type Piece, placeOf, type Slot, TRANSCRIPT } from "./slot.ts";
 import type { Slots } from "./slots.ts";
 import { callOf, describeSize, describeSlot, page } from "./wording.ts";
 

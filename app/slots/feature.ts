@@ -23,6 +23,9 @@ export function slotsFeature(core: Core, loading: Loading): Feature {
     groups: (agent) => (isWithheld(core, agent, "env_read") ? [] : [group]),
     beforeRound: ({ run: { agent }, signal }) =>
       slots.onceChanged(agent, () => loadGroup(core, { agent: getAgent(core, agent), signal }, SLOT_GROUP)),
+    onPlaced({ agent, body }) {
+      for (const { slot } of (body.kind === "user" && body.enclosures) || []) if (slot) slots.keep(agent, slot);
+    },
     onForked: slots.onForked,
   };
 }

@@ -1,5 +1,6 @@
+import type { Content, Member } from "../contract/slots.ts";
 import { characterEdge, countLineFeeds, LINE_FEED, type SlotFile } from "./bytes.ts";
-import { type Content, MARK_BYTES, type Member } from "./slot.ts";
+import { MARK_BYTES } from "./slot.ts";
 
 /** Few trips to the disk, and little to count at once. */
 const BLOCK_BYTES = 256 * 1024;

@@ -1,6 +1,7 @@
 import { chmodSync, readdirSync, symlinkSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { runCalls } from "../../e2e/support/fenced.ts";
 import { startSlotRig } from "../../e2e/support/slots.ts";
 import { putFiles } from "../../e2e/support/trees.ts";
 import { isBlobNamed } from "../store/blobs.ts";
@@ -69,19 +70,23 @@ test("a folder loads its text in natural order, and says what it left out", asyn
   expect(await rig.use("env_load", { path: "gone" })).toContain("does not exist");
 });
 
-test("loading outside the fence asks first, and credentials stay out even then", async () => {
+test("loading what is hidden asks first, and credentials stay out of any folder", async () => {
   const rig = await startSlotRig();
+  const hidden = join(rig.home.outputs, "other");
   putFiles(rig.user, { "notes/a.txt": "a note", ".ssh/id_ed25519": "private" });
-  expect(await rig.use("env_load", { path: "~/.ssh" })).toContain("holds credentials");
+  putFiles(hidden, { "a.txt": "another agent's" });
+  const load = (path, allowed) => runCalls(rig, loading({ path, name: "some" }).calls, { allowed });
   for (const allowed of [false, true]) {
-    const used = rig.use("env_load", { path: "~/**/{a.txt,id_*}", name: "home" });
-    const { pending } = await rig.event(({ type }) => type === "asked");
-    expect(pending.question.summary).toBe(`Read ${rig.user}`);
-    await rig.call("pending.settle", { id: pending.id, allowed });
-    expect(await used).not.toContain("id_ed25519");
+    const { cards } = await load(`${hidden}/*.txt`, allowed);
+    expect(cards.map(({ summary }) => summary)).toEqual([`Read ${hidden}`]);
     expect(rig.parlor().slots.list("cone")).toHaveLength(Number(allowed));
   }
-  expect(await filesOf(rig, "home")).toEqual([join(rig.user, "notes/a.txt")]);
+  expect(await load("~/.ssh", true)).toMatchObject({
+    cards: [],
+    texts: [expect.stringContaining("holds credentials")],
+  });
+  expect((await load("~/**/{a.txt,id_*}", true)).texts[0]).not.toMatch(/id_ed25519|\.ssh|other/);
+  expect(await filesOf(rig, "some")).toEqual([join(rig.user, "notes/a.txt")]);
 });
 
 test("more than 2 GB is refused before anything is copied, in one file or in several", async () => {

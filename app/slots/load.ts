@@ -2,6 +2,7 @@ import { basename, join } from "node:path";
 import { setImmediate as nextTick } from "node:timers/promises";
 import picomatch from "picomatch";
 import { ParlorError } from "../contract/errors.ts";
+import { MAX_SLOT_BYTES, tooLargeForSlot } from "../contract/slots.ts";
 import type { Call, ToolResult } from "../engine/tool.ts";
 import type { Home } from "../home.ts";
 import type { Pass } from "../policy/passes.ts";
@@ -12,10 +13,10 @@ import { explain, inspect, locate, missing, type OpenFile, openFile, type Place 
 import { isPdf } from "../tools/pdf.ts";
 import { withNotes } from "../tools/text-size.ts";
 import { LEFT_OUT, type LeftOut, listFolder } from "./folder.ts";
-import { MAX_SLOT_BYTES, nameFrom } from "./slot.ts";
+import { nameFrom } from "./slot.ts";
 import type { Slots } from "./slots.ts";
 import { describeSlot } from "./wording.ts";
-import { tooLarge, writeBytes } from "./writer.ts";
+import { writeBytes } from "./writer.ts";
 
 /** For each reason. The rest are counted. */
 const MAX_LEFT_OUT_NAMED = 8;
@@ -112,7 +113,7 @@ async function chooseFiles(home: Home, source: Source, { path, ignored = false }
       if (!isFolder) throw error;
       leftOut.push({ name, why: "unreadable" });
     }
-    if (bytes > MAX_SLOT_BYTES) throw tooLarge(path);
+    if (bytes > MAX_SLOT_BYTES) throw tooLargeForSlot(path);
     if (index % FILES_PER_SLICE === FILES_PER_SLICE - 1) await nextTick(undefined, { signal });
   }
   if (files.length > 0) return { files, leftOut, bytes };

@@ -1,18 +1,14 @@
+import type { NewSlot } from "../contract/slots.ts";
 import type { Core } from "../engine/core.ts";
-import { type Content, type Slot, TRANSCRIPT } from "./slot.ts";
+import { type Slot, TRANSCRIPT } from "./slot.ts";
 
 /** Of all agents together: four slots of the largest size. Past it the oldest go. */
 export const MAX_STORED_BYTES = 8 * 1024 ** 3;
 /** Cut output is kept unasked, so an agent's gets less room, and never pushes out what was loaded. */
 export const MAX_OUTPUTS = { bytes: 256 * 1024 ** 2, count: 500 };
 
-export interface NewSlot {
-  name: string;
-  source: string;
-  content: Content;
-  /** Default: `input`. */
-  kind?: "input" | "output";
-}
+/** Default: `input`. */
+export type KeptSlot = NewSlot & { kind?: "input" | "output" };
 
 export interface SlotSummary {
   name: string;
@@ -77,7 +73,7 @@ export function slotRows(
       return { name, source, bytes, lines, ...JSON.parse(found.content), ...JSON.parse(found.layout) };
     },
 
-    insert(agent: string, { name, source, kind = "input", content }: NewSlot): void {
+    insert(agent: string, { name, source, kind = "input", content }: KeptSlot): void {
       const { blob, base, bytes, lines, members, marks } = content;
       if (name === TRANSCRIPT) remove("agent = ? AND name = ?", agent, name);
       sql(`INSERT INTO slots (agent, entry, name, kind, source, bytes, lines, files, content, layout)

@@ -1,45 +1,17 @@
 import { MAX_NAME_CHARS } from "../contract/limits.ts";
+import type { Content, Member } from "../contract/slots.ts";
+
+export type { Content };
 
 /** The `load_tools` group of the tools that work on slots. */
 export const SLOT_GROUP = "large-inputs";
 /** The slot that every agent has: its own conversation. */
 export const TRANSCRIPT = "transcript";
-/** Searched in a few seconds, and a small part of a disk. */
-export const MAX_SLOT_BYTES = 2 * 1024 ** 3;
 /** Finding a line by its number reads at most this much. */
 export const MARK_BYTES = 1024 ** 2;
 
-/**
- * Text in a blob: UTF-8 with line feeds, known keys masked. It never changes and is plain JSON, so a row
- * that holds one (see `namesBlobs`) keeps it readable whatever becomes of the slot's name.
- */
-export interface Content {
-  blob: string;
-  /** Where it begins in the blob. Every other offset is in bytes from here. */
-  base: number;
-  bytes: number;
-  lines: number;
-  /** In order, without gaps, and at least one. All but the last end with a line feed. */
-  members: Member[];
-  /** How many line feeds precede each multiple of `MARK_BYTES`. A part of another slot has only the first. */
-  marks: number[];
-}
-
-export interface Member {
-  /** Null for text that came from no file. */
-  file: string | null;
-  start: number;
-  end: number;
-  lines: number;
-  /** The lines of the members before it. */
-  linesBefore: number;
-  /** 1, unless it is a part of a file. */
-  firstLine: number;
-}
-
 export interface Slot extends Content {
   name: string;
-  /** Where it came from, in a few words. */
   source: string;
 }
 

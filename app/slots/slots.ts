@@ -5,7 +5,7 @@ import { openContent } from "./bytes.ts";
 import { type Chunking, chunksOf } from "./chunks.ts";
 import { type Grep, grepSlot } from "./grep.ts";
 import { type Content, type Piece, partOf, type Slot, TRANSCRIPT } from "./slot.ts";
-import { type NewSlot, slotRows } from "./slot-rows.ts";
+import { type KeptSlot, slotRows } from "./slot-rows.ts";
 import { writeTranscript } from "./transcript.ts";
 import { openWriter, writeText } from "./writer.ts";
 
@@ -34,7 +34,7 @@ export function openSlots(core: Pick<Core, "store" | "entries" | "agents" | "blo
   }
 
   /** Call it in a transaction. The slot hides any older one of its name, until a rewind goes back past it. */
-  function keep(agent: string, slot: NewSlot): Slot {
+  function keep(agent: string, slot: KeptSlot): Slot {
     rows.insert(agent, slot);
     noticed.delete(agent);
     store.afterCommit(discardReleased);

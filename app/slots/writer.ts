@@ -1,20 +1,14 @@
 import { TextDecoder } from "node:util";
-import { ParlorError } from "../contract/errors.ts";
+import { type Content, MAX_SLOT_BYTES, type Member, tooLargeForSlot } from "../contract/slots.ts";
 import type { Core } from "../engine/core.ts";
 import { encodingOf, withLineFeeds } from "../tools/encoding.ts";
-import { formatBytes } from "../tools/text-size.ts";
 import { countLineFeeds, LINE_FEED } from "./bytes.ts";
-import { type Content, MARK_BYTES, MAX_SLOT_BYTES, type Member } from "./slot.ts";
+import { MARK_BYTES } from "./slot.ts";
 
 /** Text is masked, hashed and written this much at a time: about a millisecond's work, and few trips to the disk. */
 const BATCH_CHARS = 64 * 1024;
 
 export type SlotWriter = ReturnType<typeof openWriter>;
-
-export function tooLarge(what: string): ParlorError {
-  const limit = formatBytes(MAX_SLOT_BYTES);
-  return new ParlorError("refused", `${what} is over a slot's limit of ${limit}. Split or filter it, and load a part.`);
-}
 
 /** Turns text that comes in pieces into a slot's content, in constant memory. Disposed unfinished, it leaves nothing. */
 export function openWriter({ blobs, secrets }: Pick<Core, "blobs" | "secrets">) {
@@ -70,7 +64,7 @@ export function openWriter({ blobs, secrets }: Pick<Core, "blobs" | "secrets">) 
     async write(text: string): Promise<void> {
       masking.write(text);
       if (batch.length >= BATCH_CHARS) await blob.write(settle(false));
-      if (bytes > MAX_SLOT_BYTES) throw tooLarge("The text");
+      if (bytes > MAX_SLOT_BYTES) throw tooLargeForSlot("The text");
     },
 
     async finish(): Promise<Content> {
@@ -87,14 +81,21 @@ export async function writeText(writer: SlotWriter, text: string): Promise<void>
   for (let at = 0; at < text.length; at += BATCH_CHARS) await writer.write(text.slice(at, at + BATCH_CHARS));
 }
 
-/** A file's bytes, in the encoding that its byte order mark names. */
-export async function writeBytes(writer: SlotWriter, chunks: AsyncIterable<Buffer>): Promise<void> {
+/** Takes a file's bytes, in the encoding that its byte order mark names. */
+export function decodingInto(writer: SlotWriter) {
   let decoder: TextDecoder | undefined;
-  for await (const chunk of chunks) {
-    decoder ??= new TextDecoder(encodingOf(chunk).name);
-    // A longer string would not be among the young objects, which are collected quickly.
-    for (let at = 0; at < chunk.length; at += BATCH_CHARS)
-      await writer.write(decoder.decode(chunk.subarray(at, at + BATCH_CHARS), { stream: true }));
-  }
-  await writer.write(decoder?.decode() ?? "");
+  return {
+    async write(chunk: Buffer): Promise<void> {
+      decoder ??= new TextDecoder(encodingOf(chunk).name);
+      for (let at = 0; at < chunk.length; at += BATCH_CHARS)
+        await writer.write(decoder.decode(chunk.subarray(at, at + BATCH_CHARS), { stream: true }));
+    },
+    end: () => writer.write(decoder?.decode() ?? ""),
+  };
+}
+
+export async function writeBytes(writer: SlotWriter, chunks: AsyncIterable<Buffer>): Promise<void> {
+  const decoding = decodingInto(writer);
+  for await (const chunk of chunks) await decoding.write(chunk);
+  await decoding.end();
 }

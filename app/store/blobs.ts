@@ -94,7 +94,9 @@ export function openBlobs(folder: string) {
         },
 
         async [Symbol.asyncDispose]() {
-          await written?.catch(() => {});
+          const last = written;
+          written = Promise.reject(new Error("The blob was given up."));
+          await Promise.allSettled([last, written]);
           await file?.close();
           if (file) await rm(temporary, { force: true });
           arriving.delete(temporary);

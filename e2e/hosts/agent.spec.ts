@@ -40,7 +40,7 @@ test("a one-shot takes its job from options, a file and stdin, and prints only i
   expect(model.requests).toHaveLength(1);
   const [{ messages, system, tools, model: asked }] = model.requests;
   expect(messages).toEqual([{ role: "user", text: "Typed\n\nFrom a file\nin two lines\n\nPiped", images: 1 }]);
-  expect([asked, tools]).toEqual(["claude-haiku-4-5", ["read", "grep", "recall"]]);
+  expect([asked, tools]).toEqual(["claude-haiku-4-5", ["read", "grep", "recall", "load_tools"]]);
   expect(system).toMatch(/^Be a pirate\./);
   expect(system).not.toContain("Notes of the project");
   expect(readFileSync(join(host.home, "sessions/look.md"), "utf8")).toContain("The answer.");
@@ -55,7 +55,7 @@ test("wrong usage exits 2 and bad input exits 1, each with its cause and no requ
     [["--max-usd", "free", "-p", "x"], 2, "above 0"],
     [["--file", "missing.md"], 1, "missing.md cannot be read"],
     [["--image", "/dev/zero", "-p", "x"], 1, "9 MB together"],
-    [["-"], 1, "at most 1000000 characters", "x".repeat(3_000_000)],
+    [["-", "--tools", "output"], 1, "without tools it cannot be searched", "x".repeat(3_000_000)],
   ];
   for (const [args, code, cause, stdin] of cases) {
     expect(await agent(args, stdin)).toEqual({ code, stdout: "", stderr: expect.stringContaining(cause) });

@@ -25,8 +25,8 @@ export async function readOrder(words: string[], options: OrderOptions, command:
 
   const parts = [options.prompt, text].filter((part) => part !== undefined && part !== STDIN);
   if (options.file !== undefined && options.file !== STDIN) parts.push(await readText(options.file));
-  if (readsStdin(words, options)) parts.push(await readMessage(process.stdin));
-  if (parts.length === 0) command.error("error: give it a job with --prompt, --file or -");
+  if (parts.length === 0 && !readsStdin(words, options))
+    command.error("error: give it a job with --prompt, --file or -");
 
   return {
     prompt: parts.join("\n\n"),

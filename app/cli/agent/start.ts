@@ -2,9 +2,10 @@ import type { Command } from "commander";
 import type { CallInput } from "../../contract/calls.ts";
 import type { OneShotEnding, ScoopLine } from "../../contract/delegate.ts";
 import { ParlorError } from "../../contract/errors.ts";
-import { callHost, connectToHost, type HostConnection, isAgentsCommand } from "../connect.ts";
+import { connectToHost, type HostConnection, isAgentsCommand } from "../connect.ts";
 import { exitCodeOf, Stopped } from "../exit.ts";
 import { print, say } from "../output.ts";
+import { pipeStdin } from "../pipe-stdin.ts";
 import { errorOf, isAnswer } from "../wait.ts";
 import { followOneShot } from "./follow.ts";
 import type { OrderOptions } from "./options.ts";
@@ -12,12 +13,15 @@ import { readOrder, readSchema, readsStdin } from "./order.ts";
 
 export async function start(words: string[], options: OrderOptions, command: Command): Promise<void> {
   const order = await readOrder(words, options, command);
-  if (options.async) return print((await callHost("delegate.spawn", order)).handle);
+  const schema = await readSchema(options);
+  const host = await connectToHost();
+  const stdin = readsStdin(words, options) ? await pipeStdin(host.call) : undefined;
+  order.prompt = [order.prompt, stdin].filter(Boolean).join("\n\n");
+  if (options.async) return print((await host.call("delegate.spawn", order).finally(host.close)).handle);
 
   const { session, resume, persistSession } = options;
   const transcript = persistSession === undefined ? "temp" : persistSession ? "sessions" : "nowhere";
-  const request = { ...order, schema: await readSchema(options), session, resume, transcript } as const;
-  const host = await connectToHost();
+  const request = { ...order, schema, session, resume, transcript } as const;
   const interrupted = new Promise<never>((_, reject) =>
     process.once("SIGINT", () => reject(new Stopped("Interrupted, so the one-shot is cancelled."))),
   );

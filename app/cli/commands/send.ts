@@ -3,7 +3,7 @@ import { attach } from "../attach.ts";
 import { connectToHost, ifHostDies } from "../connect.ts";
 import { type Target, toOption } from "../options.ts";
 import { say } from "../output.ts";
-import { readMessage } from "../stdin-text.ts";
+import { pipeStdin } from "../pipe-stdin.ts";
 import { printAnswer } from "../wait.ts";
 
 interface SendOptions extends Target {
@@ -17,7 +17,7 @@ export function addSend(program: Command): void {
   program
     .command("send")
     .description("send a message, wait for the run that takes it, and print its answer")
-    .argument("[text...]", "the message, or - to read it from stdin")
+    .argument("[text...]", "the message; a last - adds stdin, of any size up to 2 GB")
     .addOption(toOption())
     .option("--attach <file>", "send a file with it; may be repeated", (file, files: string[] = []) => [...files, file])
     .option("--follow-up", "wait for the current run to end, instead of steering it")
@@ -30,8 +30,8 @@ async function send(words: string[], options: SendOptions, command: Command): Pr
   const { to, attach: files = [], followUp, wait, requestId = newRequestId() } = options;
   if (words.length + files.length === 0) command.error("error: give it a message, or a file with --attach");
   const host = await connectToHost();
-  const typed = words.join(" ");
-  const text = typed === "-" ? await readMessage(process.stdin) : typed;
+  const parts = words.at(-1) === "-" ? [words.slice(0, -1).join(" "), await pipeStdin(host.call)] : [words.join(" ")];
+  const text = parts.filter(Boolean).join("\n\n");
   const enclosures = await attach(host.call, to, files);
   const delivery = followUp ? "follow-up" : "steer";
   const submit = () => host.call("agent.send", { to, text, enclosures, requestId, delivery });
