@@ -7,6 +7,7 @@ import { noteMcpChange } from "./mcp/mcp-changes.ts";
 import { noteMemoryChange } from "./memory/memory-store.ts";
 import { loadModels } from "./models/model-store.ts";
 import { notifyOf } from "./questions/notifications.ts";
+import { noteRefineChange } from "./refine/refine-changes.ts";
 import { applyDoings, noteUnread, watchDoings } from "./scoops/scoop-store.ts";
 import { isStarting } from "./scoops/starting.ts";
 import { applySprinkles, loadSprinkles } from "./sprinkles/sprinkle-store.ts";
@@ -28,6 +29,7 @@ export function followHost(): void {
       applyDoings(event);
       if (event.type !== "doings") applyHostEvent(event);
       if (event.type === "sprinkles") applySprinkles(event);
+      if (event.type === "refinements") noteRefineChange();
       if (event.type === "mcp") noteMcpChange();
       if (event.type === "memories") noteMemoryChange();
       if (event.type === "licks" || event.type === "problems") licksChanged();
@@ -36,6 +38,7 @@ export function followHost(): void {
     async reload() {
       const [host] = await Promise.all([loadHost(), loadChat(), watchDoings(), loadSprinkles()]);
       licksChanged();
+      noteRefineChange();
       for (const agent of host.agents) void resumeSending(agent);
     },
   });

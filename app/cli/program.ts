@@ -8,6 +8,7 @@ import { addLicks } from "./commands/licks.ts";
 import { addModels } from "./commands/models.ts";
 import { addNew } from "./commands/new.ts";
 import { addPending } from "./commands/pending.ts";
+import { addRefinements } from "./commands/refinements.ts";
 import { addRetry } from "./commands/retry.ts";
 import { addRewind } from "./commands/rewind.ts";
 import { addSearch } from "./commands/search.ts";
@@ -29,6 +30,7 @@ export function addClientCommands(program: Command): void {
     addModels,
     addCost,
     addCompact,
+    addRefinements,
     addSearch,
     addExport,
   ])

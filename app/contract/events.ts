@@ -82,6 +82,8 @@ export type HostEvent =
   | { type: "licks" }
   /** A note was added, edited or deleted: list them again. */
   | { type: "memories" }
+  /** A cone's standing instructions or refinements changed: read them again. */
+  | { type: "refinements" }
   /** A server's state, tools, prompts or log changed: read them again. */
   | { type: "mcp" }
   /** `made` names one whose page an agent has just written. */

@@ -22,6 +22,7 @@ test("the demo plays every stop as scripted, really fixes its project, and clean
       const sending = user.spawn("send", "Next.");
       sending.child.stderr.on("data", (text) => {
         for (const [, id] of text.matchAll(/parlor approve (\S+)`/g)) void user.run("approve", id);
+        for (const [, id] of text.matchAll(/parlor answer (\S+) CHOICE/g)) void user.run("answer", id, "1");
       });
       expect((await sending.done).code, title).toBe(0);
     }

@@ -1,4 +1,4 @@
-import { Archive, ArchiveRestore, FileJson, FileText, Pencil, Target, Trash2 } from "lucide-react";
+import { Archive, ArchiveRestore, FileJson, FileText, Pencil, ScrollText, Target, Trash2 } from "lucide-react";
 import type { Agent } from "../../app/contract/agents.ts";
 import { useChat } from "../chat/chat-store.ts";
 import { openOverlay } from "../shell/view-store.ts";
@@ -13,6 +13,11 @@ export function ConeMenuItems({ cone }: { cone: Agent }) {
     <>
       <MenuItem icon={Pencil} label="Rename…" onClick={() => openOverlay({ type: "rename-cone", cone })} />
       {onScreen && <MenuItem icon={Target} label="Set a goal…" onClick={() => openOverlay({ type: "goal" })} />}
+      <MenuItem
+        icon={ScrollText}
+        label="Instructions and refinements…"
+        onClick={() => openOverlay({ type: "instructions", cone })}
+      />
       <MenuItem icon={FileText} label="Export as Markdown" onClick={() => attempt(saveExport(cone, "markdown"))} />
       <MenuItem icon={FileJson} label="Export as JSON" onClick={() => attempt(saveExport(cone, "json"))} />
       {cone.archived ? (

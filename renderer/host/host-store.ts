@@ -97,6 +97,7 @@ function changeBy(
     case "notice":
     case "notice-withdrawn":
     case "memories":
+    case "refinements":
     case "sprinkles":
     case "mcp":
     case "licks":

@@ -3,6 +3,7 @@ import { Rail } from "../cones/rail.tsx";
 import { GoalDialog } from "../memory/goal-dialog.tsx";
 import { FullAccessDialog } from "../permissions/full-access-dialog.tsx";
 import { NeedsYouDialog } from "../questions/needs-you-dialog.tsx";
+import { InstructionsDialog } from "../refine/instructions-dialog.tsx";
 import { RewindDialog } from "../rewind/rewind-dialog.tsx";
 import { NewScoopDialog } from "../scoops/new-scoop-dialog.tsx";
 import { DropScoopDialog, RenameScoopDialog } from "../scoops/scoop-dialogs.tsx";
@@ -43,6 +44,8 @@ export function Overlays() {
       return <DropScoopDialog scoop={overlay.scoop} />;
     case "new-cone":
       return <NewConeDialog />;
+    case "instructions":
+      return <InstructionsDialog cone={overlay.cone} />;
     case "rename-cone":
       return <RenameConeDialog cone={overlay.cone} />;
     case "delete-cone":

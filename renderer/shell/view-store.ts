@@ -19,6 +19,7 @@ export type Overlay =
   | { type: "drop-scoop"; scoop: Agent }
   | { type: "new-cone" }
   | { type: "full-access"; cone: Agent }
+  | { type: "instructions"; cone: Agent }
   | { type: "rename-cone"; cone: Agent }
   | { type: "delete-cone"; cone: Agent };
 
