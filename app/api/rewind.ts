@@ -31,7 +31,11 @@ export function rewindHandlers({ core, home, rewinds }: Services): HandlersOf<"r
         const turn = turnAt(core, original, entry);
         const position = positionBefore(turn.runs[0]);
         const cone = branchCone(core, home, original, { name: name ?? branchName(core, original.name), position });
-        append(core, cone.id, { kind: "notice", text: `Branched from ${original.name}. Both work on the same files.` });
+        append(core, cone.id, {
+          kind: "notice",
+          text: `Branched from ${original.name}. Both work on the same files.`,
+          branched: true,
+        });
         return { cone, prompt: promptOf(core, turn) };
       }),
 

@@ -20,7 +20,8 @@ export function slashHandlers({ core, rewinds, pastConversations }: Services): H
       core.store
         .sql<SentMessage>(`
           SELECT id, body ->> 'text' AS text FROM inputs INDEXED BY inputs_from_user
-          WHERE agent = ? AND sender = 'user' AND id < ? AND state != 'withdrawn' ORDER BY id DESC LIMIT 1`)
+          WHERE agent = ? AND sender = 'user' AND id < ? AND state != 'withdrawn' AND text != ''
+          ORDER BY id DESC LIMIT 1`)
         .get(findAgent(core, to).id, before) ?? null,
 
     "conversation.tools"({ to }) {

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { bash, forever, startRig } from "../../e2e/support/in-process.ts";
+import { configure, loggedEvents, runEnds } from "../../e2e/support/licks.ts";
 
 const texts = async (rig, to?) => (await rig.entries(to)).flatMap(({ kind, text }) => (kind === "user" ? text : []));
 const hits = async (rig, query) => (await rig.call("search.find", { query })).hits;
@@ -105,6 +106,38 @@ test("a scoop works on through it, and reports to the new conversation even once
   finish();
   await rig.event((event) => event.type === "entry" && event.entry.kind === "end");
   expect((await rig.entries())[0]).toMatchObject({ kind: "lick", text: expect.stringContaining("Twelve spoons.") });
+});
+
+test("a summary that is being written reaches neither conversation", async () => {
+  const { promise: asked, resolve } = Promise.withResolvers();
+  const rig = await startRig({
+    respond(request) {
+      if (request.tools.length > 0) return { text: "Noted." };
+      resolve(request);
+      return { text: "A summary", hold: forever() };
+    },
+  });
+  for (let turn = 0; turn < 4; turn++) await rig.ask("Words of old. ".repeat(2000));
+  const compacting = expect(rig.call("context.compact", {})).rejects.toThrow("stopped");
+  const request = await asked;
+  const { past } = await rig.call("conversation.new", {});
+  await Promise.all([compacting, request.closed]);
+  await rig.restart();
+  expect(await rig.entries()).toEqual([]);
+  expect((await rig.entries(past.id)).map(({ kind }) => kind)).not.toContain("summary");
+});
+
+test("a schedule goes on waking the cone, and its log outlives the deleted conversation", async () => {
+  const rig = await startRig();
+  await configure(rig, "crontab", "* * * * * tick Look around\n");
+  await rig.clock.advance(60_000);
+  await runEnds(rig);
+  const { past } = await rig.call("conversation.new", {});
+  await rig.call("cones.delete", { to: past.id });
+  await rig.clock.advance(60_000);
+  await runEnds(rig);
+  expect(await rig.entries()).toMatchObject([{ kind: "lick" }, { kind: "assistant" }, { kind: "end" }]);
+  expect(await loggedEvents(rig)).toMatchObject([{ run: null }, { run: expect.any(Number) }]);
 });
 
 test("what was sent can be walked back across conversations and restarts, without what was taken back", async () => {

@@ -38,6 +38,7 @@ export function openPastConversations(core: Core, home: Home) {
     const past = branchCone(core, home, cone, { name, position: cone });
     const { id: through } = append(core, past.id, {
       kind: "notice",
+      branched: true,
       text: `${cone.name} began a new conversation here, and kept its scoops and licks.`,
     });
     updateAgent(core, past.id, { archived: 1 });

@@ -119,6 +119,8 @@ export interface NoticeBody {
   kind: "notice";
   text: string;
   rewind?: RewindMark;
+  /** The turns before it were another cone's, so they cannot be retried, nor their rewind undone. */
+  branched?: true;
 }
 
 /** Closes a run. Retry reopens the same run, which then ends again. */

@@ -79,7 +79,7 @@ test("a text with reference links stays whole, so that they resolve", () => {
 test("what a model stuck in a loop writes is not parsed, and a long nested list is", () => {
   for (const loop of ["- ".repeat(100), ">".repeat(100), "1. > ".repeat(50), "[a](".repeat(2000)])
     expect(isQuickToParse(`Text\n${loop}`)).toBe(false);
-  for (const marks of ["*a_", "a*", "]", "~~a", "<!--", "\\("])
+  for (const marks of ["*a_", "a*", "[", "]", "~~a", "<!--", "\\("])
     expect(isQuickToParse(`${marks.repeat(1000)}\n`.repeat(3))).toBe(false);
   expect(isQuickToParse("- **A** `b` [c](d)\n".repeat(140))).toBe(true);
   expect(isQuickToParse("> - one\n>   1. two\n".repeat(500))).toBe(true);

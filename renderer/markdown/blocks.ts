@@ -15,7 +15,7 @@ const LONG_BLOCK_CHARS = 3000;
 const MAX_PARSED_CHARS = 16_000;
 const MAX_PARSED_LINE_CHARS = 5000;
 /** The parser tries each of these marks against all before it in its paragraph, so its time grows as their square. */
-const PAIRED_MARKS = /[*_~\]<]|\\[[(]/g;
+const PAIRED_MARKS = /[*_~[\]<]|\\\(/g;
 const MAX_MARK_PAIRS = 1000 ** 2;
 const PARAGRAPH_END = /\n(?:[ \t\r]*\n|[-*+] (?=\S))/;
 const DEEP_NESTING = /^[ \t]*(?:(?:>|[-*+] |\d{1,9}[.)] )[ \t]*){24}/;

@@ -42,7 +42,9 @@ export const ELEMENTS: Components = {
   img: ({ src, alt }) => (
     <span className="inline-flex max-w-full items-center gap-1.5 rounded-md border px-2 py-0.5 align-middle text-muted text-sm">
       <Image className="size-3.5" />
-      <span className="truncate">{alt || "Image"}</span>
+      <span className="truncate in-[[role=link]]:underline in-[[role=link]]:decoration-accent/45 in-[[role=link]]:underline-offset-3">
+        {alt || "Image"}
+      </span>
       {src && <Link href={src}>Open at {new URL(src).host}</Link>}
     </span>
   ),

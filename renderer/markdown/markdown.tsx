@@ -2,12 +2,14 @@ import { memo } from "react";
 import ReactMarkdown from "react-markdown";
 import remarkGfm from "remark-gfm";
 import remend from "remend";
-import { CodeBlock } from "../code/code-block.tsx";
 import { Dip } from "../sprinkles/dip.tsx";
 import { Fallback } from "../ui/fallback.tsx";
 import { LongText } from "../ui/long-text.tsx";
 import { type Block, isQuickToParse } from "./blocks.ts";
 import { ELEMENTS, safeUrl } from "./elements.tsx";
+import { enrich } from "./enrich.ts";
+import { Fenced, Unfinished } from "./fenced.tsx";
+import { withoutMaths } from "./maths.ts";
 
 const PLUGINS = [remarkGfm];
 
@@ -37,14 +39,28 @@ const MarkdownBlock = memo(function MarkdownBlock({
   open: boolean;
 }) {
   if (language === "dip") return <Dip html={text} />;
-  if (language !== undefined) return <CodeBlock text={text} language={language} />;
-  if (!isQuickToParse(text)) return <LongText text={text} />;
   return (
-    // Emphasis nested thousands deep can overflow the parser's stack.
-    <Fallback instead={() => <LongText text={text} />}>
-      <ReactMarkdown remarkPlugins={PLUGINS} components={ELEMENTS} urlTransform={safeUrl}>
+    <Unfinished value={open}>
+      {language === undefined ? <Prose text={text} open={open} /> : <Fenced text={text} language={language} />}
+    </Unfinished>
+  );
+});
+
+function Prose({ text: written, open }: { text: string; open: boolean }) {
+  if (!isQuickToParse(written)) return <LongText text={written} />;
+  const { text, formulas } = withoutMaths(written);
+  return (
+    // Emphasis nested hundreds deep can overflow the parser's stack.
+    <Fallback instead={() => <LongText text={written} />}>
+      <ReactMarkdown
+        remarkPlugins={PLUGINS}
+        // A path that is still being written would be looked up at every delta.
+        rehypePlugins={[[enrich, { formulas, linksPaths: !open }]]}
+        components={ELEMENTS}
+        urlTransform={safeUrl}
+      >
         {open ? remend(text, { linkMode: "text-only", htmlTags: false, katex: false }) : text}
       </ReactMarkdown>
     </Fallback>
   );
-});
+}

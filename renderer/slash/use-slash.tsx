@@ -15,6 +15,8 @@ type Action = (agent: Agent, args: string) => ReactNode | Promise<ReactNode>;
 export function useSlash(agent: Agent) {
   const [output, setOutput] = useState<Output | null>(null);
   const queried = useRef<string | null>(null);
+  /** While a command loads, what is sent waits for it, so that a message after `/new` opens the new conversation. */
+  const loading = useRef<Promise<unknown> | null>(null);
   const typed = () => unsent(draftOf(agent));
 
   function close() {
@@ -31,7 +33,11 @@ export function useSlash(agent: Agent) {
     const [text, { text: all }] = [typed(), draftOf(agent)];
     typeDraft(agent, all.slice(0, -text.length));
     try {
-      const act: Action = (await import("./actions.tsx"))[action];
+      const actions = import("./actions.tsx").finally(() => {
+        loading.current = null;
+      });
+      loading.current = Promise.allSettled([actions]);
+      const act: Action = (await actions)[action];
       const content = await act(agent, args);
       if (content) setOutput({ name, content });
     } catch (error) {
@@ -52,6 +58,7 @@ export function useSlash(agent: Agent) {
   }
 
   function send(delivery: Delivery): void {
+    if (loading.current) return void loading.current.then(() => send(delivery));
     const command = typed() === queried.current ? undefined : parseCommand(typed().replace(/^\n+/, ""));
     queried.current = null;
     setOutput(null);

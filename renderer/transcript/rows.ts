@@ -34,10 +34,10 @@ export function entryRows(entries: Entry[], { liveRun, streamed, opened, foldThr
     (asked.has(row.id) || (!row.result && row.unstarted === "waiting"));
   const decisions = gatherDecisions(entries, results);
   const places = new Map(streamed.map((id, place) => [id, streamedKey(place)]));
-  const newest = liveRun === undefined && !dropped ? entries.findLast((entry) => !isAside(entry)) : undefined;
+  const newest = liveRun === undefined && !dropped ? entries.findLast(movesOn) : undefined;
   const turns = turnsOf(entries);
   const openers = new Set(dropped ? [] : turns.map(openerOf));
-  const undoable = entries.findLast((entry) => !isAside(entry) || (entry.kind === "notice" && entry.rewind));
+  const undoable = entries.findLast((entry) => movesOn(entry) || (entry.kind === "notice" && entry.rewind));
 
   function rowsOf(entry: Entry): Row[] {
     const key = `entry-${entry.id}`;
@@ -126,6 +126,11 @@ function isAside(entry: Entry): boolean {
     entry.kind === "agenda" ||
     (entry.kind === "settled" && entry.call === null)
   );
+}
+
+/** Once it is there, what came before can no longer be retried or undone. */
+function movesOn(entry: Entry): boolean {
+  return !isAside(entry) || (entry.kind === "notice" && entry.branched === true);
 }
 
 /** An entry outside any run joins the turn before it. */
