@@ -27,14 +27,14 @@ export interface Contender {
 
 const MODEL = { id: "bench", contextWindow: 10_000_000, maxOutput: 8192 };
 
-function runParlor({ workspace }: Setting, ...args: string[]) {
+function runParlor({ workspace }: Pick<Setting, "workspace">, ...args: string[]) {
   const command = startParlor(args, workspace.folder, workspace.env);
   workspace.own(command.child);
   return command;
 }
 
 /** Resolves with the host once it is ready. */
-export async function serveParlor(setting: Setting) {
+export async function serveParlor(setting: Omit<Setting, "model"> & { model: Pick<TimedModel, "api" | "baseUrl"> }) {
   const { workspace, model, settings } = setting;
   const home = locateHome(workspace.env);
   const { id, ...limits } = MODEL;
