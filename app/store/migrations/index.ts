@@ -15,6 +15,8 @@ import slots from "./014-slots.ts";
 import pastConversations from "./015-past-conversations.ts";
 import drafted from "./016-drafted.ts";
 import sprinkles from "./017-sprinkles.ts";
+import programs from "./018-programs.ts";
+import refinements from "./019-refinements.ts";
 
 /** The database's format version is the number of these that have run. A released one never changes. */
 export const MIGRATIONS: readonly string[] = [
@@ -35,4 +37,6 @@ export const MIGRATIONS: readonly string[] = [
   pastConversations,
   drafted,
   sprinkles,
+  programs,
+  refinements,
 ];
