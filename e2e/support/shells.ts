@@ -8,6 +8,7 @@ import { type Outcome, startParlor } from "./command.ts";
 /** One life of a host's process. */
 export interface RunningHost {
   url: string;
+  pid: number | undefined;
   /** The desktop app's own window. */
   window?: Page;
   /** Resolves when the process is gone. */
@@ -19,6 +20,7 @@ export async function startServe(cwd: string, env: Environment): Promise<Running
   const { child, done, printed } = startParlor(["serve"], cwd, env);
   return {
     url: await printed(/^http\S+(?=\n)/),
+    pid: child.pid,
     end(signal) {
       child.kill(signal);
       return done;
@@ -37,5 +39,5 @@ export async function startElectron(cwd: string, env: Environment): Promise<Runn
   });
   const window = await app.firstWindow();
   await window.waitForURL(/^app:/);
-  return { url: window.url(), window, end: () => app.close().then(() => null) };
+  return { url: window.url(), pid: app.process().pid, window, end: () => app.close().then(() => null) };
 }
