@@ -9,6 +9,8 @@ const MAX_PART_CHARS = 6000;
 const MAX_OMITTED_CHARS = 1500;
 /** More than any sentence of the window's own. */
 const MAX_LINE_CHARS = 1000;
+/** Past this, what has left the screen is only counted. */
+const MAX_GONE_LINES = 10;
 
 const ADDRESS = /\b(https?:\/\/)(?:[^\s/"]*@)?([^\s/?#"]+)([/?#][^\s"\\]+)?/gi;
 
@@ -108,10 +110,11 @@ export function describeChange(before: Screen, after: Screen): string {
   const valuesOf = ({ values }: Screen) =>
     new Set(values.map(({ name, value }) => `${name} = ${JSON.stringify(value)}`));
   const [was, is] = [linesOf(before), linesOf(after)];
+  const gone = [...was.difference(is)];
   const changes = [
     ...valuesOf(after).difference(valuesOf(before)),
     ...[...is.difference(was)].map((line) => `+ ${line}`),
-    ...[...was.difference(is)].map((line) => `- ${line}`),
+    ...(gone.length > MAX_GONE_LINES ? [`- ${gone.length} lines and actions`] : gone.map((line) => `- ${line}`)),
   ];
   const text = changes.map((line) => cut(line, MAX_LINE_CHARS)).join("\n") || "Nothing on screen changed.";
   return text.length > MAX_SCREEN_CHARS ? describeScreen(after) : text;

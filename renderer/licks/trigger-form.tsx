@@ -56,6 +56,8 @@ export function TriggerForm({ draft: { kind, saved }, onClose }: { draft: Draft;
     run: ({ name = typed.name, ...patch }) =>
       setTyped({ ...typed, ...patch, name: name.toLowerCase().replace(/\s/g, "-") }),
   });
+  // One Enter from the user would save, as theirs, what an agent had put in a form that it may not submit.
+  const isConesOwn = typed.agent === activeCone && saved?.paused !== "unapproved";
   const verb = saved ? "Save" : "Create";
   const submit = useScreenAction({ name: "submit", description: verb, run: (_, call) => run(() => save(call)) });
   const set = (key: keyof typeof typed) => (value: string) => fill.run({ [key]: value });
@@ -85,7 +87,7 @@ export function TriggerForm({ draft: { kind, saved }, onClose }: { draft: Draft;
 
   return (
     <Dialog title={saved ? `Edit ${saved.name}` : `New ${TRIGGER_NOUNS[kind]}`} onClose={onClose}>
-      <Form ref={fill.ref} className="mt-4" onSubmit={submit.run}>
+      <Form ref={isConesOwn ? fill.ref : undefined} className="mt-4" onSubmit={submit.run}>
         {!saved && <Field label="Name" placeholder={EXAMPLES[kind].name} {...bound("name")} />}
         {kind === "cron" && (
           <div className="flex flex-col gap-2">

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import english from "zod/v4/locales/en.js";
-import { type Call, isAction, type ScreenAction } from "../actions/declarations.ts";
+import { type Call, frontLayer, isAction, type ScreenAction } from "../actions/declarations.ts";
+import { giveWayToTyping, refuseToDiscard } from "./courtesy.ts";
 import type { View } from "./look.ts";
 import { nameOf } from "./outline.ts";
 import { pointAt } from "./pointer.ts";
@@ -37,9 +38,11 @@ export async function act(view: () => View, name: string, given: unknown, call: 
   const aimed = find(view(), name);
   const input = checked(aimed, given);
   if (aimed.element !== document.body) await pointAt(controlFor(aimed.element, input));
-  // The user may have changed the screen while the pointer travelled.
+  await giveWayToTyping();
+  // The user may have changed the screen meanwhile.
   const action = find(view(), name);
   if (action.element !== aimed.element) throw new Error("The user has just changed the screen. Read it again.");
+  if (action.name === "close") refuseToDiscard([frontLayer()]);
 
   // A form shows a refusal itself, and the agent must hear of it all the same.
   const made: Promise<unknown>[] = [];

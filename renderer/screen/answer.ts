@@ -2,11 +2,11 @@ import { messageOf } from "../../app/contract/errors.ts";
 import type { ScreenEvent, ScreenReply } from "../../app/contract/screen.ts";
 import { type Call, declaredOnScreen, frontLayer } from "../actions/declarations.ts";
 import { call, useConnection } from "../host/connection.ts";
-import { act, sameName } from "./act.ts";
+import { act } from "./act.ts";
 import { useDrivers } from "./driver.ts";
 import { highlight } from "./highlight.ts";
 import { look, type View } from "./look.ts";
-import { goBack, openPage, refuseToDiscard } from "./navigate.ts";
+import { goBack, openPage } from "./navigate.ts";
 import { removePointer, restPointer } from "./pointer.ts";
 import { readTerminal } from "./terminal.ts";
 import "../settings/theme-action.ts";
@@ -34,7 +34,6 @@ async function carryOut({ id, request }: ScreenEvent): Promise<ScreenReply | und
     case "highlight":
       return { text: await highlight(wholeWindow(), request.target, request.after) };
     case "act":
-      if (sameName(request.name, "close")) refuseToDiscard([frontLayer()]);
       return void (await act(wholeWindow, request.name, request.input, asAgent));
     case "navigate":
       await openPage(request.page);

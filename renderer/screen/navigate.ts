@@ -1,6 +1,7 @@
 import { PAGES, type Page } from "../../app/contract/screen.ts";
 import { declaredOnScreen, openDialogs } from "../actions/declarations.ts";
 import { closeOverlay, openOverlay, useView } from "../shell/view-store.ts";
+import { giveWayToTyping, refuseToDiscard } from "./courtesy.ts";
 import { settled } from "./settle.ts";
 
 /** Further back than anyone remembers. */
@@ -19,13 +20,8 @@ function here(): Place {
   return { page, tab: typeof tab === "string" ? tab : undefined };
 }
 
-/** Closing a dialog throws away what was typed in it. */
-export function refuseToDiscard(dialogs: HTMLElement[]): void {
-  const edited = dialogs.find(({ dataset }) => "typedIn" in dataset);
-  if (edited) throw new Error(`The user has typed in "${edited.dataset.page}", so only they can close it.`);
-}
-
 async function open(page: Page): Promise<void> {
+  await giveWayToTyping();
   const dialogs = openDialogs();
   if (here().page === page && dialogs.length === (page === "chat" ? 0 : 1)) return;
   refuseToDiscard(dialogs);

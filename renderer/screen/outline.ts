@@ -87,11 +87,10 @@ export function outline(root: Element, declared: Element[]): { sections: Section
   }
 
   function visitPrivate(element: Element) {
-    endLine();
-    if (element.matches("[data-terminal]")) line = 'The terminal is open. To read it, ask for the section "terminal".';
-    else if (element.ariaLabel) line = `${element.ariaLabel} (not read)`;
+    if (element.matches("[data-terminal]"))
+      line += ' The terminal is open. To read it, ask for the section "terminal". ';
+    else if (element.ariaLabel) line += ` ${element.ariaLabel} (not read) `;
     for (const readable of element.querySelectorAll("[data-readable]")) visit(readable);
-    endLine();
   }
 
   function visit(node: Node, inRow = false): void {
@@ -119,7 +118,9 @@ export function outline(root: Element, declared: Element[]): { sections: Section
     const title = element.matches(GROUP) ? nameOf(element) : "";
     const breaks = isRow || title !== "" || (!inRow && element.matches("div, p, section, header, pre, form"));
     if (breaks) endLine();
-    if (title) line = `${title} {#${anchorFor(element, title)}}:`;
+    const anchor = title && `{#${anchorFor(element, title)}}`;
+    if (title)
+      line = element.textContent.startsWith(title) && !element.querySelector("legend") ? anchor : `${title} ${anchor}:`;
     if (element.role === "alert") line += "Alert:";
     line += element.matches("td") ? " | " : " ";
     for (const child of element.childNodes) visit(child, inRow || isRow);

@@ -1,3 +1,4 @@
+import { openDialogs } from "../actions/declarations.ts";
 import { reducedMotion, useShowing } from "./preferences.ts";
 import { scrollTo } from "./scroll.ts";
 
@@ -7,18 +8,22 @@ const TRAVEL_MS = 220;
 interface Pointer {
   mark: HTMLElement;
   control: Element;
+  /** Where the control was last seen. */
+  box: DOMRect;
   life: AbortController;
 }
 
 let pointer: Pointer | undefined;
 
-/** Draws it on its control, or not at all while that is gone, scrolled away or covered. */
+/** Draws it on its control, or not at all while that is scrolled away or covered. If that goes, it stays put. */
 function place(): void {
   if (!pointer) return;
   const { mark, control } = pointer;
-  const { left, top, width, height } = control.getBoundingClientRect();
+  if (control.isConnected) pointer.box = control.getBoundingClientRect();
+  const ground = control.isConnected ? control : (openDialogs().at(-1) ?? document.getElementById("root"));
+  const { left, top, width, height } = pointer.box;
   const [x, y] = [left + width / 2, top + height / 2];
-  const isClear = control.contains(document.elementFromPoint(x, y));
+  const isClear = ground?.contains(document.elementFromPoint(x, y));
   mark.style.visibility = isClear ? "visible" : "hidden";
   if (!isClear) return;
   // Resting, it steps off the control, so as not to hide what it has changed.
@@ -43,7 +48,7 @@ function appear(control: Element): Pointer {
     mark.remove();
   });
   document.body.append(mark);
-  return { mark, control, life };
+  return { mark, control, box: control.getBoundingClientRect(), life };
 }
 
 /** Resolves when it has arrived. */

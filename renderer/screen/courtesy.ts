@@ -1,0 +1,29 @@
+import { untilQuiet } from "./settle.ts";
+
+/** A pause between words is shorter. */
+const TYPING_PAUSE_MS = 1000;
+
+let typedAt = Number.NEGATIVE_INFINITY;
+
+window.addEventListener(
+  "keydown",
+  ({ key, ctrlKey, metaKey, isComposing, timeStamp }) => {
+    if (key === "Enter") typedAt = Number.NEGATIVE_INFINITY;
+    else if (isComposing || (key.length === 1 && !ctrlKey && !metaKey)) typedAt = timeStamp;
+  },
+  true,
+);
+
+const hasPaused = () => performance.now() - typedAt > TYPING_PAUSE_MS;
+
+/** A dialog takes the focus, and with it keys that were meant for something else. */
+export async function giveWayToTyping(): Promise<void> {
+  if (!hasPaused()) await untilQuiet(hasPaused);
+  if (!hasPaused()) throw new Error("The user is typing, so the window was left alone.");
+}
+
+/** Closing a dialog throws away what was typed in it. */
+export function refuseToDiscard(dialogs: HTMLElement[]): void {
+  const edited = dialogs.find(({ dataset }) => "typedIn" in dataset);
+  if (edited) throw new Error(`The user has typed in "${edited.dataset.page}", so only they can close it.`);
+}
