@@ -114,6 +114,6 @@ function rowOf({ stop, stopDetail, blocks, ending }: ModelReply, state: ReplyRow
   if (stop === "length" || stop === "overflow") return { state: "cut", text: "Its reply was cut at the output limit." };
   const text = textOf(blocks);
   if (stop === "end" && text) return { state, text };
-  const why = stop === "refusal" ? "The provider refused it." : "The model gave no whole reply.";
-  return { state: "failed", text: [why, stopDetail].filter(Boolean).join(" ") };
+  const why = stop === "refusal" ? "The provider refused it" : "The model gave no whole reply";
+  return { state: "failed", text: `${why}${stopDetail ? ` (${stopDetail})` : ""}.` };
 }

@@ -289,6 +289,23 @@ test("a budget ends the run, and raising it finishes the program and the calls a
   expect(rig.asked).toHaveLength(10);
 });
 
+test("a budget of time cuts a program short, and a raise finishes it", async () => {
+  let holds = true;
+  const rig = await startProgramRig({
+    files: numberedFiles(2),
+    settings: { budgets: { run: { ms: 60_000 } } },
+    read: ({ place }) => (holds && place.includes("2") ? { hold: forever() } : undefined),
+  });
+  const input = await rig.start(map);
+  await rig.event(({ progress }) => progress?.done === 1);
+  await rig.model.request(4);
+  rig.clock.advance(60_000);
+  expect((await rig.outcome(input)).failure.reason).toBe("budget-ms");
+  holds = false;
+  expect((await rig.outcome((await rig.call("budgets.raise", {})).input)).answer).toMatch(/^Complete/);
+  expect(rig.asked).toHaveLength(3);
+});
+
 test("a crash at any commit repeats no call that was answered, and ends with the same answer", {
   timeout: 60_000,
 }, async () => {

@@ -122,6 +122,28 @@ test("the scoops go on after a crash, and Stop ends them all", async () => {
   expect(rig.model.requests).toHaveLength(before + 7);
 });
 
+test("the row counts what scoops spend as they work; a rewind leaves none at work, and their rows go with the cone", async () => {
+  const rig = await startProgramRig({
+    files: numberedFiles(2),
+    scoop: (request) => (request.raw.includes("Complete:") ? { hold: forever() } : trying([plain])(request)),
+  });
+  await rig.start({ op: "grep", from: "log", pattern: "FACT 2", context: 1 }, { ...scooped, from: "log" });
+  await rig.event(({ progress }) => progress?.done === 0 && progress.program.cost.requests === 4);
+  await rig.call("agent.stop", {});
+  await rig.call("rewind.apply", {});
+  expect((await scoopsOf(rig)).map(({ archived }) => archived)).toEqual([1, 1]);
+  const { sql } = rig.parlor().core.store;
+  const count = (from) => sql(`SELECT count(*) AS n FROM ${from}`).get().n;
+  expect(count("blob_uses WHERE source = 'programs'")).toBe(0);
+
+  const tables = ["programs", "program_replies", "program_scoops"];
+  expect(tables.map(count)).toEqual([3, 2, 2]);
+  const { activeCone } = await rig.call("host.open", {});
+  await rig.call("cones.create", { name: "Other" });
+  await rig.call("cones.delete", { to: activeCone });
+  expect(tables.map(count)).toEqual([0, 0, 0]);
+});
+
 test("a crash at any commit starts no second scoop for a piece, and raises no lick", { timeout: 60_000 }, async () => {
   const rig = await startProgramRig({ files: numberedFiles(1), scoop: trying([plain]) });
   for (let nth = 1; ; nth++) {

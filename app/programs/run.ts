@@ -60,6 +60,10 @@ export async function runProgram(shop: Workshop, request: Request, call: Call): 
   };
   if (!above) allowances.set(call.id, program.allowance);
   core.wake(agent);
+  // Scoops spend long before their pieces are done.
+  const unwatch = plan.some(({ scoop }) => scoop)
+    ? core.events.onHost(({ type }) => type === "spend" && program.show())
+    : undefined;
 
   const tasks = plan.map((step, index): Task => ({ ...program, step, view: steps[index] as StepView }));
   const last = tasks.at(-1) as Task;
@@ -82,6 +86,7 @@ export async function runProgram(shop: Workshop, request: Request, call: Call): 
     // Its scoops must not spend what is left.
     halt.abort(new ParlorError("refused", "The program has ended."));
     allowances.delete(call.id);
+    unwatch?.();
   }
 }
 

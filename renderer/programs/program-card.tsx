@@ -28,7 +28,7 @@ export function ProgramCard({ pending, review }: { pending: Pending; review: Pro
         </Button>
       }
     >
-      <p className="-mt-2 text-muted text-sm">{reason} By estimate, what is left of it takes:</p>
+      <p className="-mt-2 text-muted text-sm">{reason} Still to come, by estimate:</p>
       <div className="well divide-y">
         <dl className="grid grid-cols-3 gap-3 px-3 py-2.5">
           {Object.entries(figures).map(([label, figure]) => (

@@ -47,7 +47,8 @@ function Remark({ text }: { text: string }) {
 /** A command in full; for other tools, the input only where the line and the result leave a question. */
 function Input({ call, succeeded }: { call: CallBlock; succeeded: boolean }) {
   const command = call.name === "bash" ? fieldOf(call.input, "command") : undefined;
-  if (call.input == null || (command === undefined && succeeded && Object.keys(call.input).length <= 1)) return null;
+  const isPlain = command === undefined && call.name !== "run_program" && succeeded;
+  if (call.input == null || (isPlain && Object.keys(call.input).length <= 1)) return null;
   const text = command ?? JSON.stringify(call.input, null, 2);
   return (
     <div className="flex items-start pr-1">
