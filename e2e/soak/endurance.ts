@@ -1,0 +1,93 @@
+// Keeps the built product busy with licks and scoops, and watches what it holds on to. Linux only.
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import { connectToHost } from "../../app/cli/connect.ts";
+import type { Responder } from "../scripted-model/index.ts";
+import { scoopOf } from "../support/scoop-of.ts";
+import { processesOf } from "./processes.ts";
+import { startBuiltParlor } from "./victim.ts";
+
+const EVENT_EVERY_MS = 1_000;
+const SAMPLES = 30;
+/** How much more the last third may hold than the middle one: the first is spent warming up. */
+const LEEWAY = { megabytes: 10, descriptors: 4, processes: 2 };
+
+type Usage = typeof LEEWAY;
+
+const UNLIMITED = { usd: null, turns: null };
+const SETTINGS = { compact: { at: 30_000 }, budgets: { day: UNLIMITED, licksPerDay: UNLIMITED } };
+
+/** Each webhook gets a scoop, which runs a command and writes a file, and is dropped when it has reported. */
+function busyScript(counts: { requests: number; scoops: number }): Responder {
+  return (request) => {
+    counts.requests++;
+    const { messages, tools } = request;
+    if (tools.length === 0) return { text: "Events came, and scoops dealt with them." };
+    const news = messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1);
+    const text = news.flatMap(({ role, text }) => (role === "user" ? text : [])).join("\n");
+    const work = [
+      { name: "bash", input: { command: "ls | wc -l" } },
+      { name: "write", input: { path: `out-${counts.scoops % 10}.txt`, content: String(counts.requests) } },
+    ];
+    if (scoopOf(request)) return text ? { calls: work } : { text: "Dealt with." };
+    const fresh = messages.length > 1 ? text : "";
+    const starts = Array.from(fresh.matchAll(/channel="webhook"/g), () => ({
+      name: "scoop_scoop",
+      input: { name: `job-${++counts.scoops}`, prompt: "Deal with it.", writablePaths: ["."] },
+    }));
+    const drops = Array.from(fresh.matchAll(/source="scoop:([\w-]+)"/g), ([, scoop_name]) => ({
+      name: "drop_scoop",
+      input: { scoop_name },
+    }));
+    const calls = [...drops, ...starts];
+    return calls.length > 0 ? { calls } : { text: "Noted." };
+  };
+}
+
+/** Returns a sentence with the figures, or throws if any of them grew. */
+export async function endure(minutes: number): Promise<string> {
+  const counts = { requests: 0, scoops: 0 };
+  await using parlor = await startBuiltParlor(busyScript(counts), SETTINGS);
+  const { pid, end } = await parlor.start();
+  const { call, close } = await connectToHost(parlor.env);
+  await call("host.open", {});
+  await call("chat.open", { to: "cone" });
+  await call("licks.saveSchedule", { name: "tick", schedule: "* * * * *" });
+  await call("licks.saveWatch", { name: "notes", path: ".", glob: "*.md" });
+  await call("licks.saveWebhook", { name: "ci" });
+  const [hook] = (await call("licks.list", {})).webhooks;
+
+  const samples: Usage[] = [];
+  const startedAt = performance.now();
+  let event = 0;
+  for (; samples.length < SAMPLES; event++) {
+    assert.equal((await fetch(hook?.url ?? "", { method: "POST", body: `Build ${event}` })).status, 202);
+    writeFileSync(join(parlor.folder, `note-${event % 10}.md`), String(event));
+    await delay(EVENT_EVERY_MS);
+    parlor.model.requests.length = 0;
+    if (performance.now() - startedAt < ((samples.length + 1) * minutes * 60_000) / SAMPLES) continue;
+    samples.push({
+      megabytes: Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024,
+      descriptors: readdirSync(`/proc/${pid}/fd`).length,
+      processes: processesOf(parlor.home).length,
+    });
+  }
+  close();
+  await end("SIGTERM");
+  assert.deepEqual(parlor.model.rejected, []);
+  assert.ok(counts.scoops > 0.9 * event, `The cone keeps up: ${counts.scoops} scoops for ${event} webhooks.`);
+
+  const figures = (Object.keys(LEEWAY) as (keyof Usage)[]).map((what) => {
+    // The least of each third, since a sample may fall in the middle of a scoop's work.
+    const thirds = [0, 1, 2].map((third) => samples.slice((third * SAMPLES) / 3, ((third + 1) * SAMPLES) / 3));
+    const [first = 0, middle = 0, last = 0] = thirds.map((some) =>
+      Math.round(Math.min(...some.map((one) => one[what]))),
+    );
+    const figure = `${what} ${first}, ${middle}, ${last}`;
+    assert.ok(last <= middle + LEEWAY[what], `It grew: ${figure}.`);
+    return figure;
+  });
+  return `${minutes} minutes, ${counts.scoops} scoops, ${counts.requests} requests. By thirds: ${figures.join("; ")}.`;
+}
