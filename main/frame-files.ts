@@ -3,9 +3,9 @@ import { FRAME_SANDBOX, FRAMES_PATH } from "../app/contract/sprinkles.ts";
 import type { Host } from "./host.ts";
 import { builtFile, contentTypeOf, type Reply } from "./window-files.ts";
 
-/** The script, style and fonts that every frame gets. */
+/** The script, style and fonts that every frame gets. They are built, also for a host that runs from source. */
 const KIT = "kit";
-const KIT_FOLDER = join(import.meta.dirname, "../frame");
+const KIT_FOLDER = join(import.meta.dirname, import.meta.filename.endsWith(".ts") ? "../dist/frame" : "../frame");
 
 /** 'self' is this host, which without the access token gives a frame only the kit and the files of its own ticket. */
 const CONTENT_SECURITY_POLICY = [

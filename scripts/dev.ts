@@ -5,7 +5,9 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { createServer } from "vite";
 import { SOCKET_PATH } from "../app/contract/bridge.ts";
+import { FRAMES_PATH } from "../app/contract/sprinkles.ts";
 import { standBy } from "../main/stand-by.ts";
+import { buildStale } from "./build.ts";
 import { ROOT } from "./folders.ts";
 
 // A half-written migration must not reach the person's real home.
@@ -25,7 +27,7 @@ async function serveWindow(): Promise<void> {
   while (address?.protocol !== "http:") address = URL.parse((await once(lines, "line"))[0]);
 
   // Vite answers any path with the page, and passes the socket on with its token for the host to check.
-  const proxy = { [`^/\\w+/${SOCKET_PATH}$`]: { target: address.origin, ws: true } };
+  const proxy = { [`^/\\w+/${SOCKET_PATH}$`]: { target: address.origin, ws: true }, [FRAMES_PATH]: address.origin };
   // Not the whole checkout, which holds the home with its token and keys.
   const fs = { allow: ["renderer", "app/contract", "node_modules"].map((folder) => join(ROOT, folder)) };
   const vite = await createServer({
@@ -34,4 +36,6 @@ async function serveWindow(): Promise<void> {
   });
   await vite.listen();
   console.log(new URL(address.pathname, vite.resolvedUrls?.local[0]).href);
+  // A frame's script and style are served only as built.
+  await buildStale();
 }

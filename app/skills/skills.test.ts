@@ -35,7 +35,7 @@ test("names and descriptions reach the prompt from every place, a project's only
   expect(rig.model.requests[1].system).toBe(system);
   expect(JSON.stringify(rig.model.requests[1].messages)).toContain("Of the project");
   const { skills } = await rig.call("skills.list", {});
-  expect(skills.map(({ name }) => name).join()).toBe("churn,delegating,freeze,licks,ship,taste");
+  expect(skills.map(({ name }) => name).join()).toBe("churn,delegating,freeze,licks,ship,sprinkles,taste");
 });
 
 test("a broken skill is reported by file and cause, and the rest still work", async () => {
@@ -48,7 +48,7 @@ test("a broken skill is reported by file and cause, and the rest still work", as
   const twin = put(root, "twin", skill("Twin", "name: fine\n"));
   symlinkSync(root, join(root, "loop"));
   const { skills, problems } = await rig.call("skills.list", {});
-  expect(skills).toHaveLength(3);
+  expect(skills).toHaveLength(4);
   expect(problems).toEqual([
     `${bare}, line 1: a skill is UTF-8 text that starts with its frontmatter, between two lines of ---.`,
     `${huge}: it is larger than 256 KB.`,
@@ -118,6 +118,6 @@ test("hundreds of skills cost a bounded part of the prompt", async () => {
   const rig = await startRig();
   for (let index = 0; index < 300; index++) put(rig.home.root, `skills/s${index}`, skill("word ".repeat(400)));
   await rig.ask("Hello");
-  expect(rig.model.requests[0].system).toContain("202 more are in");
+  expect(rig.model.requests[0].system).toContain("203 more are in");
   expect(rig.model.requests[0].system.length).toBeLessThan(24_000);
 });

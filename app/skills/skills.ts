@@ -80,7 +80,9 @@ export async function openSkills(core: Core, { home, policy, isTrusted }: Skills
   policy.lendInstructions((agent) => {
     if (goesWithout(agent)) return [];
     const reals = keep("", ({ real }) => new Map([...ofUser, home.builtInSkills].map((root) => [root, real(root)])));
-    return placesOf(agent).flatMap(({ root, source }) => {
+    // A scoop is not told of the built-in ones, but its cone may send it to one.
+    const unlisted = agent.cone === null ? [] : [{ root: home.builtInSkills, source: "built-in" }];
+    return [...placesOf(agent), ...unlisted].flatMap(({ root, source }) => {
       const paths = [reals.get(root) ?? realOrSame(root), ...(linked.get(root) ?? [])];
       // A command can make a project's skills folder, as a link to whatever it would like to see.
       return source === "project" ? paths.filter((path) => isInside(realOrSame(agent.folder), path)) : paths;

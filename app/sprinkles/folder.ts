@@ -4,7 +4,7 @@ import type { Home } from "../home.ts";
 import { realOrSame } from "../policy/paths.ts";
 import { openVerified } from "../tools/verified-open.ts";
 
-export const PAGE_FILE = "index.html";
+export const pageAmong = (files: Listing["files"]) => Object.keys(files).find((path) => /^index\.html$/i.test(path));
 
 /** Every sprinkle is listed on the engine's thread after a change to one, and a file is read there in one piece. */
 export const MAX_SPRINKLES = 50;
@@ -18,6 +18,8 @@ export interface Listing {
   files: Record<string, string>;
   /** When a name in it last came or went. */
   renamedAtMs: number;
+  /** A limit kept some of it from being looked at. */
+  isPartial?: true;
   problem: string | null;
 }
 
@@ -47,7 +49,7 @@ export function listSprinkles(root: string, beforeReading: (folder: string) => v
     if (found.size < MAX_SPRINKLES) found.set(name, list(join(root, name), beforeReading));
     else {
       const problem = `There are more than ${MAX_SPRINKLES} sprinkles. Remove some to see this one and those after it.`;
-      return found.set(name, { files: {}, renamedAtMs: 0, problem });
+      return found.set(name, { files: {}, renamedAtMs: 0, problem, isPartial: true });
     }
   }
   return found;
@@ -63,7 +65,7 @@ function list(folder: string, beforeReading: (folder: string) => void): Listing 
       listing.renamedAtMs = Math.max(listing.renamedAtMs, Number(stats.ctimeMs));
       const names = namesIn(join(folder, path));
       if (paths.length + names.length > MAX_FILES + 1)
-        return { ...listing, problem: `It has more than ${MAX_FILES} files and folders.` };
+        return { ...listing, isPartial: true, problem: `It has more than ${MAX_FILES} files and folders.` };
       paths.push(...names.map((name) => (path ? `${path}/${name}` : name)));
     } else if (stats) {
       listing.files[path] = stampOf(stats);

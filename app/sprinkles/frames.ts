@@ -5,7 +5,6 @@ import { whySilent } from "../contract/sprinkles.ts";
 import type { Core } from "../engine/core.ts";
 import { newToken } from "../sockets/token.ts";
 import type { AgentRow } from "../store/agents.ts";
-import { PAGE_FILE } from "./folder.ts";
 import type { Shelf } from "./shelf.ts";
 import type { PageKey, SprinkleRows } from "./sprinkle-rows.ts";
 
@@ -81,9 +80,8 @@ export function openFrames(core: Core, shelf: Shelf, rows: SprinkleRows) {
     file(ticket: string, path: string): FrameFile | undefined {
       const frame = frames.get(ticket);
       if (!frame) return undefined;
-      const read = (file: string) => ("name" in frame.key ? shelf.read(frame.key.name, file) : undefined);
-      if (path !== "") return read(path);
-      const bytes = read(PAGE_FILE);
+      const bytes = "name" in frame.key ? shelf.read(frame.key.name, path) : undefined;
+      if (path !== "") return bytes;
       const html = bytes ? new TextDecoder().decode(bytes) : frame.html;
       return html === undefined ? undefined : { html, state: rows.stateOf(frame.key) };
     },

@@ -8,11 +8,11 @@ import type { Licks } from "../licks/licks.ts";
 import { type Suspect, writeOf } from "../licks/suspects.ts";
 import { isInside } from "../policy/paths.ts";
 import type { ScoopContext } from "../scoops/context.ts";
-import { type Listing, PAGE_FILE, readStamped, sprinklesFolder } from "./folder.ts";
+import { type Listing, pageAmong, readStamped, sprinklesFolder } from "./folder.ts";
 import { followSprinkles } from "./follow.ts";
 import { standingAfter } from "./ownership.ts";
 import { exists, type SprinkleRow, type SprinkleRows } from "./sprinkle-rows.ts";
-import { type Doings, writersOf } from "./writers.ts";
+import { type Doings, hasOldNews, writersOf } from "./writers.ts";
 
 const REMOVED: Listing = { files: {}, renamedAtMs: 0, problem: null };
 
@@ -34,6 +34,7 @@ export function openShelf(context: ScoopContext, { rows, licks, authority, onPro
   const writes: Doings["writes"] = new Map();
   const commandsEndedAtMs: Doings["commandsEndedAtMs"] = new Map();
   const begun = new WeakMap<Call, ReturnType<typeof writeOf> | "command">();
+  let lookedAtMs = 0;
 
   function describe({ name, owner, strangers, revision, problem, files }: SprinkleRow): Sprinkle {
     return {
@@ -41,7 +42,7 @@ export function openShelf(context: ScoopContext, { rows, licks, authority, onPro
       owner,
       strangers: strangers.map((id) => core.agents.get(id)?.name ?? "A deleted agent"),
       revision,
-      problem: problem ?? (PAGE_FILE in files ? null : `It has no ${PAGE_FILE} yet.`),
+      problem: problem ?? (pageAmong(files) ? null : "It has no index.html yet."),
     };
   }
 
@@ -52,15 +53,19 @@ export function openShelf(context: ScoopContext, { rows, licks, authority, onPro
     const change = { folder: join(root, name), before: row?.files ?? {}, now };
     const writers = now === REMOVED ? [] : writersOf(core, authority, { writes, commandsEndedAtMs, atWork }, change);
     const standing = standingAfter(context, row, writers);
-    const next = { name, ...standing, files: now.files, problem: now.problem, revision: (row?.revision ?? 0) + 1 };
+    // Whoever brings old files to light, by a move or by tidying up, need not be who wrote them.
+    const owner = row?.isPartial || hasOldNews(change, lookedAtMs) ? null : standing.owner;
+    const { renamedAtMs, ...content } = now;
+    const next = { name, ...standing, ...content, owner, revision: (row?.revision ?? 0) + 1 };
     rows.put(next, core.clock.now());
-    if (row && next.owner !== row.owner) rows.keep({ name }, "null");
+    if (row && owner !== null && owner !== row.owner) rows.keep({ name }, "null");
     if (next.problem && next.problem !== row?.problem) onProblem(next, next.problem);
-    if (writers.length > 0 && PAGE_FILE in now.files && !(PAGE_FILE in change.before)) announce(name);
+    if (writers.length > 0 && pageAmong(now.files) && !pageAmong(change.before)) announce(name);
   }
 
   function look(alsoAtWork: Suspect[] = []): void {
     try {
+      const startedAtMs = Date.now();
       const listings = folder.list();
       const known = new Map(rows.all().map((row) => [row.name, row]));
       const contentOf = ({ files, problem }: Omit<Listing, "renamedAtMs">) => JSON.stringify([files, problem]);
@@ -75,6 +80,7 @@ export function openShelf(context: ScoopContext, { rows, licks, authority, onPro
         });
       }
       commandsEndedAtMs.clear();
+      lookedAtMs = startedAtMs;
     } catch (error) {
       // What was done stays noted for the next look, and until then the changed files are not served.
       core.log("The sprinkles could not be listed.", error);
@@ -131,8 +137,10 @@ export function openShelf(context: ScoopContext, { rows, licks, authority, onPro
       return list();
     },
 
-    read(name: string, file: string) {
+    /** The empty path is its page. */
+    read(name: string, path: string) {
       const row = rows.get(name);
+      const file = path || (pageAmong(row?.files ?? {}) ?? "");
       const isListed = row?.problem === null && Object.hasOwn(row.files, file);
       return isListed ? readStamped(join(root, name, file), row.files[file]) : undefined;
     },

@@ -12,11 +12,11 @@ description: How to show the user an interactive panel, dashboard or inline widg
 
 A **sprinkle** is a lasting page in the side panel. Write ${join(home.root, "shared", "sprinkles")}/<name>/index.html and it opens; change any file there and it reloads. Scripts, modules, styles, images and data go beside it, by relative paths: \`await (await fetch("data.json")).json()\`. At most ${MAX_FILES} files of ${MAX_FILE_MB} MB, and no links. Remove the folder to end it.
 
-A **dip** is one small page inside your reply: a fenced block whose language is \`dip\`, at the top level. It has no other files, and is as tall as its content, up to 600 px. Use one for a choice, a calculator or a small chart, and a sprinkle for what the user will come back to.
+A **dip** is one small page inside your final reply: a fenced block whose language is \`dip\`, at the top level. It has no other files, and is as tall as its content, up to 600 px. Use one for a choice, a calculator or a small chart, and a sprinkle for what the user will come back to.
 
 ## Whose it is
 
-Whoever writes the first file owns it and gets its licks. Use \`write\` and \`edit\`: after a command, Parlor may be unable to tell who wrote. If presses will be frequent or slow to serve, have a lasting scoop write it, so that you stay free. Once any agent but the owner or its cone changes it, it sends nothing until the user agrees.
+Whoever writes the first file owns it and gets its licks. Use \`write\` and \`edit\`: after a command, Parlor may be unable to tell who wrote. If presses will be frequent or slow to serve, have a lasting scoop write it, so that you stay free; tell it to read this file first. Once any agent but the owner or its cone changes it, it sends nothing until the user agrees.
 
 ## The page
 

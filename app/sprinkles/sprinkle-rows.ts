@@ -13,6 +13,7 @@ export interface SprinkleRow {
   files: Record<string, string>;
   revision: number;
   problem: string | null;
+  isPartial?: true;
 }
 
 export const exists = ({ files, problem }: SprinkleRow) => problem !== null || Object.keys(files).length > 0;

@@ -7,6 +7,9 @@ import { hashOf } from "../tools/seen-files.ts";
 import { changedAtMs, type Listing, readStamped } from "./folder.ts";
 import type { SprinkleRow } from "./sprinkle-rows.ts";
 
+/** Some file systems keep times only to the second. */
+const COARSEST_STAMP_MS = 1000;
+
 /** What agents have done since the sprinkles were last listed. */
 export interface Doings {
   /** What file tools wrote, or are writing, by path. */
@@ -16,16 +19,23 @@ export interface Doings {
   atWork: Suspect[];
 }
 
+interface Change {
+  folder: string;
+  before: SprinkleRow["files"];
+  now: Listing;
+}
+
+/** Whether a file that is seen only now was written before the last look. */
+export function hasOldNews({ before, now }: Change, lookedAtMs: number): boolean {
+  const isOld = (stamp: string) => changedAtMs(stamp) < lookedAtMs - COARSEST_STAMP_MS;
+  return Object.entries(now.files).some(([file, stamp]) => before[file] !== stamp && isOld(stamp));
+}
+
 /**
  * Every agent that may have made a change. A file that holds exactly what a file tool wrote is that agent's alone.
  * Any other change is laid to all whose commands could have made it, and if there were none it is the user's.
  */
-export function writersOf(
-  core: Core,
-  authority: Authority,
-  doings: Doings,
-  change: { folder: string; before: SprinkleRow["files"]; now: Listing },
-): AgentRow[] {
+export function writersOf(core: Core, authority: Authority, doings: Doings, change: Change): AgentRow[] {
   const { folder, before, now } = change;
   const known = new Set<string>();
   const unexplained: { path: string; atMs: number }[] = Object.keys(before)

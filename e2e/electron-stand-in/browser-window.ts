@@ -26,6 +26,7 @@ export class BrowserWindow {
     afterReady("BrowserWindow");
     const { sandbox, contextIsolation, nodeIntegration, webSecurity, preload } = webPreferences;
     demand(sandbox && contextIsolation && !nodeIntegration && webSecurity !== false, "the page must be fenced in");
+    demand(!webPreferences.nodeIntegrationInSubFrames, "a frame must not get the preload");
     demand(preload, "the window needs its preload");
     demand(name || !windowStatePersistence, "only a named window is remembered");
     this.#preload = preload;

@@ -32,6 +32,11 @@ test.each([
   expect(verdict("127.0.0.1", { host: "localhost:7000", origin })).toBe(expected);
 });
 
+test("a frame's files need no token and no origin, but the right name, and lead to no socket", () => {
+  expect(verdict("127.0.0.1", { host: "localhost", origin: "null" }, "/frames/socket?x")).toBe("/frames/socket");
+  expect(verdict("127.0.0.1", { host: "stranger.example" }, "/frames/ticket/")).toBe(403);
+});
+
 test.each(["/", "//", "/toke/", "/tokens/", "/TOKEN/", "/x/token/", "/?token", "*"])("%s lacks the token", (url) => {
   expect(verdict("127.0.0.1", { host: "localhost" }, url)).toBe(401);
 });

@@ -41,6 +41,7 @@ export function watchAttention(frame: HTMLIFrameElement, onThief: () => void) {
     clearTimeout(doubt);
     doubt = undefined;
     isAdmitted = true;
+    thefts = 0;
   }
 
   function takeBack() {
