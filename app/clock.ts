@@ -1,13 +1,21 @@
 export interface Clock {
   now(): number;
-  /** Returns a function that cancels it. */
+  /** The delay may be of any length. Returns a function that cancels it. */
   after(delayMs: number, due: () => void): () => void;
 }
+
+/** A timer that is set for longer, about 25 days, fires at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export const systemClock: Clock = {
   now: () => Date.now(),
   after(delayMs, due) {
-    const timer = setTimeout(due, delayMs);
+    let timer: NodeJS.Timeout;
+    const wait = (leftMs: number) => {
+      const next = leftMs > LONGEST_TIMER_MS ? () => wait(leftMs - LONGEST_TIMER_MS) : due;
+      timer = setTimeout(next, Math.min(Math.max(0, leftMs), LONGEST_TIMER_MS));
+    };
+    wait(delayMs);
     return () => clearTimeout(timer);
   },
 };

@@ -2,9 +2,6 @@ import type { Core } from "../engine/core.ts";
 import type { Accounts } from "./accounts.ts";
 import { isTimed, scopesOf } from "./scopes.ts";
 
-/** A timer cannot be set for weeks, so a longer wait is made of several. */
-const LONGEST_TIMER_MS = 24 * 3_600_000;
-
 /** Cuts short the request or command that is running when a budget of time runs out. Its next request is refused. */
 export function createDeadlines(core: Core, accounts: Accounts) {
   const timers = new Map<string, () => void>();
@@ -25,7 +22,7 @@ export function createDeadlines(core: Core, accounts: Accounts) {
     clear(agent);
     const ms = closed ? Infinity : leftMs(agent);
     const due = () => (leftMs(agent) > 0 ? watch(agent) : core.interrupt(agent));
-    if (Number.isFinite(ms)) timers.set(agent, core.clock.after(Math.min(Math.max(0, ms), LONGEST_TIMER_MS), due));
+    if (Number.isFinite(ms)) timers.set(agent, core.clock.after(ms, due));
   }
 
   return {

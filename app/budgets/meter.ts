@@ -54,7 +54,7 @@ export function meterRequests(parts: MeterParts): Required<Feature>["aroundReque
         if (signal.aborted) bill = estimate;
         throw error;
       });
-      bill = { ...estimate, ...usageOf(reply, model, inputTokens), tookMs: core.clock.now() - sentAt };
+      bill = { ...estimate, ...usageOf(reply, model, inputTokens), tookMs: Math.max(0, core.clock.now() - sentAt) };
       return reply.stop === "length" && admitted.ifCut ? { ...reply, ending: admitted.ifCut() } : reply;
     } finally {
       // Not before now, so that the first request does not wait for it.

@@ -64,9 +64,6 @@ function resultsOf(context: ScoopContext, scoop: ScoopRow, { agent, cause }: Sco
   return [`${headline(scoop, latest.status)}${wasTold ? " (already reported)" : ""}\n${text}`];
 }
 
-/** A timer's longest delay. */
-const MAX_DELAY_MS = 2 ** 31 - 1;
-
 /** Keeps one timer, for the nearest deadline. */
 export function watchDeadlines(context: ScoopContext) {
   const { clock, store, log } = context.core;
@@ -75,7 +72,7 @@ export function watchDeadlines(context: ScoopContext) {
   function rearm(): void {
     cancel();
     const nearest = Math.min(...context.waits.all().map(({ deadline }) => deadline ?? Infinity));
-    if (nearest < Infinity) cancel = clock.after(Math.min(MAX_DELAY_MS, Math.max(0, nearest - clock.now())), expire);
+    if (nearest < Infinity) cancel = clock.after(nearest - clock.now(), expire);
   }
 
   function expire(): void {

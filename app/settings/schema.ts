@@ -3,9 +3,6 @@ import { budgetsSchema, ratesSchema } from "../contract/budget-calls.ts";
 import { MODES, THINKING_LEVELS, WIRE_APIS } from "../contract/choices.ts";
 import { roleFields } from "../roles/fields.ts";
 
-/** The longest delay that a timer accepts. */
-const MAX_TIMER_MS = 2 ** 31 - 1;
-
 const anyCase = <const Words extends readonly string[]>(words: Words) =>
   z.string().trim().toLowerCase().pipe(z.enum(words));
 const count = z.int().positive();
@@ -61,9 +58,7 @@ export const settingsSchema = z.object({
   journal: z.strictObject({ maxMegabytes: count.default(2048), maxDays: count.default(30) }).prefault({}),
   webhookPort: z.int().min(0).max(65_535).default(7424),
   mcpServers: z.record(z.string(), z.looseObject({})).default({}),
-  limits: z
-    .strictObject({ maxRounds: count.default(200), stallMs: count.max(MAX_TIMER_MS).default(300_000) })
-    .prefault({}),
+  limits: z.strictObject({ maxRounds: count.default(200), stallMs: count.default(300_000) }).prefault({}),
 });
 
 export type Settings = z.output<typeof settingsSchema>;
