@@ -83,9 +83,18 @@ test("a pattern that would backtrack for ever, on one line of 8 MB, gets a short
 test("the transcript's lines carry the addresses that recall takes, and a search does not find earlier ones' results", async () => {
   const rig = await startSlotRig();
   await exchange(rig, "First line\nthe walrus is 7 years old");
-  const search = () => rig.use("env_grep", { slot: "transcript", pattern: "walrus is \\d" });
+  const search = () => rig.use("env_grep", { slot: "transcript", pattern: "walrus" });
   const found = await search();
   const [, address] = /^1 matching.*\n2: \[(#\d+) user\] the walrus is 7 years old$/.exec(found);
   expect(await rig.use("recall", { address })).toContain("First line");
   expect(await search()).toBe(found);
+
+  const [look, say] = [
+    { name: "env_grep", input: { slot: "transcript", pattern: "\\] 42$" } },
+    bash("echo $((6 * 7))"),
+  ];
+  rig.model.script({ calls: [look] }, { text: "Again.", calls: [look] }, { calls: [say] }, { calls: [look] });
+  await rig.ask("Go on");
+  const results = (await rig.entries()).filter(({ kind }) => kind === "result").slice(-4);
+  expect(results.map(({ text }) => text.slice(0, 2))).toEqual(["0 ", "0 ", "42", "1 "]);
 });

@@ -7,7 +7,7 @@ import { openWriter, writeBytes } from "./writer.ts";
 /** What a message shows of a text that is too long for it: enough to see its shape by. */
 export const PREVIEW_BYTES = 4_000;
 
-/** The slot that a message will bring. Its name ends with a part of its hash, so two files of one name both stay. */
+/** The slot that comes with a message. Its name ends with a part of its hash, so two files of one name both stay. */
 export function enclosedSlot(name: string, source: string, content: Content): NewSlot {
   return { name: `${nameFrom(name)}-${content.blob.slice(0, 4)}`, source, content };
 }

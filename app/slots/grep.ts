@@ -13,7 +13,7 @@ const MAX_LINE_BYTES = 400;
 /** A long line's beginning is shown too: it is where a time or an address is. */
 const LINE_HEAD_BYTES = 40;
 /** Up to here, the search that lists also counts. Past it a second one counts, which is quicker than listing. */
-const COUNTED_WHILE_LISTING = 2_000;
+const COUNTED_WHILE_LISTING = 500;
 /** Bounds the memory that one search's matches take, to about 50 MB. */
 const MAX_LISTED = 100_000;
 /** Ripgrep's matching takes linear time. The limits bound what a pattern may take to compile. */

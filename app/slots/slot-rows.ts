@@ -98,7 +98,5 @@ export function slotRows(
           sql(`INSERT INTO slots (agent, ${columns}) SELECT ?, ${columns} FROM slots WHERE id = ?`).run(agent, row.id);
       }
     },
-
-    clear: (agent: string) => remove("agent = ?", agent),
   };
 }

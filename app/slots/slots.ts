@@ -6,7 +6,7 @@ import { type Chunking, chunksOf } from "./chunks.ts";
 import { type Grep, grepSlot } from "./grep.ts";
 import { type Content, type Piece, partOf, type Slot, TRANSCRIPT } from "./slot.ts";
 import { type KeptSlot, slotRows } from "./slot-rows.ts";
-import { writeTranscript } from "./transcript.ts";
+import { onlyLookedSince, writeTranscript } from "./transcript.ts";
 import { openWriter, writeText } from "./writer.ts";
 
 /** Enough to correct a name by. */
@@ -19,7 +19,8 @@ export function openSlots(core: Pick<Core, "store" | "entries" | "agents" | "blo
   const { store, blobs, secrets, log } = core;
   const released = new Set<string>();
   const rows = slotRows(core, (blob) => released.add(blob));
-  const transcripts = new Map<string, Promise<Slot>>();
+  const transcribing = new Map<string, Promise<Slot>>();
+  const transcribedTo = new Map<string, number | null>();
   /** Agents whose slots have not changed since `onceChanged` was last asked. */
   const noticed = new Set<string>();
 
@@ -41,14 +42,21 @@ export function openSlots(core: Pick<Core, "store" | "entries" | "agents" | "blo
     return { ...slot.content, name: slot.name, source: slot.source };
   }
 
+  async function transcriptOf(agent: string): Promise<Slot> {
+    const head = core.agents.get(agent)?.head ?? null;
+    const written = transcribedTo.get(agent);
+    const stored = written && onlyLookedSince(core, head, written) && rows.get(agent, TRANSCRIPT);
+    if (stored) return stored;
+    const content = await writeTranscript(core, head);
+    const slot = await store.commit(() => keep(agent, { name: TRANSCRIPT, source: "this conversation", content }));
+    transcribedTo.set(agent, head);
+    return slot;
+  }
+
   /** Calls that run together share one writing of it. */
-  function transcriptOf(agent: string): Promise<Slot> {
-    const writing =
-      transcripts.get(agent) ??
-      writeTranscript(core, core.agents.get(agent)?.head ?? null)
-        .then((content) => store.commit(() => keep(agent, { name: TRANSCRIPT, source: "this conversation", content })))
-        .finally(() => transcripts.delete(agent));
-    transcripts.set(agent, writing);
+  function sharedTranscriptOf(agent: string): Promise<Slot> {
+    const writing = transcribing.get(agent) ?? transcriptOf(agent).finally(() => transcribing.delete(agent));
+    transcribing.set(agent, writing);
     return writing;
   }
 
@@ -60,7 +68,7 @@ export function openSlots(core: Pick<Core, "store" | "entries" | "agents" | "blo
 
     /** The result is also its stat: `bytes`, `lines`, `members` and `source`. */
     async find(agent: string, name: string): Promise<Slot> {
-      const slot = name === TRANSCRIPT ? await transcriptOf(agent) : rows.get(agent, name);
+      const slot = name === TRANSCRIPT ? await sharedTranscriptOf(agent) : rows.get(agent, name);
       if (slot) return slot;
       const names = rows.list(agent).map((one) => one.name);
       const listed = [...names.slice(0, MAX_NAMES_LISTED), TRANSCRIPT].join(", ");

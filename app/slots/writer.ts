@@ -1,3 +1,4 @@
+import { setImmediate as nextTick } from "node:timers/promises";
 import { TextDecoder } from "node:util";
 import { type Content, MAX_SLOT_BYTES, type Member, tooLargeForSlot } from "../contract/slots.ts";
 import type { Core } from "../engine/core.ts";
@@ -5,7 +6,7 @@ import { encodingOf, withLineFeeds } from "../tools/encoding.ts";
 import { countLineFeeds, LINE_FEED } from "./bytes.ts";
 import { MARK_BYTES } from "./slot.ts";
 
-/** Text is masked, hashed and written this much at a time: about a millisecond's work, and few trips to the disk. */
+/** Text is masked, hashed and written this much at a time, and the host breathes in between. */
 const BATCH_CHARS = 64 * 1024;
 
 export type SlotWriter = ReturnType<typeof openWriter>;
@@ -63,7 +64,7 @@ export function openWriter({ blobs, secrets }: Pick<Core, "blobs" | "secrets">) 
     /** Wait for it to keep pace with the disk. */
     async write(text: string): Promise<void> {
       masking.write(text);
-      if (batch.length >= BATCH_CHARS) await blob.write(settle(false));
+      if (batch.length >= BATCH_CHARS) await Promise.all([blob.write(settle(false)), nextTick()]);
       if (bytes > MAX_SLOT_BYTES) throw tooLargeForSlot("The text");
     },
 

@@ -46,6 +46,8 @@ async function longestStallMs(host: HostConnection, work: Promise<unknown>): Pro
 export async function* largeInputs(api: WireApi): AsyncIterable<Sample> {
   const calls = [
     { name: "env_load", input: { path: "big.log" } },
+    { name: "env_chunk", input: { slot: "big.log", maxChars: 2_000 } },
+    { name: "env_grep", input: { slot: "big.log", pattern: "." } },
     ...SEARCHES.flatMap(({ pattern }) =>
       Array(REPEATS).fill({ name: "env_grep", input: { slot: "big.log", pattern } }),
     ),
@@ -63,10 +65,11 @@ export async function* largeInputs(api: WireApi): AsyncIterable<Sample> {
 
     const { input } = await host.call("agent.send", { text: "Go" });
     await model.arrival(0);
-    const stallMs = await longestStallMs(host, host.call("input.wait", { input }));
-    const [loadMs = Number.NaN, ...searchesMs] = model.arrivals.slice(1).map(({ gapMs }) => gapMs);
+    const stallMs = await longestStallMs(host, model.arrival(3));
+    await host.call("input.wait", { input });
+    const [loadMs = Number.NaN, , , ...searchesMs] = model.arrivals.slice(1).map(({ gapMs }) => gapMs);
     yield sample("`env_load`", loadMs);
-    yield sample("the host's longest stall", stallMs);
+    yield sample("the host's longest stall, in loading, chunking and searching", stallMs);
     yield sample("the host's peak memory", peakMegabytes(child), "MB");
 
     for (const { what, pattern, perMb } of SEARCHES) {
