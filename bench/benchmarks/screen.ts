@@ -10,7 +10,7 @@ import { parlor, serveParlor } from "../contenders.ts";
 import { startTimedModel } from "../timed-model.ts";
 import { createWorkspace } from "../workspace.ts";
 
-const REPEATS = 20;
+const REPEATS = 11;
 const SCHEDULES = 20;
 
 const repeated = (name: string, input: (index: number) => object = () => ({})) =>
@@ -20,9 +20,10 @@ const PHASES = [
   { work: "`read_screen` of the chat page", calls: repeated("read_screen") },
   { calls: [{ name: "navigate", input: { page: "licks" } }] },
   { work: `\`read_screen\` of ${SCHEDULES} schedules`, calls: repeated("read_screen") },
+  { calls: [{ name: "act", input: { steps: [{ name: "new schedule" }] } }] },
   {
     work: "An action, until it has settled and is reported",
-    calls: repeated("act", (index) => ({ steps: [{ name: "theme", input: index % 2 ? "light" : "dark" }] })),
+    calls: repeated("act", (index) => ({ steps: [{ name: "fill", input: { name: `brief-${index}` } }] })),
   },
 ];
 
@@ -37,13 +38,14 @@ export async function* screen(api: WireApi): AsyncIterable<Sample> {
   writeFileSync(join(licks, "crontab"), jobs.join(""));
   const { url } = await serveParlor({ workspace, model });
   await using browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu"] });
-  const page = await browser.newPage({ viewport: { width: 1200, height: 800 } });
+  // No pointer, whose travel is a fixed pause.
+  const page = await browser.newPage({ reducedMotion: "reduce", viewport: { width: 1200, height: 800 } });
   await page.goto(url);
   await send(page, "Go");
   await model.arrival(calls.length);
   model.demandInLastRequest("Page: Chat", REPEATS);
   model.demandInLastRequest(`{#job-${SCHEDULES - 1}}`, REPEATS);
-  model.demandInLastRequest("theme = ", REPEATS);
+  model.demandInLastRequest('= \\"brief-', REPEATS);
 
   const gapsMs = model.arrivals.slice(1).map(({ gapMs }) => gapMs);
   for (const { work, calls } of PHASES) {

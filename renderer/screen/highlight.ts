@@ -12,6 +12,7 @@ let ringed: Element | undefined;
 function clearRing(): void {
   ringed?.removeAttribute("data-ringed");
   ringed = undefined;
+  document.body.removeAttribute("data-ringing");
 }
 
 // It stays until the user has acted on it, however long they were away.
@@ -37,5 +38,6 @@ export async function highlight(view: View, target: string, after?: string): Pro
   if (!element?.isConnected) throw new Error("It has just left the screen.");
   ringed = element;
   element.setAttribute("data-ringed", "");
+  document.body.setAttribute("data-ringing", "");
   return `Ringed ${target}.`;
 }
