@@ -1,4 +1,5 @@
 import type { AssistantBody, Entry, EntryBody, ReplyBlock } from "../contract/entries.ts";
+import { ParlorError } from "../contract/errors.ts";
 import type { Store } from "./store.ts";
 
 export type StoredBody = Exclude<EntryBody, AssistantBody> | StoredReply | ContextBody | NoteBody;
@@ -104,7 +105,7 @@ export function entriesTable({ sql, cached }: Store) {
       const row = sql<{ run: number | null; at: number; body: string }>(
         "SELECT run, at, body FROM entries WHERE id = ?",
       ).get(id);
-      if (!row) throw new Error(`Entry ${id} is missing from the store.`);
+      if (!row) throw new ParlorError("not-found", `There is no entry #${id}.`);
       return Object.assign(JSON.parse(row.body), { id, run: row.run, at: row.at });
     },
 
