@@ -23,7 +23,7 @@ export function replyFrom({ choices }: Inquiry, words: string[]): Pick<Answer, "
   if (choices.length > 0 && numbersChoices(choices) && /^\d[\d, ]*$/.test(text))
     throw new ParlorError(
       "invalid",
-      `The choices are numbered from 1 to ${choices.length}. Add --text to answer "${text}".`,
+      `The choices are numbered from 1 to ${choices.length}. To answer with that number itself, use \`parlor answer --text\`.`,
     );
   return { text };
 }

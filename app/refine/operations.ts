@@ -87,7 +87,9 @@ export async function planOperations(
       const start = drafts.get(key)?.change ?? (await startOf(operation, name));
       const after = await resultOf(operation, start);
       if (after === start.after) throw new Error("It changes nothing.");
-      const reasons = [...(drafts.get(key)?.reasons ?? []), ...(evidence ? [{ why, evidence }] : [])];
+      const reasons = drafts.get(key)?.reasons ?? [];
+      const isRepeat = reasons.some((one) => one.why === why && one.evidence.entry === evidence?.entry);
+      if (evidence && !isRepeat) reasons.push({ why, evidence });
       drafts.set(key, { change: { ...start, after }, reasons });
     } catch (error) {
       fail(error);

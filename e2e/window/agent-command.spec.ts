@@ -24,7 +24,7 @@ test("three `agent … &` run side by side in the terminal, and `wait` has all t
   expect(model.requests).toHaveLength(3);
 });
 
-test("on a terminal, a one-shot shows its calls and asks for approval; in the background it names the question", async ({
+test("on a terminal, a one-shot shows its calls and asks at the keyboard; in the background it names the question", async ({
   page,
   model,
   host,
@@ -32,7 +32,8 @@ test("on a terminal, a one-shot shows its calls and asks for approval; in the ba
 }) => {
   await host.run("configure", "--mode", "ask");
   const writing = (path) => ({ calls: [{ name: "write", input: { path, content: "Hello\n" } }] });
-  model.script(writing("yes.txt"), writing("no.txt"), { text: "Wrote one." }, writing("later.txt"));
+  const asking = { calls: [{ name: "ask_user", input: { question: "Which?", choices: ["Mint", "Ube"] } }] };
+  model.script(writing("yes.txt"), writing("no.txt"), asking, { text: "Wrote one." }, writing("later.txt"));
   await expect(composer(page)).toBeFocused();
   await openTerminal(page);
   const screen = terminalScreen(page);
@@ -44,7 +45,12 @@ test("on a terminal, a one-shot shows its calls and asks for approval; in the ba
   await runInTerminal(page, "y");
   await expect(screen).toContainText(/no\.txt.*Allow it\?/s);
   await runInTerminal(page, "n Not that one");
+  await expect(screen).toContainText(/2\. Ube.*Your answer:/s);
+  await runInTerminal(page, "3");
+  await expect(screen).toContainText(/from 1 to 2.*Your answer:/s);
+  await runInTerminal(page, "2");
   await expect(screen).toContainText("Wrote one.");
+  expect(model.requests[3].messages.at(-1).text).toBe("The user chose: Ube");
   expect(["yes.txt", "no.txt"].map((name) => existsSync(join(folder, name)))).toEqual([true, false]);
   expect(model.requests[2].messages.at(-1).text).toContain("Not that one");
 

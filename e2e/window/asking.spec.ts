@@ -61,6 +61,7 @@ test("a question and a form are answered by keyboard, and half an answer outlast
   await expect(page.getByLabel("Tubs")).toBeFocused();
   await page.keyboard.type("41");
   await expect(page.getByRole("alert").first()).toHaveText("It must be from 1 to 40.");
+  await expect(page.getByRole("alert").first()).toBeInViewport();
   await expectAccessible(page);
   await page.getByLabel("Tubs").fill("12");
   await page.getByLabel("Delivery").fill("2027-01-08");

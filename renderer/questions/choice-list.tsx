@@ -14,7 +14,7 @@ export function ChoiceList({ choices, multiple, chosen, onChoose, inline }: Choi
   const name = useId();
   const without = (choice: string) => chosen.filter((other) => other !== choice);
   return (
-    <div className={`flex gap-1.5 ${inline ? "flex-wrap" : "flex-col"}`}>
+    <div className={`clear-left flex gap-1.5 ${inline ? "flex-wrap" : "flex-col"}`}>
       {choices.map((choice) => {
         const checked = chosen.includes(choice);
         return (

@@ -25,9 +25,10 @@ export function FormCard({ pending, form: { summary, fields } }: { pending: Pend
 
   function submit() {
     setTried(true);
-    const first = fields.findIndex(({ name }) => problems.has(name));
-    if (first >= 0) return list.current?.children[first]?.querySelector<HTMLElement>("input, textarea")?.focus();
-    void sending.send({ allowed: true, values: typed });
+    const first = list.current?.children[fields.findIndex(({ name }) => problems.has(name))];
+    if (!first) return void sending.send({ allowed: true, values: typed });
+    first.scrollIntoView({ block: "nearest" });
+    first.querySelector<HTMLElement>("input, textarea")?.focus();
   }
 
   return (
@@ -40,7 +41,7 @@ export function FormCard({ pending, form: { summary, fields } }: { pending: Pend
       ready
       onSubmit={submit}
     >
-      <div ref={list} className="flex flex-col gap-3.5 pb-1">
+      <div ref={list} className="flex flex-col gap-3.5 pb-1 *:scroll-mt-3">
         {fields.map((field) => (
           <FormFieldView
             key={field.name}

@@ -8,6 +8,7 @@ import { submitOnEnter } from "../ui/text-area.tsx";
 import { ChoiceList } from "./choice-list.tsx";
 
 const YES_NO = [true, false].map(shownValue);
+const HEADING = "wrap-anywhere float-left pr-2 pb-1.5 font-medium text-sm";
 
 interface FormFieldProps {
   field: FormField;
@@ -27,17 +28,18 @@ export function FormFieldView({ field, value, problem, folder, onChange }: FormF
       {label} {remarks && <span className="ml-1 font-normal text-faint text-xs">{remarks}</span>}
     </>
   );
+  // Beside the label, so that the card does not grow and push the focused field out of view.
   const complaint = problem && (
-    <p id={problemId} role="alert" className="wrap-anywhere pt-1.5 text-danger text-xs">
+    <p id={problemId} role="alert" className="wrap-anywhere pb-1.5 text-danger text-xs/5">
       {problem}
     </p>
   );
-  const HEADING = "wrap-anywhere block pb-1.5 font-medium text-sm";
 
   if (type === "choice" || type === "yes_no")
     return (
       <fieldset className="min-w-0" aria-describedby={problem && problemId}>
         <legend className={HEADING}>{heading}</legend>
+        {complaint}
         <ChoiceList
           inline
           choices={type === "choice" ? field.choices : YES_NO}
@@ -45,7 +47,6 @@ export function FormFieldView({ field, value, problem, folder, onChange }: FormF
           chosen={[value ?? []].flat().map(shownValue)}
           onChoose={onChange}
         />
-        {complaint}
       </fieldset>
     );
 
@@ -58,18 +59,19 @@ export function FormFieldView({ field, value, problem, folder, onChange }: FormF
     "aria-invalid": problem !== undefined,
     "aria-describedby": problem && problemId,
   };
-  const look = `${CONTROL} aria-invalid:border-danger`;
+  const look = `${CONTROL} clear-left block aria-invalid:border-danger`;
   return (
     <div>
       <label htmlFor={id} className={HEADING}>
         {heading}
       </label>
+      {complaint}
       {type === "text" && (
         <textarea
           {...control}
           rows={1}
           onKeyDown={submitOnEnter}
-          className={`${look} field-sizing-content block h-auto! max-h-64 resize-none py-1.75`}
+          className={`${look} field-sizing-content h-auto! max-h-64 resize-none py-1.75`}
         />
       )}
       {type === "number" && <input {...control} inputMode="decimal" className={`${look} max-w-44 tabular-nums`} />}
@@ -77,12 +79,11 @@ export function FormFieldView({ field, value, problem, folder, onChange }: FormF
         <input {...control} type="date" min={field.min} max={field.max} className={`${look} max-w-44`} />
       )}
       {type === "file" && (
-        <div className="flex gap-2">
+        <div className="clear-left flex gap-2">
           <input {...control} spellCheck={false} placeholder="Path" className={look} />
           <BrowseButton label={label} from={folder} onChoose={onChange} />
         </div>
       )}
-      {complaint}
     </div>
   );
 }

@@ -27,10 +27,10 @@ export function followOneShot(host: HostConnection, id: string, usedStdin: boole
     const settled = new AbortController();
     open.set(pending.id, settled);
     turn = turn.then(async () => {
-      const { askAtKeyboard, hasKeyboard } = await import("./keyboard.ts");
+      const { askAtKeyboard, hasKeyboard, promptFor } = await import("./keyboard.ts");
       if (settled.signal.aborted) return;
-      if (pending.question.kind === "approval" && hasKeyboard(usedStdin))
-        await askAtKeyboard(host, pending, pending.question, settled.signal);
+      const prompt = promptFor(pending.question);
+      if (prompt && hasKeyboard(usedStdin)) await askAtKeyboard(host, pending, prompt, settled.signal);
       else await nameQuestion(pending);
     });
   }
