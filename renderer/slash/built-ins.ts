@@ -27,7 +27,7 @@ export interface BuiltIn {
 }
 
 /** In the order of the menu, where Enter takes the first: the harmless ones lead. */
-export const BUILT_INS: BuiltIn[] = [
+const BUILT_INS: BuiltIn[] = [
   { name: "help", icon: CircleHelp, description: "List the commands", action: "showHelp" },
   { name: "cost", icon: CircleDollarSign, description: "Show what has been spent", action: "showCost" },
   { name: "tools", icon: Wrench, description: "List the tools that it can call", action: "showTools" },
