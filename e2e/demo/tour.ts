@@ -13,6 +13,7 @@ import { pointing } from "./stops/pointing.ts";
 import { programs, readPiece } from "./stops/programs.ts";
 import { retry } from "./stops/retry.ts";
 import { rewind } from "./stops/rewind.ts";
+import { richReplies } from "./stops/rich-replies.ts";
 import { screen } from "./stops/screen.ts";
 import { skillsAndMcp } from "./stops/skills-and-mcp.ts";
 import { sprinkles } from "./stops/sprinkles.ts";
@@ -26,6 +27,7 @@ export const STOPS = [
   fixATest,
   steer,
   pointing,
+  richReplies,
   approve,
   attachments,
   asking,

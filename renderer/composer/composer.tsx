@@ -12,15 +12,18 @@ import { useHost } from "../host/host-store.ts";
 import { ModelPicker } from "../models/model-picker.tsx";
 import { ThinkingPicker } from "../models/thinking-picker.tsx";
 import { isHeldUp } from "../questions/pending.ts";
+import { TokenMarks } from "../references/token-marks.tsx";
 import { isStarting } from "../scoops/starting.ts";
+import { useSlash } from "../slash/use-slash.tsx";
 import { IconButton } from "../ui/button.tsx";
 import { belongsToIme, keysLabel, withMod } from "../ui/keys.tsx";
 import { COMPLETION_SOURCES } from "./completion-sources.ts";
 import { useCompletions } from "./completions.tsx";
 import { isSendable } from "./draft.ts";
-import { COMPOSER_ID, collectReturned, focusComposer, sendDraft, typeDraft, useDraft } from "./drafts.ts";
+import { COMPOSER_ID, collectReturned, focusComposer, typeDraft, useDraft } from "./drafts.ts";
 import { Queue } from "./queue.tsx";
 import { stopAgent } from "./stop.ts";
+import { useHistory } from "./use-history.ts";
 
 export function Composer({ agent }: { agent: Agent }) {
   const draft = useDraft(agent);
@@ -40,8 +43,11 @@ export function Composer({ agent }: { agent: Agent }) {
     if (returned?.length) collectReturned(agent, returned);
   }, [agent, returned]);
 
+  const slash = useSlash(agent);
+  const walksHistory = useHistory(agent);
+
   function send(delivery: Delivery) {
-    afterUploads(agent, () => sendDraft(agent, delivery));
+    afterUploads(agent, () => slash.send(delivery));
     focusComposer();
   }
 
@@ -53,8 +59,8 @@ export function Composer({ agent }: { agent: Agent }) {
     send: () => send("steer"),
   });
 
-  function onKeyDown(event: KeyboardEvent) {
-    if (completions.takesKey(event)) return;
+  function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>) {
+    if (completions.takesKey(event) || slash.takesKey(event) || walksHistory(event)) return;
     if (event.key !== "Enter" || event.shiftKey || belongsToIme(event.nativeEvent)) return;
     event.preventDefault();
     send(withMod(event.nativeEvent) ? "follow-up" : "steer");
@@ -62,6 +68,7 @@ export function Composer({ agent }: { agent: Agent }) {
 
   return (
     <div className="column shrink-0 pb-3 wide:w-[calc(100%-1.25rem)] wide:pb-5">
+      {slash.output}
       <Queue agent={agent} />
       <div className="relative rounded-xl border border-line-strong bg-raised shadow-lift transition-colors has-[textarea:focus]:border-faint/45 wide:-mx-4">
         {completions.menu}
@@ -69,6 +76,7 @@ export function Composer({ agent }: { agent: Agent }) {
         <Tray agent={agent} enclosures={draft.enclosures} sending={draft.sending} />
         <textarea
           {...completions.inputProps}
+          {...slash.inputProps}
           ref={input}
           id={COMPOSER_ID}
           aria-label="Message"
@@ -86,6 +94,7 @@ export function Composer({ agent }: { agent: Agent }) {
           onPaste={(event) => pasteInto(agent, event)}
           className="field-sizing-content block max-h-[35vh] min-h-13 w-full resize-none px-4 pt-3.5 pb-1 outline-none"
         />
+        <TokenMarks input={input} draft={draft} />
         <p role="status" className="px-4 text-warning text-xs">
           {offline && draft.sending.length > 0 && "This will be sent as soon as Parlor is back."}
         </p>

@@ -1,9 +1,13 @@
 import { create } from "zustand";
+import type { Sealed } from "../../app/contract/enclosures.ts";
+import type { Reference } from "../../app/contract/references.ts";
 
 /** What the side panel can show. A feature adds a case here and in side-panel.tsx. */
 export type Panel =
+  | { type: "preview"; path: string; line?: number }
   /** Without a name, the list of them. One that opens `unasked` leaves the focus where it is. */
   | { type: "sprinkles"; name?: string; unasked?: true }
+  | { type: "snapshot"; reference: Sealed<Reference> }
   | { type: "review"; entry: number }
   | { type: "dropped"; notice: number };
 
@@ -13,7 +17,8 @@ export const usePanel = create<{ agent?: string; panel?: Panel }>(() => ({}));
 let opener: Element | null = null;
 
 export function openPanel(agent: string, panel: Panel): void {
-  opener = document.activeElement;
+  // What the panel itself opens goes back to where the panel was opened from.
+  if (!document.activeElement?.closest("aside")) opener = document.activeElement;
   usePanel.setState({ agent, panel });
 }
 

@@ -1,6 +1,8 @@
 import { X } from "lucide-react";
 import type { KeyboardEvent, ReactNode } from "react";
 import type { Agent } from "../../app/contract/agents.ts";
+import { FilePreview } from "../preview/file-preview.tsx";
+import { Snapshot } from "../references/snapshot.tsx";
 import { DroppedTurns } from "../rewind/dropped-turns.tsx";
 import { Review } from "../rewind/review.tsx";
 import { SprinklesPanel } from "../sprinkles/sprinkles-panel.tsx";
@@ -18,6 +20,13 @@ function contentOf(agent: Agent, panel: Panel): [title: string, content: ReactNo
       return ["Changes", <Review key={panel.entry} agent={agent} entry={panel.entry} />];
     case "sprinkles":
       return [panel.name ?? "Sprinkles", <SprinklesPanel key="sprinkles" agent={agent} name={panel.name} />];
+    case "preview":
+      return [
+        "Preview",
+        <FilePreview key={`${panel.path}:${panel.line}`} agent={agent} path={panel.path} line={panel.line} />,
+      ];
+    case "snapshot":
+      return ["Snapshot", <Snapshot key={panel.reference.reading} reference={panel.reference} />];
     case "dropped":
       return ["Dropped turns", <DroppedTurns key={panel.notice} agent={agent} notice={panel.notice} />];
   }
@@ -40,6 +49,7 @@ export function SidePanel({ agent, panel }: { agent: Agent; panel: Panel }) {
   return (
     <aside
       aria-label={title}
+      data-takes-escape
       onKeyDown={onKeyDown}
       className="visible relative flex shrink-0 flex-col bg-canvas roomy:border-l max-roomy:fixed max-roomy:inset-0 max-roomy:w-full!"
       style={{ width: `${width}%` }}

@@ -9,9 +9,10 @@ import { LickCard } from "../licks/lick-card.tsx";
 import { Markdown } from "../markdown/markdown.tsx";
 import { QuestionCard } from "../questions/question-card.tsx";
 import { SettledLine } from "../questions/settled-line.tsx";
+import { withChips } from "../references/chips.tsx";
 import { FilesChanged, RewindNotice, TurnActions } from "../rewind/turn-rows.tsx";
+import { Expansion } from "../slash/expansion.tsx";
 import { Reply } from "../sprinkles/dip.tsx";
-import { StoredImage } from "../steps/call-detail.tsx";
 import { CallStep } from "../steps/call-step.tsx";
 import { type Disclosure, StepLine } from "../steps/step-line.tsx";
 import { ThinkingStep } from "../steps/thinking-step.tsx";
@@ -61,7 +62,11 @@ function RowContent({ row, agent, ...disclosure }: RowViewProps): ReactNode {
       );
     case "text":
       return (
-        <article aria-label={agent.name} className="group/reply py-1.5">
+        <article
+          aria-label={agent.name}
+          data-source={row.reply ? `message:${row.reply}` : "message"}
+          className="group/reply py-1.5"
+        >
           <Reply value={{ author: agent.name, entry: row.reply }}>
             <Markdown blocks={row.blocks} streaming={row.streaming} />
           </Reply>
@@ -142,6 +147,7 @@ function UserMessage({ entry, actions }: { entry: Entry<UserBody>; actions: Reac
   return (
     <article
       aria-label={entry.from?.name ?? "You"}
+      data-source={`message:${entry.id}`}
       className={`group/turn relative flex flex-col items-end gap-1 pb-6 ${entry.delivery === "steer" ? "pt-2" : "pt-6"}`}
     >
       {entry.from && <span className="max-w-full truncate pr-2 text-faint text-xs">From {entry.from.name}</span>}
@@ -156,9 +162,17 @@ function UserMessage({ entry, actions }: { entry: Entry<UserBody>; actions: Reac
         title={new Date(entry.at).toLocaleString()}
         className="max-w-[85%] rounded-xl rounded-br-sm bg-bubble px-3.5 py-2"
       >
-        <LongText text={entry.text} firstChars={MESSAGE_FIRST_CHARS} />
+        <LongText text={entry.text} firstChars={MESSAGE_FIRST_CHARS} draw={(shown) => withChips(shown, entry)} />
+        {entry.expansion && <Expansion text={entry.expansion} />}
       </div>
-      <div className="absolute right-0 bottom-0">{actions}</div>
+      <div className="absolute right-0 bottom-0 flex">
+        {entry.text && (
+          <span className="flex opacity-0 pointer-coarse:opacity-100 transition-opacity focus-within:opacity-100 group-hover/turn:opacity-100">
+            <CopyButton label="Copy message" text={entry.text} />
+          </span>
+        )}
+        {actions}
+      </div>
     </article>
   );
 }
