@@ -75,7 +75,7 @@ test("errors, floods and bad images become bounded results, and a changed list i
   expect((await rig.use("mcp__odd__refuse")).text).toMatch(/answered with an error: .*Bad flavour/);
   expect((await rig.use("mcp__odd__bad-image")).text).toContain("is damaged");
   expect((await rig.use("mcp__odd__nothing")).text).toContain("There is no tool named");
-  expect((await rig.use("load_tools", { group: "even" })).text).toContain("The groups are: odd.");
+  expect((await rig.use("load_tools", { group: "even" })).text).toContain("The groups are: odd, ");
   expect((await rig.use("mcp__odd__flood")).text.length).toBeLessThan(60_000);
   expect((await rig.call("mcp.log", { server: "odd" })).length).toBeLessThanOrEqual(32_000);
   await rig.use("mcp__odd__grow");
@@ -163,7 +163,7 @@ test("a pasted config is added whole or not at all, and servers can be turned of
   await expect(add({ odd: odd.config, bad: { url: "ftp://x" } })).rejects.toThrow("url: give an http or https address");
   expect(await rig.call("mcp.list", {})).toEqual([]);
   await rig.ask("Hello");
-  expect(rig.model.requests[0].tools).not.toContain("load_tools");
+  expect(rig.model.requests[0].system).not.toMatch(/^- odd:/m);
 
   expect(await add(`\uFEFF${JSON.stringify({ globalShortcut: "", mcpServers: { odd: odd.config } })}\r\n`)).toEqual([
     "odd",
