@@ -1,4 +1,8 @@
+import { setImmediate as nextTick } from "node:timers/promises";
 import type { Task } from "./program.ts";
+
+/** Items that were answered earlier wait for nothing, so the host is given a breath after this many. */
+const ITEMS_PER_SLICE = 64;
 
 /**
  * Works through the items a few at a time, counting them on the step's row. The first error halts the program, and is
@@ -18,7 +22,9 @@ export async function sideBySide<Item, Result>(
   const results: Result[] = [];
   const queue = items.entries();
   async function lane() {
+    let taken = 0;
     for (const [index, item] of queue) {
+      if (++taken % ITEMS_PER_SLICE === 0) await nextTick();
       if (halt.signal.aborted || call.signal.aborted) return;
       results[index] = await work(item);
       count.done++;
