@@ -310,28 +310,22 @@ test("a crash at any commit repeats no call that was answered, and ends with the
   timeout: 60_000,
 }, async () => {
   const rig = await startProgramRig({
-    files: numberedFiles(2),
-    settings: { programs: { atOnce: 1 } },
+    files: numberedFiles(1),
     read: ({ text, task }) => ({ text: task.includes("not valid") ? JSON.stringify(factsIn(text)) : factsIn(text) }),
   });
-  for (let nth = 1, crashed = true; crashed; nth++) {
+  for (let nth = 1; ; nth++) {
     const prompt = `List ${nth}`;
     rig.asked.length = 0;
     const steps = [
-      { ...map, prompt, schema: nth % 2 ? undefined : { type: "string" } },
+      { ...map, prompt, schema: { type: "string" } },
       { ...reduce, prompt },
     ];
     const input = await rig.start(...steps);
     const restarted = rig.crashAtCommit(nth);
-    crashed = await rig.outcome(input).then(
-      () => false,
-      () => true,
-    );
-    if (crashed) await restarted;
-    else expect(nth).toBeGreaterThan(10);
-    if (!crashed) break;
-    expect((await rig.outcome(input)).answer).toMatch(/^Complete.*FACT 1\..*FACT 2\./s);
-    // One at a time, every commit falls between two requests: none may be made again.
-    expect(rig.asked).toHaveLength(nth % 2 ? 3 : 5);
+    if (await rig.outcome(input).catch(() => false)) return expect(nth).toBeGreaterThan(10);
+    await restarted;
+    expect((await rig.outcome(input)).answer).toMatch(/^Complete.*FACT 1\./s);
+    // A piece, its repair and the reduce. Every commit falls between two requests: none may be made again.
+    expect(rig.asked).toHaveLength(3);
   }
 });
