@@ -12,6 +12,8 @@ export interface Call<Shape extends z.ZodRawShape, Output> {
 
 export const word = z.string().max(512);
 export const path = z.string().min(1).max(4096);
+export const upTo = (chars: number, what: string) =>
+  z.string().max(chars, `${what} holds at most ${chars} characters.`);
 export const rowId = z.int().positive();
 /** An agent's id or name. Left out, it is the active cone. */
 export const to = word.optional();

@@ -1,11 +1,9 @@
 import * as z from "zod";
-import { call, rowId, to, word } from "./call.ts";
+import { call, rowId, to, upTo, word } from "./call.ts";
 import type { LaterPage } from "./events.ts";
 import { MAX_QUERY_CHARS, MAX_SEARCH_HITS, SEARCH_HITS } from "./limits.ts";
 import { MAX_GOAL_CHARS, MAX_NOTE_CHARS, type Memory } from "./memory.ts";
 import type { SearchResults } from "./search.ts";
-
-const upTo = (chars: number, what: string) => z.string().max(chars, `${what} holds at most ${chars} characters.`);
 
 export const memoryCalls = {
   /** An empty goal clears it. */

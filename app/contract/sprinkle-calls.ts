@@ -1,9 +1,6 @@
 import * as z from "zod";
-import { call, rowId, word } from "./call.ts";
+import { call, rowId, upTo, word } from "./call.ts";
 import { MAX_FAULT_CHARS, MAX_SENT_CHARS, MAX_STATE_CHARS, type Sprinkle } from "./sprinkles.ts";
-
-const upTo = (chars: number, what: string) =>
-  z.string().max(chars, `${what} may have at most ${chars.toLocaleString("en")} characters.`);
 
 /** The window makes these on a frame's behalf. A frame itself can make no call. */
 export const sprinkleCalls = {

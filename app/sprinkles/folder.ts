@@ -7,7 +7,7 @@ import { openVerified } from "../tools/verified-open.ts";
 export const pageAmong = (files: Listing["files"]) => Object.keys(files).find((path) => /^index\.html$/i.test(path));
 
 /** Every sprinkle is listed on the engine's thread after a change to one, and a file is read there in one piece. */
-export const MAX_SPRINKLES = 50;
+const MAX_SPRINKLES = 50;
 export const MAX_FILES = 100;
 export const MAX_FILE_MB = 5;
 

@@ -52,7 +52,7 @@ test("a press wakes the scoop that wrote the page, as outside text and at a limi
   await rig.rest();
   await rig.clock.advance(3000);
   await press();
-  await expect(rig.call("sprinkles.send", { ticket, text: "x".repeat(20_001) })).rejects.toThrow("at most 20,000");
+  await expect(rig.call("sprinkles.send", { ticket, text: "x".repeat(20_001) })).rejects.toThrow("at most 20000");
 });
 
 test.each([
@@ -178,7 +178,7 @@ test("state and owner last through a crash, a rewind and its Undo, and a deleted
   await rig.call("sprinkles.keep", { ticket, state: "[1]" });
   await rig.call("sprinkles.keep", { ...(await openDip(reply)), state: "[2]" });
   await expect(rig.call("sprinkles.keep", { ticket, state: "{" })).rejects.toThrow("must be JSON");
-  await expect(rig.call("sprinkles.keep", { ticket, state: "1".repeat(100_001) })).rejects.toThrow("at most 100,000");
+  await expect(rig.call("sprinkles.keep", { ticket, state: "1".repeat(100_001) })).rejects.toThrow("at most 100000");
   await rig.crash();
 
   await rig.call("rewind.apply", {});
