@@ -1,4 +1,7 @@
+import { setTimeout as pause } from "node:timers/promises";
 import type { Page } from "@playwright/test";
+
+const QUIET = { forMs: 150, cpuMs: 8 };
 
 /**
  * From the key or click that `act` makes until the frame that shows its effect is painted. With `shown`, that is
@@ -25,6 +28,11 @@ export async function msToPaint(page: Page, act: () => Promise<void>, shown?: [s
   }, shown);
   await act();
   return timing.evaluate(({ promise }) => promise);
+}
+
+/** Resolves once the page has worked off whatever came before. */
+export async function untilQuiet(page: Page): Promise<void> {
+  while ((await cpuMs(page, () => pause(QUIET.forMs))) > QUIET.cpuMs);
 }
 
 /** The CPU time of the page's main thread while `work` runs: script, style, layout and paint. */

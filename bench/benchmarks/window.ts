@@ -10,14 +10,16 @@ import { composer, conversation } from "../../e2e/support/window.ts";
 import { findChromium } from "../../scripts/find-program.ts";
 import { median, type Sample } from "../benchmark.ts";
 import { parlor, serveParlor } from "../contenders.ts";
-import { cpuMs, msToPaint } from "../in-page.ts";
+import { cpuMs, msToPaint, untilQuiet } from "../in-page.ts";
 import { type PacedModel, startPacedModel } from "../paced-model.ts";
 import { createWorkspace, kill } from "../workspace.ts";
 
 const SCOOPS = 16;
 const KEYS = "the quick brown fox jumps over a dog";
-/** A frame and a half apart, so that each delta is drawn by itself. A fast model's pace. */
-const DELTA = { chars: 16, pauseMs: 25, timed: 50 };
+/** About 160 tokens a second: a fast model. */
+const DELTA = { chars: 16, pauseMs: 25 };
+/** Far enough apart that the window never draws two as one, which would hide their cost. */
+const TIMED = { deltas: 24, pauseMs: 60, after: 10 };
 const ANSWER_CHARS = 100_000;
 const OPENINGS = 7;
 const FILES = 50_000;
@@ -102,7 +104,7 @@ async function* typing(browser: Browser, model: PacedModel) {
   }
   const unseenMs = await keyToPaint();
   await railRow("Scoop0").click();
-  await conversation(page).getByText("The till").first().waitFor();
+  await conversation(page).getByText("The till").last().waitFor();
   const seenMs = await keyToPaint();
   const { agents } = await call("host.open", {});
   if (agents.filter(({ status }) => status === "working").length !== SCOOPS)
@@ -121,7 +123,11 @@ async function* deltas(browser: Browser, model: PacedModel) {
   async function ask(text: string) {
     const { input } = await call("agent.send", { text: "Go" });
     const reply = await model.answer(text, DELTA.chars);
-    const cost = async () => (await cpuMs(page, () => reply.stream(DELTA.timed, DELTA.pauseMs))) / DELTA.timed;
+    async function cost() {
+      await reply.stream(TIMED.after, DELTA.pauseMs);
+      await untilQuiet(page);
+      return (await cpuMs(page, () => reply.stream(TIMED.deltas, TIMED.pauseMs))) / TIMED.deltas;
+    }
     return { ...reply, cost, done: () => call("input.wait", { input }) };
   }
 
@@ -137,11 +143,9 @@ async function* deltas(browser: Browser, model: PacedModel) {
   };
   for (const [shape, text] of Object.entries(answers)) {
     const reply = await ask(text);
-    await reply.stream(10, DELTA.pauseMs);
     const startMs = await reply.cost();
-    reply.skipToLast(DELTA.timed + 30);
-    // What the leap brought into view is drawn before the timing starts.
-    await reply.stream(30, DELTA.pauseMs);
+    reply.skipToLast(TIMED.after + TIMED.deltas);
+    await untilQuiet(page);
     const endMs = await reply.cost();
     reply.end();
     if ((await reply.done()).answer.length < ANSWER_CHARS) throw new Error("The answer did not arrive whole.");

@@ -4,6 +4,7 @@ import type { ChatEvent } from "../../app/contract/events.ts";
 import { call, isDisconnected } from "../host/connection.ts";
 import { attempt } from "../ui/toasts.tsx";
 import { type ChatState, changed, type Place, reopened } from "./chat-state.ts";
+import { paceDrafts } from "./pacing.ts";
 
 interface ChatStore {
   /** The agent on screen. `chat` is null until its first page arrives. */
@@ -14,9 +15,15 @@ interface ChatStore {
 
 export const useChat = create<ChatStore>(() => ({ agent: null, chat: null, problem: null }));
 
+const drafts = paceDrafts((pieces) =>
+  useChat.setState(({ chat }) => ({ chat: chat && changed(chat, { type: "draft", pieces }) })),
+);
+addEventListener("input", drafts.onTyping);
+
 export function showChat(agent: string | null): void {
   const left = useChat.getState().agent;
   if (agent === left) return;
+  drafts.flush();
   // Closing fails only when the agent or the connection is gone, and then it is closed already.
   if (left) call("chat.close", { to: left }).catch(() => {});
   useChat.setState({ agent, chat: null, problem: null });
@@ -28,6 +35,7 @@ export async function loadChat(): Promise<void> {
   if (!agent) return;
   try {
     const fresh = await call("chat.open", { to: agent });
+    drafts.flush();
     useChat.setState((now) => (now.agent === agent ? { chat: reopened(agent, fresh, now.chat), problem: null } : now));
   } catch (error) {
     if (!isDisconnected(error) && useChat.getState().agent === agent) useChat.setState({ problem: messageOf(error) });
@@ -35,9 +43,11 @@ export async function loadChat(): Promise<void> {
 }
 
 export function applyChatEvent(event: ChatEvent): void {
+  if (event.type !== "draft") drafts.flush();
   const { chat } = useChat.getState();
   if (chat?.agent !== event.chat) return;
-  if (event.type === "forked") void loadChat();
+  if (event.type === "draft") drafts.add(event.pieces);
+  else if (event.type === "forked") void loadChat();
   else useChat.setState({ chat: changed(chat, event) });
 }
 

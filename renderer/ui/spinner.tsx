@@ -1,7 +1,7 @@
 import { LoaderCircle } from "lucide-react";
 import type { AnimationEvent } from "react";
 
-/** Each turn's end wakes the main thread for a frame. In step, sixteen spinners cost what one does. */
+/** Each turn's end wakes the main thread for a frame. In step, many spinners share that frame. */
 function fallIntoStep({ currentTarget }: AnimationEvent): void {
   for (const animation of currentTarget.getAnimations()) animation.startTime = 0;
 }
