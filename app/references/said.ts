@@ -58,7 +58,7 @@ export async function offerSaid(view: View, index: TextIndex, typed: string, sig
     const folded = words.length > 0 ? fold(`${said.by} ${said.text}`) : "";
     if (!words.every((word) => folded.includes(word))) continue;
     const { what, by } = said;
-    const gist = gistOf(view, said.text);
+    const gist = gistOf(view, said.text).replace(/\*\*|`|^#+ /g, "");
     const [label, detail] = what === "lick" ? [by, gist] : [gist, by];
     offers[what].push({ what, token: tokenFor(`${what}:${entry.id}`), label, detail });
   }

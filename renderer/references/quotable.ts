@@ -38,12 +38,24 @@ export function selected(): Quote | undefined {
   // Asking for the selection lays the page out, which typing must not pay for.
   if (document.activeElement?.matches("textarea, input")) return undefined;
   const selection = getSelection();
-  const range = selection && !selection.isCollapsed ? selection.getRangeAt(0) : undefined;
+  const range = selection && !selection.isCollapsed ? endingInText(selection.getRangeAt(0)) : undefined;
   const element = range && (sourceAround(range.startContainer) ?? sourceAround(range.endContainer));
   const last = range && [...range.getClientRects()].findLast(({ width }) => width > 0);
   if (!element || !last) return undefined;
   const read = () => diffLines(element, range) || String(selection);
   return { source: element.dataset.source ?? "", read, end: { x: last.right, bottom: last.bottom } };
+}
+
+/** A triple click selects up to the very start of the next block, which is not meant. */
+function endingInText(range: Range): Range {
+  if (range.endOffset > 0) return range;
+  const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  texts.currentNode = range.endContainer;
+  let last = texts.previousNode();
+  while (last?.textContent === "\n") last = texts.previousNode();
+  const trimmed = range.cloneRange();
+  if (last instanceof Text && range.intersectsNode(last)) trimmed.setEnd(last, last.length);
+  return trimmed;
 }
 
 /** Without a pointer it is hard to select, so the keyboard may ask about all of what has the focus. */
@@ -59,16 +71,8 @@ export function focused(): Quote | undefined {
 /** Whole lines with their numbers and signs, without which a diff cannot be read. */
 function diffLines(element: Element, range?: Range): string {
   const lines = [...element.querySelectorAll<HTMLElement>("[data-line]")];
-  // A triple click ends at the very start of the next line.
-  const isTouched = (line: Element) => {
-    if (!range) return true;
-    if (!range.intersectsNode(line)) return false;
-    const part = range.cloneRange();
-    part.setStart(line, 0);
-    return !line.contains(range.endContainer) || part.toString() !== "";
-  };
   return lines
-    .filter(isTouched)
+    .filter((line) => range?.intersectsNode(line) ?? true)
     .map((line) => `${line.dataset.line} ${line.textContent}`)
     .join("\n");
 }
