@@ -48,7 +48,7 @@ export function isAsking(question: Question): question is Inquiry | Form {
 export const isAskingTool = (name: string) => name === "ask_user" || name === "ask_form";
 
 /** The choice that was typed as its text, in any case, or else as its number. */
-export function findChoice(choices: string[], typed: string): string | undefined {
+function findChoice(choices: string[], typed: string): string | undefined {
   const wanted = typed.trim();
   const folded = (text: string) => text.normalize().toLowerCase();
   const byText = choices.find((one) => one === wanted) ?? choices.find((one) => folded(one) === folded(wanted));

@@ -21,7 +21,7 @@ function unlessAbsent(error: unknown): undefined {
   if (!isAbsent(error)) throw error;
 }
 
-export async function skillPath(home: Home, name: string): Promise<string> {
+async function skillPath(home: Home, name: string): Promise<string> {
   if (!NAME.test(name)) throw refuse("A skill's name is up to 64 lower-case letters, digits and dashes, never a path.");
   const root = join(await realpath(home.root), "skills");
   const path = join(root, name, "SKILL.md");
