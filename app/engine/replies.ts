@@ -6,10 +6,10 @@ import type { Core } from "./core.ts";
 import { cutShort, refused, unfinished } from "./failures.ts";
 import { queuedSteers } from "./queue.ts";
 import { closeOpenCalls } from "./results.ts";
+import { roomForRound } from "./round-results.ts";
 import { type Ending, endRun } from "./runs.ts";
 import type { ModelReply } from "./send.ts";
 import { append, showsSomething } from "./transcript.ts";
-import { roomForResults, windowOf } from "./window.ts";
 
 const CUT_CALL =
   "Not run: your reply reached the output limit, so none of its calls ran. Send them again, fewer or smaller; write a large file in parts.";
@@ -27,7 +27,7 @@ export function storeReply(core: Core, run: RunRow, model: string, reply: ModelR
   const keepsCalls = incomplete === undefined || incomplete === "length";
   const blocks = keepsCalls ? reply.blocks : reply.blocks.filter(({ type }) => type !== "call");
   const hasCalls = blocks.some(({ type }) => type === "call");
-  const resultTokens = hasCalls ? roomForResults(windowOf(core, model)) : undefined;
+  const resultTokens = hasCalls ? roomForRound(core, run.agent, model) : undefined;
   const counted = reply.usage?.input ? reply.usage.input + reply.usage.output : undefined;
   const entry = storeBlocks(core, run, { kind: "assistant", model, blocks, incomplete, resultTokens }, counted);
 

@@ -1,13 +1,31 @@
 import type { ImageRef, ResultBody } from "../contract/entries.ts";
 import type { Image } from "../providers/types.ts";
 import type { StoredEntry } from "../store/entries.ts";
+import { getAgent } from "./agents.ts";
+import { newestContext } from "./briefing.ts";
 import type { Core } from "./core.ts";
-import { clip, estimateTokens, fairShare, IMAGE_TOKENS } from "./size.ts";
+import { clip, estimateTokens, fairShare, IMAGE_TOKENS, tokensOf } from "./size.ts";
+import { roomForResults, windowOf } from "./window.ts";
+
+/** In a larger window the system prompt leaves room enough, and is not looked up. */
+const SMALL_WINDOW_TOKENS = 20_000;
+/** Of the room beside the system prompt. A compaction would drop a round of over half of it, unread. */
+const ROUND_SHARE = 0.4;
+const MIN_ROUND_TOKENS = 300;
 
 interface Allowance {
   /** Images in older entries are not sent. */
   imagesFrom: number;
   resultTokens: number | undefined;
+}
+
+/** The tokens that the results of an agent's newest reply may take together; nothing, if there is no limit. */
+export function roomForRound(core: Core, agent: string, model: string): number | undefined {
+  const window = windowOf(core, model);
+  const tokens = roomForResults(window);
+  const context = window.usable < SMALL_WINDOW_TOKENS && newestContext(core, getAgent(core, agent));
+  if (tokens === undefined || !context) return tokens;
+  return Math.min(tokens, Math.max(MIN_ROUND_TOKENS, Math.floor((window.usable - tokensOf(context)) * ROUND_SHARE)));
 }
 
 /** The room for a round's text. An image may fill a small window's allowance alone, and the words still need some. */

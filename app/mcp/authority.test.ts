@@ -62,13 +62,15 @@ test("a scoop has only the MCP tools that its role or its creator names", async 
   await rig.ask("Start them");
   await rig.rest();
   const last = (handle) => rig.model.requests.findLast((request) => scoopOf(request) === handle);
-  const given = (handle) => last(handle).tools.filter((name) => /^(mcp__|load_tools)/.test(name));
+  const given = (handle) => last(handle).tools.filter((name) => name.startsWith("mcp__"));
   expect(given("plain")).toEqual([]);
+  expect(last("plain").system).not.toMatch(/^- odd:/m);
   expect((await rig.results("scoop:plain"))[0].text).toMatch(/^There is no tool named/);
-  expect(given("named").sort()).toEqual(["load_tools", "mcp__odd__ping"]);
+  expect(given("named")).toEqual(["mcp__odd__ping"]);
+  expect(last("named").system).toMatch(/^- odd:/m);
   expect(last("named").tools).toContain("bash");
   expect(last("named").system).not.toContain("- other:");
-  expect(given("cast")).toHaveLength(15);
+  expect(given("cast")).toHaveLength(14);
   expect((await rig.results())[3].text).toContain("mcp:odd, mcp:other");
 });
 
@@ -89,9 +91,9 @@ test("a scoop's one-shot gets no MCP tool that the scoop lacks, whatever its rol
   await startOneShot(command, rig.folder, "sly", { role: "scout" });
   await command.call("delegate.answer", {});
   await runOnce(rig, "users", { role: "scout" });
-  const toolsOf = (handle) => rig.model.requests.find((request) => scoopOf(request) === handle).tools;
-  expect(toolsOf("sly")).not.toContain("load_tools");
-  expect(toolsOf("users")).toContain("load_tools");
+  const promptOf = (handle) => rig.model.requests.find((request) => scoopOf(request) === handle).system;
+  expect(promptOf("sly")).not.toMatch(/^- odd:/m);
+  expect(promptOf("users")).toMatch(/^- odd:/m);
 });
 
 test("a note written after an MCP server has spoken waits for the user", async () => {

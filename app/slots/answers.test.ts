@@ -98,3 +98,27 @@ test("the transcript's lines carry the addresses that recall takes, and a search
   const results = (await rig.entries()).filter(({ kind }) => kind === "result").slice(-4);
   expect(results.map(({ text }) => text.slice(0, 2))).toEqual(["0 ", "0 ", "42", "1 "]);
 });
+
+test("a model with a window of 8,000 tokens reads every page of a slot, through compactions", async () => {
+  const text = numbered(300);
+  let read = "";
+  const rig = await startSlotRig(
+    { a: text },
+    {
+      contextWindow: 8_000,
+      settings: { models: { "anthropic/claude-opus-5-6": { contextWindow: 8_000 } } },
+      respond({ messages, tools }) {
+        if (tools.length === 0) return { text: "Summary." };
+        const last = messages.findLast(({ role }) => role === "result")?.text;
+        if (!last) return { calls: [{ name: "env_load", input: { path: "a" } }] };
+        if (last.startsWith("Slot")) return { calls: [{ name: "env_read", input: { slot: "a", maxChars: 99_999 } }] };
+        read += withoutNote(last);
+        const onward = /More: env_read (.*)\]$/.exec(last)?.[1];
+        return onward ? { calls: [{ name: "env_read", input: JSON.parse(onward) }] } : { text: "Done." };
+      },
+    },
+  );
+  expect((await rig.ask("Read a.")).outcome).toBe("done");
+  expect(read).toBe(text);
+  expect((await rig.entries()).some(({ kind }) => kind === "summary")).toBe(true);
+});
