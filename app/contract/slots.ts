@@ -25,6 +25,8 @@ export interface Content {
   members: Member[];
   /** How many line feeds precede each whole megabyte. A part of another slot has only the first. */
   marks: number[];
+  /** What it was meant to hold and does not, so that work on all of it does not pass for complete. */
+  lacks?: string;
 }
 
 export interface Member {

@@ -169,6 +169,11 @@ test("grep, select and peek say what they left out", async () => {
   expect(looked.text).toMatch(/^NARROWED.*## stat\nlog: 2 pieces.*## peek\n\[in\/a.log:1\]\nrequest 1 [^\n]*$/s);
 });
 
+test("files that were left out of a slot keep its answer from passing for complete", async () => {
+  const rig = await startProgramRig({ files: { "a.txt": "FACT a\n", "b.bin": "\0\0FACT b" } });
+  expect((await rig.run(map)).text).toMatch(/^NARROWED.*Left out \(.*\): b\.bin/s);
+});
+
 test("a select misses no match in one line that fills many pieces", async () => {
   const rig = await startProgramRig({
     files: { "a.json": `${"x".repeat(1_100)}FACT a${"x".repeat(2_000)}FACT b\nend` },
@@ -195,7 +200,9 @@ test("results that do not fit are combined in layers; if they do not shrink, the
   expect(stuck.text).toMatch(/^PARTIAL.*the 12 parts that it had yet to combine\. A layer turned/s);
   expect(rig.asked).toHaveLength(4);
   const [, slot] = /in the slot "(.*?)"/.exec(stuck.text);
-  expect(new Set(found(await rig.run({ op: "grep", from: slot, pattern: "FAC." }))).size).toBe(12);
+  const searched = await rig.run({ op: "grep", from: slot, pattern: "FAC." });
+  expect(new Set(found(searched)).size).toBe(12);
+  expect(searched.text).toContain("It is a program's partial answer");
 });
 
 test("a larger plan asks with the count that is true after its grep, also across a crash, and a no runs nothing", async () => {

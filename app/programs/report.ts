@@ -69,8 +69,8 @@ export async function answer(task: Task, view: ProgramView, inputs: string[], va
 
   const name = `answer-${call.id}`;
   const pointer = `Only the start of the answer follows. All ${formatBytes(content.bytes)} are in the slot "${name}": read it, or run a program on it.`;
-  // Whoever reads the slot later must know as much.
-  const source = `a program's ${coverage} answer`;
-  const commit = () => void slots.keep(call.run.agent, { name, source, content });
+  const lacks = coverage === "whole" ? undefined : `It is a program's ${coverage} answer.`;
+  const slot = { name, source: "a program's answer", content: { ...content, lacks } };
+  const commit = () => void slots.keep(call.run.agent, slot);
   return { text: `${heading}\n${pointer}\n\n${shown.trimEnd()}`, detail, commit };
 }

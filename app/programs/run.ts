@@ -108,7 +108,8 @@ async function runSteps(tasks: Task[], state: State, outlook: () => Forecast): P
   for (const name of new Set(tasks.flatMap(({ step }) => step.from))) {
     if (tasks.some(({ step }) => step.name === name)) continue;
     const slot = await slots.find(call.run.agent, name);
-    values.set(name, wholeOf(slot, "input", []));
+    const gaps = slot.lacks ? [{ lost: false, text: `The slot "${name}" is itself incomplete. ${slot.lacks}` }] : [];
+    values.set(name, wholeOf(slot, "input", gaps));
     state.inputs.push(`Input "${name}" (${slot.source}): ${formatBytes(slot.bytes)}, ${counted(slot.lines, "line")}.`);
   }
 

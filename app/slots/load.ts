@@ -68,7 +68,7 @@ export async function load({ slots, home, policy }: Loading, asked: Asked, call:
     await writer.beginFile(one.shown);
     await writeBytes(writer, counting(file)).catch((error) => Promise.reject(explain(error, one.shown)));
   }
-  const content = await writer.finish();
+  const content = { ...(await writer.finish()), lacks: describeLeftOut(leftOut).join("; ") || undefined };
   call.signal.throwIfAborted();
 
   const name = nameFrom(asked.name?.trim() || basename(place.path));

@@ -74,7 +74,7 @@ export function slotRows(
     },
 
     insert(agent: string, { name, source, kind = "input", content }: KeptSlot): void {
-      const { blob, base, bytes, lines, members, marks } = content;
+      const { blob, base, bytes, lines, members, marks, lacks } = content;
       if (name === TRANSCRIPT) remove("agent = ? AND name = ?", agent, name);
       sql(`INSERT INTO slots (agent, entry, name, kind, source, bytes, lines, files, content, layout)
            VALUES (@agent, @entry, @name, @kind, @source, @bytes, @lines, @files, @content, @layout)`).run({
@@ -82,7 +82,7 @@ export function slotRows(
         entry: agents.get(agent)?.head ?? null,
         files: members.filter(({ file }) => file !== null).length,
         content: JSON.stringify({ blob, base }),
-        layout: JSON.stringify({ members, marks }),
+        layout: JSON.stringify({ members, marks, lacks }),
       });
       makeRoom(agent);
     },
