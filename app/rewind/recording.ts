@@ -8,6 +8,8 @@ import type { TrackedFolders } from "./tracked-folders.ts";
 /** A model that has not answered by now is thinking, and that time is free for indexing. */
 const WARM_AFTER_MS = 30;
 const FILE_TOOLS = ["write", "edit"];
+/** These do not say beforehand which files they change. `act` saves licks through the window. */
+const SURVEYED_TOOLS = ["bash", "act"];
 
 /** Has the journal see every call that changes files. */
 export function recording(journal: Journal, folders: TrackedFolders): Feature {
@@ -34,7 +36,7 @@ export function recording(journal: Journal, folders: TrackedFolders): Feature {
 
     beforeEffect(call, intent) {
       if (FILE_TOOLS.includes(call.tool)) return tools.starting(call, intent as ChangeIntent);
-      if (call.tool !== "bash") return undefined;
+      if (!SURVEYED_TOOLS.includes(call.tool)) return undefined;
       const { agent } = call;
       return journal.commandStarting(
         { call: call.id, agent: agent.id, background: intent !== null },
@@ -46,7 +48,9 @@ export function recording(journal: Journal, folders: TrackedFolders): Feature {
     refineResult(result, call) {
       if (FILE_TOOLS.includes(call.tool)) return ended(result, tools.ended(call.id, result));
       void result.outlasts?.then(() => journal.finish(call.id));
-      return call.tool === "bash" && !result.outlasts ? ended(result, journal.commandEnded(call.id)) : result;
+      return SURVEYED_TOOLS.includes(call.tool) && !result.outlasts
+        ? ended(result, journal.commandEnded(call.id))
+        : result;
     },
 
     onRunEnded({ agent }) {

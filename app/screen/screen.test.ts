@@ -178,6 +178,15 @@ test("a watch on what the agent may not read is the agent's own, and so waits fo
   expect((await rig.call("licks.list", {})).watches).toMatchObject([{ name: "peek", paused: "unapproved" }]);
 });
 
+test("a rewind takes back all that a batch saved", async () => {
+  const rig = await startRig();
+  const steps = ["one", "two"].flatMap((name) => schedule({ name }).calls[0].input.steps);
+  await openWindow(rig).play(using("act", { steps }));
+  expect(await schedules(rig)).toEqual(["one", "two"]);
+  await rig.call("rewind.apply", {});
+  expect(await schedules(rig)).toEqual([]);
+});
+
 test("a key is masked in text, values and the page, also where a line is cut through it", async () => {
   const rig = await startRig();
   const { key } = rig.model;

@@ -1,8 +1,7 @@
 import { Command } from "cmdk";
-import { Search } from "lucide-react";
 import { useState } from "react";
 import { useHost } from "../host/host-store.ts";
-import { Finder } from "../ui/finder.tsx";
+import { Finder, FinderField } from "../ui/finder.tsx";
 import { Keys } from "../ui/keys.tsx";
 import { attempt } from "../ui/toasts.tsx";
 import { type Item, matching, paletteItems } from "./items.ts";
@@ -26,15 +25,7 @@ export function Palette() {
   return (
     <Finder label="Command palette" onClose={closePalette}>
       <Command label="Command" shouldFilter={false} vimBindings={false} loop>
-        <div className="flex items-center gap-2.5 border-b px-4 text-faint">
-          <Search className="size-3.5" />
-          <Command.Input
-            value={typed}
-            onValueChange={setTyped}
-            placeholder="Run a command, or go somewhere"
-            className="h-12 min-w-0 flex-1 text-ink outline-none"
-          />
-        </div>
+        <FinderField value={typed} onValueChange={setTyped} placeholder="Run a command, or go somewhere" />
         <Command.List
           label="Commands"
           hidden={found.length === 0}

@@ -71,7 +71,7 @@ export function outline(root: Element, declared: Element[]): { sections: Section
 
   function anchorFor(element: Element, title: string): string {
     // An anchor is changed text, in which the host would no longer recognise a key. Long words are left out.
-    const words = title.split(" ").filter((word) => word.length < 12 || /^[a-z-]+$/i.test(word));
+    const words = title.split(" ").filter((word) => word.length < 12 || /^[A-Z]?[a-z-]{0,22}$/.test(word));
     const slug =
       words
         .join(" ")

@@ -6,7 +6,7 @@ const MAX_WAIT_MS = 3000;
 const QUIET_FRAMES = 2;
 
 /** A hidden page draws no frames, and its timers are slowed. */
-export function nextFrame(): Promise<unknown> {
+function nextFrame(): Promise<unknown> {
   return new Promise((resolve) => {
     if (!document.hidden) return void requestAnimationFrame(resolve);
     const { port1, port2 } = new MessageChannel();

@@ -1,13 +1,11 @@
 import { Command } from "cmdk";
-import { Search } from "lucide-react";
 import { useState } from "react";
 import { MAX_QUERY_CHARS, MAX_SEARCH_HITS, SEARCH_HITS } from "../../app/contract/limits.ts";
 import { locate } from "../../app/contract/matching.ts";
 import type { SearchHit } from "../../app/contract/search.ts";
 import { inert } from "../../app/contract/visible.ts";
 import { closeOverlay } from "../shell/view-store.ts";
-import { Finder } from "../ui/finder.tsx";
-import { Spinner } from "../ui/spinner.tsx";
+import { Finder, FinderField } from "../ui/finder.tsx";
 import { counted, dayOf } from "../ui/wording.ts";
 import { goTo } from "./go-to.ts";
 import { useSearch } from "./use-search.ts";
@@ -59,17 +57,14 @@ export function SearchDialog() {
         value={selected}
         onValueChange={(value) => hits.length > 0 && !searching && setChosen(value)}
       >
-        <div className="flex items-center gap-2.5 border-b px-4 text-faint">
-          {searching ? <Spinner /> : <Search className="size-3.5" />}
-          <Command.Input
-            value={typed}
-            maxLength={MAX_QUERY_CHARS}
-            onValueChange={type}
-            onFocus={(event) => event.target.select()}
-            placeholder="Search all conversations"
-            className="h-12 min-w-0 flex-1 text-ink outline-none"
-          />
-        </div>
+        <FinderField
+          busy={searching}
+          value={typed}
+          maxLength={MAX_QUERY_CHARS}
+          onValueChange={type}
+          onFocus={(event) => event.target.select()}
+          placeholder="Search all conversations"
+        />
         <Command.List
           label="Matches"
           hidden={hits.length === 0}

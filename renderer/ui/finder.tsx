@@ -1,5 +1,8 @@
 import { Dialog } from "@base-ui/react/dialog";
-import type { KeyboardEvent, ReactNode } from "react";
+import { Command } from "cmdk";
+import { Search } from "lucide-react";
+import type { ComponentProps, KeyboardEvent, ReactNode } from "react";
+import { Spinner } from "./spinner.tsx";
 
 /** The frame of a search field and its list, open for as long as it is mounted. */
 export function Finder({ label, onClose, children }: { label: string; onClose(): void; children: ReactNode }) {
@@ -25,5 +28,14 @@ export function Finder({ label, onClose, children }: { label: string; onClose():
         </Dialog.Viewport>
       </Dialog.Portal>
     </Dialog.Root>
+  );
+}
+
+export function FinderField({ busy, ...props }: { busy?: boolean } & ComponentProps<typeof Command.Input>) {
+  return (
+    <div className="flex items-center gap-2.5 border-b px-4 text-faint">
+      {busy ? <Spinner /> : <Search className="size-3.5" />}
+      <Command.Input className="h-12 min-w-0 flex-1 text-ink outline-none" {...props} />
+    </div>
   );
 }
