@@ -69,14 +69,21 @@ export function delegateHandlers({ core, home, scoops, pipes, oneShots: { desk }
         return lineOf(renameScoop(desk, ownScoop(desk, by, handle).id, name));
       }),
 
-    "delegate.send": ({ handle, text, followUp }, caller) =>
+    async "delegate.send"({ handle, text: words, followUp }, caller) {
+      const piped = await pipes.take(caller.signal);
       transaction(() => {
         const by = invocationOf(core, caller);
-        if (handle.trim().toLowerCase() === "parent") return tellParent(desk, by, text);
+        if (handle.trim().toLowerCase() === "parent") return tellParent(desk, by, words);
         const scoop = ownScoop(desk, by, handle);
+        const { text = words, enclosed: enclosures } = piped?.(getAgent(core, scoop.id), words) ?? {};
         // A one-shot has only the one answer, which goes to the command that started it.
-        request(desk, by, scoop, text, { delivery: followUp ? "follow-up" : "steer", waits: scoop.depth > 0 });
-      }),
+        request(desk, by, scoop, text, {
+          delivery: followUp ? "follow-up" : "steer",
+          waits: scoop.depth > 0,
+          enclosures,
+        });
+      });
+    },
 
     "delegate.wait"({ handles, timeoutMs }, caller) {
       const ids = find(caller, handles).map(({ id }) => id);

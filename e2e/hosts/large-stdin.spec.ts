@@ -6,7 +6,7 @@ const LOG = `${"INFO all is well\r\n".repeat(200_000)}ERROR the walrus left\r\n$
 /** Searches the slot that its message names, and answers with what it found. */
 const searcher = [
   ({ messages }) => {
-    const [, slot] = /^What failed\?\n.*Slot "(stdin-\w+)"/s.exec(
+    const [, slot] = /What failed\?\n.*Slot "(stdin-\w+)"/s.exec(
       messages.findLast(({ text }) => text.includes("Slot")).text,
     );
     return { calls: [{ name: "env_grep", input: { slot, pattern: "^ERROR.*t$" } }] };
@@ -29,6 +29,17 @@ test("a large stdin becomes a slot, for agent, for parlor send, and inside an ag
     child.stdin.end(LOG);
     expect(await done).toMatchObject({ code: 0, stdout: "200001: ERROR the walrus left\n" });
   }
+
+  const agent = (stdin, ...args) => {
+    const { child, done } = startAgent(args, folder, host.env);
+    child.stdin.end(stdin);
+    return done;
+  };
+  await agent("", "spawn", "--name", "reader", "--prompt", "Stand by.");
+  await agent("", "wait", "reader");
+  model.script(...searcher);
+  await agent(`What failed?\n${LOG}`, "send", "reader", "-");
+  expect((await agent("", "wait", "reader")).stdout).toContain("200002: ERROR the walrus left");
 
   const command = `{ yes INFO | head -500000; echo ERROR last; } | agent - --prompt 'What failed?'`;
   model.script({ calls: [{ name: "bash", input: { command } }] }, ...searcher, ({ messages }) => ({

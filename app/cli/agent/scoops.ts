@@ -1,9 +1,10 @@
 import type { Command } from "commander";
 import type { ScoopAnswer } from "../../contract/delegate.ts";
 import { ParlorError } from "../../contract/errors.ts";
-import { callHost } from "../connect.ts";
+import { callHost, connectToHost } from "../connect.ts";
 import { jsonOption, type Listing } from "../options.ts";
 import { print, printJson, say } from "../output.ts";
+import { pipeStdin } from "../pipe-stdin.ts";
 import { readMessage } from "../stdin-text.ts";
 import { parseSeconds } from "./options.ts";
 
@@ -37,11 +38,11 @@ export function addScoopCommands(program: Command): void {
     .option("--follow-up", "wait for its current run to end, instead of steering it")
     .action(async (handle: string, words: string[], { followUp }: { followUp?: true }) => {
       const typed = words.join(" ");
-      await callHost("delegate.send", {
-        handle,
-        text: typed === "-" ? await readMessage(process.stdin) : typed,
-        followUp,
-      });
+      const host = await connectToHost();
+      // A note of progress is never a slot.
+      const read = () => (handle.trim().toLowerCase() === "parent" ? readMessage(process.stdin) : pipeStdin(host.call));
+      const text = typed === "-" ? ((await read()) ?? "") : typed;
+      await host.call("delegate.send", { handle, text, followUp }).finally(host.close);
     });
 
   program
