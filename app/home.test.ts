@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { expect, test } from "vitest";
-import { locateHome } from "./home.ts";
+import { locateHome, outputsOf } from "./home.ts";
 
 test.each([
   [undefined, "/users/a/.parlor"],
@@ -9,4 +9,10 @@ test.each([
   ["beside", "beside"],
 ])("PARLOR_HOME=%s is found where it was meant, though no shell expanded it", (PARLOR_HOME, root) => {
   expect(locateHome({ HOME: "/users/a", PARLOR_HOME }).root).toBe(resolve(root));
+});
+
+test("a scoop's outputs are in a folder that Windows can name, and that is no cone's", () => {
+  const home = locateHome({ PARLOR_HOME: "/parlor" });
+  expect(outputsOf(home, "scoop:cone")).toBe(resolve("/parlor/outputs/scoop-cone"));
+  expect(outputsOf(home, "cone")).toBe(resolve("/parlor/outputs/cone"));
 });

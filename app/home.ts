@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { fromGitBash } from "./windows-paths.ts";
 
 export type Environment = Record<string, string | undefined>;
 export type Home = ReturnType<typeof locateHome>;
@@ -40,10 +41,16 @@ export function locateHome(env: Environment) {
   };
 }
 
+/** An agent's folder in `outputs`. A scoop's id holds a colon, which no name may on Windows. */
+export function outputsOf(home: Pick<Home, "outputs">, agent: string): string {
+  return join(home.outputs, agent.replace(":", "-"));
+}
+
 /** Makes a path as a person or a model types it absolute. */
 export function resolveTyped(path: string, from: string, home: { user: string }): string {
+  const native = process.platform === "win32" ? fromGitBash(path) : path;
   return resolve(
     from,
-    path.replace(/^~(?=$|[\\/])/, () => home.user),
+    native.replace(/^~(?=$|[\\/])/, () => home.user),
   );
 }

@@ -12,6 +12,7 @@ module.exports = (file) => {
     process.exit(1);
   }
   // Beside the code rather than in a shared temporary folder: only who can change the one can change the other.
-  enableCompileCache?.(join(dist, "node/.compile-cache"));
+  // Not in the desktop app, where a new file would break the seal of a signed bundle.
+  if (!process.versions.electron) enableCompileCache?.(join(dist, "node/.compile-cache"));
   return program;
 };

@@ -6,7 +6,8 @@ export const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** Waits on a child that does this process's work, passing signals on. Returns its exit code as a shell would. */
 export async function standBy(child: ChildProcess): Promise<number> {
-  const passOn = (signal: NodeJS.Signals) => child.kill(signal);
+  // On Windows the console tells the child itself, and a signal from here would kill it outright.
+  const passOn = (signal: NodeJS.Signals) => process.platform === "win32" || child.kill(signal);
   for (const signal of STOP_SIGNALS) process.on(signal, passOn);
   try {
     const [code, signal] = (await once(child, "exit")) as [number, null] | [null, NodeJS.Signals];

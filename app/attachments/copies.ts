@@ -4,13 +4,14 @@ import { basename, dirname, extname, join } from "node:path";
 import type { StoredFile } from "../contract/enclosures.ts";
 import type { Core } from "../engine/core.ts";
 import { append } from "../engine/transcript.ts";
-import type { Home } from "../home.ts";
+import { type Home, outputsOf } from "../home.ts";
 import type { Blobs } from "../store/blobs.ts";
+import { onceReleased } from "../store/once-released.ts";
 import { asStorageError } from "../store/storage-error.ts";
+import { isDeviceName } from "../windows-paths.ts";
 
 /** At four bytes a character, still within the 255 that file systems allow. */
 const NAME_CHARS = { stem: 48, extension: 12 };
-const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
 /** Of its blob's hash, which names the folder that a copy is in. */
 const HASH_CHARS = 12;
 
@@ -18,7 +19,7 @@ let copies = 0;
 
 /** Among an agent's outputs, which it can always read and never write, and which go when it does. */
 function attachedFolder(home: Home, agent: string): string {
-  return join(home.outputs, agent, "attached");
+  return join(outputsOf(home, agent), "attached");
 }
 
 /** A name that is one plain word to any shell and file system, and no option, hidden file or way out of its folder. */
@@ -27,7 +28,7 @@ export function safeName(name: string): string {
   const extension = extname(plain);
   const first = (text: string, chars: number) => [...text].slice(0, chars).join("");
   const stem = first(plain.slice(0, plain.length - extension.length), NAME_CHARS.stem) || "file";
-  return (WINDOWS_DEVICE.test(stem) ? `_${stem}` : stem) + first(extension, NAME_CHARS.extension);
+  return (isDeviceName(stem) ? `_${stem}` : stem) + first(extension, NAME_CHARS.extension);
 }
 
 /** Gives an agent its own copy, and returns the path. Not a link: an agent with full access could alter the blob. */
@@ -39,7 +40,7 @@ export async function copyFor(home: Home, blobs: Blobs, agent: string, { name, b
   try {
     await mkdir(folder, { recursive: true, mode: 0o700 });
     await copyFile(blobs.pathOf(blob), partial, constants.COPYFILE_FICLONE);
-    await rename(partial, path);
+    await onceReleased(() => rename(partial, path));
     await chmod(path, 0o400);
     return path;
   } catch (error) {

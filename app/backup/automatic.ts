@@ -5,6 +5,7 @@ import { extname, join } from "node:path";
 import { promisify } from "node:util";
 import type { Core } from "../engine/core.ts";
 import type { Home } from "../home.ts";
+import { onceReleased } from "../store/once-released.ts";
 import { DAMAGED } from "../store/storage-error.ts";
 import { unpacked } from "../unpacked.ts";
 
@@ -39,7 +40,7 @@ export function backUpAutomatically(core: Pick<Core, "clock" | "events" | "probl
       await using file = await open(unfinished, "r+");
       await file.sync();
     }
-    await rename(unfinished, home.automaticBackup);
+    await onceReleased(() => rename(unfinished, home.automaticBackup));
   }
 
   function onFailure(error: unknown): Promise<void> {

@@ -8,6 +8,7 @@ import { type Pack, pack } from "tar-stream";
 import { messageOf, ParlorError } from "../contract/errors.ts";
 import type { Home } from "../home.ts";
 import { realOrSame } from "../policy/paths.ts";
+import { onceReleased } from "../store/once-released.ts";
 import { syncFolder } from "../store/write-atomically.ts";
 import { codeOf } from "../tools/file-access.ts";
 import { openVerified } from "../tools/verified-open.ts";
@@ -41,7 +42,7 @@ export async function backUp(backup: Backup): Promise<number> {
     const output = createWriteStream(unfinished, { mode: 0o600, flush: true });
     const written = pipeline(Readable.from(archive), createGzip(), output);
     await Promise.all([written, fill(archive, snapshot, backup).catch((error) => archive.destroy(error))]);
-    await rename(unfinished, file);
+    await onceReleased(() => rename(unfinished, file));
     await syncFolder(dirname(file));
     return output.bytesWritten;
   } catch (error) {

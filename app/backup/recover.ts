@@ -6,6 +6,7 @@ import { ParlorError } from "../contract/errors.ts";
 import type { Home } from "../home.ts";
 import { backedUpAt, findDamage } from "../store/damage.ts";
 import { lockHome } from "../store/lock.ts";
+import { onceReleased } from "../store/once-released.ts";
 import { syncFolder } from "../store/write-atomically.ts";
 import { unlessGone } from "./home-files.ts";
 import { letGo } from "./let-go.ts";
@@ -27,7 +28,7 @@ export async function recover(home: Home): Promise<string> {
   const companions = [`${home.database}-wal`, `${home.database}-shm`, ...(isUsable ? [] : [home.automaticBackup])];
   // The database goes first: until the last step, a crash leaves a home that still counts as damaged.
   for (const path of [home.database, ...companions]) await unlessGone(rename(path, join(kept, basename(path))));
-  if (isUsable) await rename(replacement, home.database);
+  if (isUsable) await onceReleased(() => rename(replacement, home.database));
   await syncFolder(home.private);
 
   return [

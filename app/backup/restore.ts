@@ -6,6 +6,7 @@ import { messageOf, ParlorError } from "../contract/errors.ts";
 import { type Home, locateHome } from "../home.ts";
 import { realOrSame } from "../policy/paths.ts";
 import { MIGRATIONS } from "../store/migrations/index.ts";
+import { onceReleased } from "../store/once-released.ts";
 import { syncFolder } from "../store/write-atomically.ts";
 import { unlessGone } from "./home-files.ts";
 import { letGo } from "./let-go.ts";
@@ -41,7 +42,7 @@ export async function restore(home: Home, file: string, signal: AbortSignal): Pr
     // The database comes last: without it, no host takes this for a whole home.
     const names = (await readdir(staging)).filter((name) => !LITTER.test(name) && name !== basename(home.private));
     for (const name of [...names, basename(home.private)]) {
-      await rename(join(staging, name), join(home.root, name));
+      await onceReleased(() => rename(join(staging, name), join(home.root, name)));
       moved.push(join(home.root, name));
     }
     await removeStaging(home);

@@ -5,7 +5,7 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { messageOf } from "../contract/errors.ts";
 import type { Core } from "../engine/core.ts";
-import type { Home } from "../home.ts";
+import { type Home, outputsOf } from "../home.ts";
 import { codeOf } from "../tools/file-access.ts";
 import type { Channel } from "./outbox.ts";
 import { eventOf, type Trigger } from "./trigger.ts";
@@ -63,7 +63,7 @@ export function openWebhooks(core: Core, home: Home, channel: Channel, announce:
 
     // Senders quote the address, and sometimes the secret, in what they send.
     const text = core.secrets.mask(requestText(headers, payload));
-    const body = await fitBody(text, join(home.outputs, hook.agent, "webhooks"));
+    const body = await fitBody(text, join(outputsOf(home, hook.agent), "webhooks"));
     const event = { ...eventOf(hook), ...body, eventId: eventIdOf(headers) };
     const reply = commit((): Reply => {
       const isRepeat = event.eventId !== undefined && channel.hasSeen(hook.name, event.eventId);

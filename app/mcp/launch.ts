@@ -1,6 +1,6 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
-import { type Environment, type Home, resolveTyped } from "../home.ts";
+import { type Environment, type Home, outputsOf, resolveTyped } from "../home.ts";
 import { withoutSecrets } from "../shell/environment.ts";
 import { checkWorkingFolder } from "../shell/working-folder.ts";
 import type { ServerConfig } from "./config.ts";
@@ -19,7 +19,7 @@ const BASICS = new RegExp(
  */
 export function folderOf({ cwd }: ServerConfig, agent: string, home: Home): string {
   if (cwd) return resolveTyped(cwd, home.user, home);
-  return agent ? join(home.outputs, agent) : join(home.private, "mcp");
+  return agent ? outputsOf(home, agent) : join(home.private, "mcp");
 }
 
 export async function launchOf(config: ServerConfig, agent: string, home: Home, user: Environment) {

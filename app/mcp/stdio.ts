@@ -4,6 +4,7 @@ import { ReadBuffer, serializeMessage, type Transport } from "@modelcontextproto
 import spawn from "cross-spawn";
 import type { Environment } from "../home.ts";
 import { within } from "../shell/child.ts";
+import { endWindowsTree } from "../shell/end-processes.ts";
 
 /** Room for a few screenshots. A server that sends more in one message is ended. */
 export const MAX_MESSAGE_BYTES = 32 * 1024 ** 2;
@@ -14,7 +15,7 @@ const NOT_FOUND = 127;
 
 /**
  * Leaves a guard in the server's process group, and becomes the server. The guard waits on a pipe that only the host
- * holds, so however the host ends, the kernel tells it. Windows ends a process's children by itself.
+ * holds, so however the host ends, the kernel tells it. On Windows, a server sees only its stdin close.
  */
 const GUARDED = `(trap '' TERM; read _ <&3; kill -TERM 0; command -p sleep 1; kill -KILL 0) </dev/null >/dev/null 2>&1 &
 exec "$@" 3<&-`;
@@ -83,7 +84,8 @@ export function stdioTransport({ command, args, env, cwd, onOutput, onExit }: La
       if (!child) return;
       child.stdin?.end();
       if (child.stdio[3]) child.stdio[3].destroy();
-      else child.kill();
+      // There `npx` is a script, and the server is a child of the shell that runs it.
+      else if (child.pid && child.exitCode === null) await endWindowsTree(child.pid);
       await within(END_GRACE_MS, closed.promise);
       // Something that left the group may still hold them open.
       for (const stream of child.stdio) stream?.destroy();

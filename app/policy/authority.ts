@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import { dirname, join } from "node:path";
 import type { Mode } from "../contract/choices.ts";
 import type { Scope } from "../contract/pending.ts";
-import type { Home } from "../home.ts";
+import { type Home, outputsOf } from "../home.ts";
 import type { AgentRow } from "../store/agents.ts";
 import { isInside, realChild, realOnce, realThisTurn } from "./paths.ts";
 
@@ -56,7 +56,7 @@ export function authorityOf(agent: AgentRow, granted: Scope[], home: Home): Auth
     surveyed: planning ? [] : writable,
     readOnly: [],
     temp: join(realOnce(home.temp), hash("sha256", folder).slice(0, 12)),
-    outputs: join(realOnce(home.outputs), agent.id),
+    outputs: outputsOf({ outputs: realOnce(home.outputs) }, agent.id),
     network: !planning && granted.some(({ type }) => type === "network"),
   };
 }

@@ -16,13 +16,19 @@ export function isInside(folder: string, path: string): boolean {
   return (endsThere && inner.startsWith(outer)) || folder === "/";
 }
 
+/** macOS shows these folders a second time on its data volume, and `realpath` leaves both names as they are. */
+export const withoutDataVolume = (path: string) =>
+  path.replace(/^\/System\/Volumes\/Data(?=\/(Users|Applications|Library|Volumes|private|opt|usr\/local)(\/|$))/i, "");
+
+const usualName = process.platform === "darwin" ? withoutDataVolume : (path: string) => path;
+
 /**
  * As `realpath`, but for a file yet to be made too, also at the end of a dangling link.
  * `onDisk` says where a path is really kept, for one who sees the disk through a sandbox.
  */
 export function followLinks(path: string, onDisk?: (seen: string) => string): string {
   if (onDisk) return walkLinks(path, onDisk);
-  if (existsSync(path) || dirname(path) === path) return realpathSync.native(path);
+  if (existsSync(path) || dirname(path) === path) return usualName(realpathSync.native(path));
   const isDangling = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
   return isDangling ? followLinks(walkLinks(path, (seen) => seen)) : join(followLinks(dirname(path)), basename(path));
 }

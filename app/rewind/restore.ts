@@ -18,6 +18,7 @@ import {
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { messageOf, ParlorError } from "../contract/errors.ts";
+import { onceReleased } from "../store/once-released.ts";
 import { codeOf } from "../tools/file-access.ts";
 import { onDisk } from "./journal/byte-path.ts";
 import { type Contents, SMALL_BYTES } from "./journal/contents.ts";
@@ -95,8 +96,10 @@ export async function restore(contents: Contents, steps: Step[], resumed: boolea
       if (isLink(after)) symlinkSync(content, temporary);
       else await write(temporary, content, modeOf(after), found.stats);
       if (found.stats) replaced.hold(disk.to(path));
-      insistOn(found.stats, disk, path);
-      renameSync(temporary, disk.to(path));
+      await onceReleased(() => {
+        insistOn(found.stats, disk, path);
+        renameSync(temporary, disk.to(path));
+      });
     } catch (error) {
       rmSync(temporary, { force: true });
       throw error;
@@ -175,7 +178,9 @@ async function flush(steps: Step[]): Promise<void> {
   const files = steps.flatMap(({ path, after }) => (contentOf(after) && !isLink(after) ? path : []));
   const paths = [...files, ...new Set(steps.map(({ path }) => dirname(path)))].values();
   async function flushOne(path: string) {
-    const fd = openSync(onDisk(path), constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW);
+    // Windows flushes only what is open for writing.
+    const access = process.platform === "win32" ? constants.O_RDWR : constants.O_RDONLY;
+    const fd = openSync(onDisk(path), access | constants.O_NONBLOCK | constants.O_NOFOLLOW);
     await promisify(fsync)(fd).finally(() => closeSync(fd));
   }
   const flushers = Array.from({ length: FLUSHES_AT_ONCE }, async () => {

@@ -1,3 +1,4 @@
+import { join, sep } from "node:path";
 import type { Environment, Home } from "../home.ts";
 import { credentialStores } from "../policy/credential-stores.ts";
 import { realOrSame } from "../policy/paths.ts";
@@ -12,10 +13,10 @@ export function trackedFolders(policy: Policy, home: Home, env: Environment) {
   const known = new Map<string, { basis: string; folders: string[] }>();
   let hidden: { stores: string[]; paths: Set<string> } | undefined;
 
-  const scoopFolders = toBytePath(`${realOrSame(home.root)}/scoops/`);
+  const scoopFolders = toBytePath(join(realOrSame(home.root), "scoops", sep));
   /** The host writes these from its rows, also while a scoop's command runs. */
   const isMirror = (path: string) =>
-    path.startsWith(scoopFolders) && /^[^/]+\/(metadata\.json|reports)$/.test(path.slice(scoopFolders.length));
+    path.startsWith(scoopFolders) && /^[^\\/]+[\\/](metadata\.json|reports)$/.test(path.slice(scoopFolders.length));
 
   function secrets() {
     const stores = hidden?.stores ?? credentialStores(home, env)().map(toBytePath);

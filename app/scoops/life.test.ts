@@ -28,6 +28,7 @@ test("handles that collide are numbered, past ones included", async () => {
     "scoop:docs-3",
     "scoop:parent-2",
   ]);
+  expect(await start("Aux"), "a name that Windows keeps for a device").toBe("scoop:aux-2");
   await rig.call("cones.delete", { to: "Other" });
   expect(await start("Docs")).toBe("scoop:docs-4");
   expect((await rig.call("cones.list", {})).cones).toHaveLength(1);

@@ -3,6 +3,7 @@ import type { Core } from "../engine/core.ts";
 import type { Reach } from "../policy/narrow.ts";
 import type { Role } from "../roles/role.ts";
 import { updater } from "../store/updater.ts";
+import { isDeviceName } from "../windows-paths.ts";
 
 /** Fixed when a scoop starts, so that editing a role does not change scoops at work. */
 export interface Brief {
@@ -88,7 +89,8 @@ export function scoopRows({ store: { sql, cached }, agents }: Pick<Core, "store"
       const slug = slugOf(name);
       for (let number = count("scoop_handles WHERE slug = ?", slug) + 1; ; number++) {
         const handle = number === 1 ? slug : `${slug}-${number}`;
-        if (handle === RESERVED_HANDLE) continue;
+        // A handle also names a folder.
+        if (handle === RESERVED_HANDLE || isDeviceName(handle)) continue;
         if (sql("INSERT OR IGNORE INTO scoop_handles VALUES (?, ?)").run(handle, slug).changes > 0) return handle;
       }
     },

@@ -1,4 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
+import { findBash } from "./launcher.ts";
 import {
   attempt,
   type Birthline,
@@ -7,6 +8,7 @@ import {
   membersOf,
   type ProcessGroup,
   runProgram,
+  runWindowsProgram,
 } from "./process-table.ts";
 
 /** Time to remove a lock file after TERM, against how long Stop takes when TERM is ignored. */
@@ -20,10 +22,16 @@ const RECHECK_MS = 10;
 
 /** Ends a command that is still running, with all that it started. */
 export async function endCommand(group: ProcessGroup): Promise<void> {
-  if (process.platform === "win32") {
-    const tree = ["/pid", String(group.launcher), "/t", "/f"];
-    await runProgram("taskkill.exe", tree, { windowsHide: true }).catch(() => {});
-  } else await endMembers(group, true);
+  if (process.platform !== "win32") return void (await endMembers(group, true));
+  await endWindowsTree(group.launcher);
+  // Git Bash starts programs from processes that exit at once, so many are in its group but not in the tree.
+  const kill = ["--norc", "-p", "-c", `kill -KILL -- -${group.leader}`];
+  await runProgram(findBash(process.env), kill, { windowsHide: true }).catch(() => {});
+}
+
+/** Ending a process on Windows leaves its children running, unless they are ended while it still names them. */
+export async function endWindowsTree(pid: number): Promise<void> {
+  await runWindowsProgram("taskkill.exe", ["/pid", String(pid), "/t", "/f"]).catch(() => {});
 }
 
 /** Ends what a command left running when its shell exited, and names it. */

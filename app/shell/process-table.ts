@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import { setImmediate as breathe, setTimeout as delay } from "node:timers/promises";
 import { promisify } from "node:util";
 
@@ -40,6 +40,11 @@ export interface Birthline {
 
 export const runProgram = promisify(execFile);
 
+/** By its whole path, because Windows looks for a bare name in the working folder first. */
+export function runWindowsProgram(inSystem32: string, args: string[]) {
+  return runProgram(join(process.env.SystemRoot ?? "C:\\Windows", "System32", inSystem32), args, { windowsHide: true });
+}
+
 export function birthline(): Birthline {
   return {
     lastPid: Number(attempt(() => readFileSync("/proc/sys/kernel/ns_last_pid", "utf8"))),
@@ -53,7 +58,7 @@ export async function launcherLives({ launcher, mark }: ProcessGroup): Promise<b
   const query = `(Get-CimInstance Win32_Process -Filter 'ProcessId=${launcher}').CommandLine`;
   const asked =
     process.platform === "win32"
-      ? runProgram("powershell.exe", ["-NoProfile", "-Command", query], { windowsHide: true })
+      ? runWindowsProgram("WindowsPowerShell/v1.0/powershell.exe", ["-NoProfile", "-Command", query])
       : runProgram("/bin/ps", ["-ww", "-o", "command=", "-p", String(launcher)]);
   return asked.then(
     ({ stdout }) => stdout.includes(mark),

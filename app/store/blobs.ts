@@ -2,6 +2,7 @@ import { createHash, hash, randomBytes } from "node:crypto";
 import { existsSync, renameSync, statSync, utimesSync } from "node:fs";
 import { type FileHandle, glob, mkdir, open, readFile, rename, rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { onceReleased } from "./once-released.ts";
 import { asStorageError } from "./storage-error.ts";
 import type { Store } from "./store.ts";
 import { syncFolder, writeAtomically } from "./write-atomically.ts";
@@ -100,7 +101,7 @@ export function openBlobs(folder: string) {
             await file.writeFile(block.subarray(0, filled));
             await file.sync();
             await mkdir(dirname(pathOf(blob)), { recursive: true });
-            await rename(temporary, pathOf(blob));
+            await onceReleased(() => rename(temporary, pathOf(blob)));
             await syncFolder(dirname(pathOf(blob)));
           });
           return blob;

@@ -13,6 +13,8 @@ export function migrate(db: Database.Database, migrations: readonly string[] = M
   }
   db.pragma("journal_mode = WAL");
   db.pragma("synchronous = FULL");
+  // On macOS a plain flush stops at the drive's own cache. Elsewhere this changes nothing.
+  db.pragma("fullfsync = ON");
   db.pragma("foreign_keys = ON");
   for (const [index, migration] of migrations.entries()) {
     if (index < version) continue;

@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { open, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { onceReleased } from "./once-released.ts";
 import { asStorageError } from "./storage-error.ts";
 
 /** Replaces one of Parlor's own files, so that a crash leaves either all of the old or all of the new. */
@@ -10,7 +11,7 @@ export async function writeAtomically(path: string, content: string | Uint8Array
     await using file = await open(temporary, "wx", 0o600);
     await file.writeFile(content);
     await file.sync();
-    await rename(temporary, path);
+    await onceReleased(() => rename(temporary, path));
     await syncFolder(dirname(path));
   } catch (error) {
     await rm(temporary, { force: true });

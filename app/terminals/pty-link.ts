@@ -5,7 +5,7 @@ import type { Environment } from "../home.ts";
 import type { Log } from "../log.ts";
 import type { PtyMessage, PtyMethods, PtyNews, PtyRequest } from "./pty-host.ts";
 
-/** Beside this file, as source and in a build alike. */
+/** Beside this file. Not `unpacked`: on macOS node-pty makes that change to its own path, and would make it twice. */
 const PROGRAM = join(import.meta.dirname, `pty-host${extname(import.meta.filename)}`);
 
 export type PtyLink = ReturnType<typeof startPtyHost>;

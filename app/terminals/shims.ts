@@ -62,5 +62,7 @@ function forShell(variables: [string, string][], command: string[]): string {
 function forCmd(variables: [string, string][], command: string[]): string {
   const literal = (text: string) => `"${text.replaceAll("%", "%%")}"`;
   const assignments = variables.map(([name, value]) => `set ${literal(`${name}=${value}`)}`);
-  return ["@echo off", "setlocal", ...assignments, `${command.map(literal).join(" ")} %*`, ""].join("\r\n");
+  const script = ["setlocal", ...assignments, `${command.map(literal).join(" ")} %*`, ""].join("\r\n");
+  // cmd reads each line in the console's code page, and this file is UTF-8.
+  return `@echo off\r\n${/\P{ASCII}/u.test(script) ? "chcp 65001 >nul\r\n" : ""}${script}`;
 }

@@ -9,6 +9,7 @@ import { resolveIn } from "../policy/fence.ts";
 import { followLinks, isInside } from "../policy/paths.ts";
 import type { Sight } from "../policy/sight.ts";
 import { checkWorkingFolder } from "../shell/working-folder.ts";
+import { windowsObjection } from "../windows-paths.ts";
 import { formatBytes } from "./text-size.ts";
 import { openVerified } from "./verified-open.ts";
 
@@ -47,6 +48,8 @@ export function locate(
   if (typed.includes("\0")) throw new ParlorError("invalid", "A path cannot contain a NUL character.");
   const named = resolveTyped(typed, agent.folder, home);
   const shown = isInside(agent.folder, named) ? relative(agent.folder, named) || "." : named;
+  const objection = process.platform === "win32" && windowsObjection(named, [agent.folder, home.root]);
+  if (objection) throw new ParlorError("refused", `Cannot use ${shown}: ${objection}.`);
   try {
     if (shown !== named) checkWorkingFolder(agent.folder);
     const path = fence ? resolveIn(fence, named) : followLinks(named);

@@ -3,7 +3,7 @@ import { readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { messageOf } from "../contract/errors.ts";
 import type { Call } from "../engine/tool.ts";
-import type { Home } from "../home.ts";
+import { type Home, outputsOf } from "../home.ts";
 import { formatBytes } from "./text-size.ts";
 
 /** Holds any real build log; a runaway command fills no disk. */
@@ -20,12 +20,12 @@ export function describeKept(totalBytes: number): string {
 }
 
 export function removeOutputs(home: Home, agentId: string): Promise<void> {
-  return rm(join(home.outputs, agentId), { recursive: true, force: true });
+  return rm(outputsOf(home, agentId), { recursive: true, force: true });
 }
 
 /** The log of a command in the background: a file, because it is read while it grows. A disk that fails loses only this. */
 export function openOutputFile(home: Home, call: Pick<Call, "id" | "agent">) {
-  const folder = join(home.outputs, call.agent.id);
+  const folder = outputsOf(home, call.agent.id);
   const path = join(folder, `${call.id}.txt`);
   let fd: number | undefined;
   let totalBytes = 0;

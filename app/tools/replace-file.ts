@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { type BigIntStats, constants, lstatSync, renameSync } from "node:fs";
 import { type FileHandle, open, rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { onceReleased } from "../store/once-released.ts";
 import { syncFolder } from "../store/write-atomically.ts";
 import { codeOf } from "./file-access.ts";
 import { stampOf } from "./seen-files.ts";
@@ -39,10 +40,14 @@ export async function replaceFile({ path, temporary, content, original }: Replac
       if (original) await inherit(file, original);
       await file.sync();
     }
-    // Nothing is awaited between the look and the rename, which leaves another program only microseconds.
-    const now = lstatSync(folder.at(to), { bigint: true, throwIfNoEntry: false });
-    if ((now && stampOf(now)) !== (original && stampOf(original))) return false;
-    renameSync(folder.at(from), folder.at(to));
+    const isReplaced = await onceReleased(() => {
+      // Nothing is awaited between the look and the rename, which leaves another program only microseconds.
+      const now = lstatSync(folder.at(to), { bigint: true, throwIfNoEntry: false });
+      if ((now && stampOf(now)) !== (original && stampOf(original))) return false;
+      renameSync(folder.at(from), folder.at(to));
+      return true;
+    });
+    if (!isReplaced) return false;
   } finally {
     await rm(folder.at(from), { force: true });
   }

@@ -17,6 +17,9 @@ import { notify } from "./notify.ts";
 import { keepTray } from "./tray.ts";
 import { denyPermissions, pickFolder, showWindow } from "./window.ts";
 
+/** As in electron-builder.yml. */
+const APP_ID = "app.parlor.desktop";
+
 /** Everything before the first `await` has to happen before Electron is ready. */
 async function start(): Promise<void> {
   const home = locateHome(process.env);
@@ -24,6 +27,8 @@ async function start(): Promise<void> {
   const profile = join(home.private, "electron");
   mkdirSync(profile, { recursive: true, mode: 0o700 });
   app.setName("Parlor");
+  // Windows shows notifications only under the id of the installer's shortcut.
+  if (process.platform === "win32") app.setAppUserModelId(app.isPackaged ? APP_ID : process.execPath);
   app.setPath("userData", profile);
   if (!app.requestSingleInstanceLock()) {
     console.error("Parlor is already running for this home, so its window comes forward.");

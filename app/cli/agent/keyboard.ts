@@ -78,7 +78,7 @@ export async function askAtKeyboard(
 
   let input: ReadStream | undefined;
   try {
-    input = new ReadStream(openSync(process.platform === "win32" ? "CONIN$" : "/dev/tty", "r"));
+    input = new ReadStream(openSync(process.platform === "win32" ? "\\\\.\\CONIN$" : "/dev/tty", "r"));
     await say(describePending({ ...pending, question: shown }));
     process.stderr.write(words);
     for await (const line of createInterface({ input, terminal: false, signal: settled })) {
