@@ -5,6 +5,8 @@ import type { Colouring, Passage } from "./passage.ts";
 
 /** A longer line is minified code or data, where colour costs seconds and helps nobody. */
 const MAX_LINE_CHARS = 1000;
+/** A grammar is compiled as its first line is read. On a busy machine that outlasts the usual half second. */
+const MAX_LINE_MS = 10_000;
 /** Enough for every passage on screen to hand its state to the next. */
 const KEPT_STATES = 200;
 
@@ -23,6 +25,7 @@ async function colour({ source, index, language, text }: Passage): Promise<Colou
     lang: language,
     theme,
     tokenizeMaxLineLength: MAX_LINE_CHARS,
+    tokenizeTimeLimit: MAX_LINE_MS,
     grammarState: endStates.get(`${source} ${language} ${index - 1}`),
   });
   endStates.set(`${source} ${language} ${index}`, grammarState);
