@@ -24,7 +24,7 @@ export async function startPacedModel(api: WireApi) {
 
     /** Takes the next request, and has sent none of its reply yet. */
     async answer(text: string, chunkChars: number) {
-      const [response]: [ServerResponse] = (await requests.next()).value;
+      const response: ServerResponse = (await requests.next()).value?.[0];
       const { opening, ending } = STREAM_WRITERS[api]({ text, chunkChars });
       response.writeHead(200, { "content-type": "text/event-stream" });
       return {

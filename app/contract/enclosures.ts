@@ -58,7 +58,7 @@ export function isReference<Kind extends Enclosure>(enclosure: Kind): enclosure 
 }
 
 export function isEmpty({ text, enclosures = [] }: Message): boolean {
-  return text.trim() === "" && enclosures.length === 0;
+  return text.trim() === "" && !enclosures.some(isAttachment);
 }
 
 /** A sent message as it was composed, fit to be sent again. */

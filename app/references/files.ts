@@ -11,6 +11,7 @@ import { attempt } from "../shell/process-table.ts";
 import { encodingOf, isBinary, withLineFeeds } from "../tools/encoding.ts";
 import { inspect, locate, openFile, type Place } from "../tools/file-access.ts";
 import { isImage } from "../tools/image.ts";
+import { isPdf } from "../tools/pdf.ts";
 import { formatBytes } from "../tools/text-size.ts";
 import { keepBest, score } from "./fuzzy.ts";
 import type { Listing } from "./listing.ts";
@@ -129,8 +130,7 @@ function readStart({ core, sight }: View, place: Place): { text: string; cut?: b
   if (!file || file.head.length === 0) return { text: "[The file is empty.]" };
   const size = formatBytes(Number(file.stats.size));
   if (isImage(file.head)) return { text: `[An image, ${size}.]` };
-  if (isBinary(file.head) || file.head.toString("latin1", 0, 5) === "%PDF-")
-    return { text: `[A binary file, ${size}.]` };
+  if (isBinary(file.head) || isPdf(file.head)) return { text: `[A binary file, ${size}.]` };
   let text = "";
   const masking = core.secrets.masking((masked) => {
     text += masked;

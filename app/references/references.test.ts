@@ -51,6 +51,10 @@ test("@ offers files and folders in any script, leaves out what is ignored, and 
 
   putFiles(rig.user, { "elsewhere/plan.txt": "" });
   expect(await offered(rig, "~/elsewhere/pl")).toEqual(["@~/elsewhere/plan.txt"]);
+
+  rmSync(rig.folder, { recursive: true });
+  await offered(rig, "");
+  expect(await offered(rig, "readme")).toEqual([]);
 });
 
 test("a snapshot is labelled, reads as Windows meant it, and its pointer reads the current value", async () => {
