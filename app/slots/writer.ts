@@ -43,10 +43,13 @@ export function openWriter({ blobs, secrets }: Pick<Core, "blobs" | "secrets">) 
     return data;
   }
 
+  /** Most writes only fill a buffer, so the host is given its turn here. */
+  const flush = (last: boolean) => Promise.all([blob.write(settle(last)), nextTick()]);
+
   async function endMember(last: boolean) {
     masking.end();
     masking = secrets.masking(gather);
-    await blob.write(settle(true));
+    await flush(true);
     if (midLine && !last) {
       batch = "\n";
       await blob.write(settle(true));
@@ -64,7 +67,7 @@ export function openWriter({ blobs, secrets }: Pick<Core, "blobs" | "secrets">) 
     /** Wait for it to keep pace with the disk. */
     async write(text: string): Promise<void> {
       masking.write(text);
-      if (batch.length >= BATCH_CHARS) await Promise.all([blob.write(settle(false)), nextTick()]);
+      if (batch.length >= BATCH_CHARS) await flush(false);
       if (bytes > MAX_SLOT_BYTES) throw tooLargeForSlot("The text");
     },
 

@@ -45,7 +45,7 @@ async function longestStallMs(host: HostConnection, work: Promise<unknown>): Pro
 /** A tool's time is the host's whole share of its round: from the model's reply to the next request. */
 export async function* largeInputs(api: WireApi): AsyncIterable<Sample> {
   const calls = [
-    { name: "env_load", input: { path: "big.log" } },
+    { name: "env_load", input: { path: "~/big.log" } },
     { name: "env_chunk", input: { slot: "big.log", maxChars: 2_000 } },
     { name: "env_grep", input: { slot: "big.log", pattern: "." } },
     ...SEARCHES.flatMap(({ pattern }) =>
@@ -58,7 +58,8 @@ export async function* largeInputs(api: WireApi): AsyncIterable<Sample> {
     };
     using model = await startTimedModel(api, (index) => (calls[index] ? { calls: [calls[index]] } : { text: "Done." }));
     await using workspace = createWorkspace();
-    const path = join(workspace.folder, "big.log");
+    // Outside the working folder, of which the rewind journal would take a copy meanwhile.
+    const path = join(workspace.user, "big.log");
     for (let index = 0; index < megabytes; index++) appendFileSync(path, megabyteOfLog(index));
     const { child } = await serveParlor({ workspace, model });
     const host = await connectToHost(workspace.env);
