@@ -4,19 +4,22 @@ import react from "@vitejs/plugin-react";
 import { defineConfig } from "vite";
 import manifest from "./package.json" with { type: "json" };
 import { DIST, ROOT } from "./scripts/folders.ts";
+import { notices } from "./scripts/notices.ts";
 
 /** The first versions with `light-dark()`, which the theme's previews need unconverted. */
 const CSS_TARGET = ["chrome123", "firefox128", "safari17.5"];
+
+const licences = notices();
 
 export default defineConfig({
   root: join(ROOT, "renderer"),
   // The window is served under a token's path, and from app:// on the desktop.
   base: "./",
   logLevel: "warn",
-  plugins: [react(), tailwindcss()],
+  plugins: [react(), tailwindcss(), licences.forBundles],
   build: { emptyOutDir: true, reportCompressedSize: false },
   // The highlighter is a worker that loads each language when it first meets it.
-  worker: { format: "es" },
+  worker: { format: "es", plugins: () => [licences.forWorkers] },
   // The files that Node itself loads. Their `module` twins have other exports.
   resolve: { alias: [{ find: /^@xterm\/(addon-serialize|addon-unicode11)$/, replacement: "@xterm/$1/lib/$1.js" }] },
   builder: {},

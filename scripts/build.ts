@@ -11,7 +11,13 @@ const SOURCES = {
   frame: ["renderer/sprinkles/frame/**", "renderer/styles/tokens.css", "app/contract/sprinkles.ts"],
   preload: ["preload/**", "app/contract/**"],
 };
-const SHARED_SOURCES = ["vite.config.ts", "package.json", "package-lock.json", "tsconfig.base.json"];
+const SHARED_SOURCES = [
+  "vite.config.ts",
+  "scripts/notices.ts",
+  "package.json",
+  "package-lock.json",
+  "tsconfig.base.json",
+];
 
 /** Builds the targets whose sources changed since they were last built. */
 export async function buildStale(): Promise<void> {
