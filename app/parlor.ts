@@ -5,6 +5,8 @@ import { openConnection } from "./api/connection.ts";
 import type { Handlers } from "./api/handlers.ts";
 import { asking } from "./asking/asking.ts";
 import { notices } from "./asking/notices.ts";
+import { sharedCopies } from "./attachments/shared-copies.ts";
+import { formerHomes } from "./backup/former-homes.ts";
 import { openBudgets } from "./budgets/budgets.ts";
 import { type Clock, systemClock } from "./clock.ts";
 import { ensureFirstCone, giveConesAModel } from "./cones/cones.ts";
@@ -154,7 +156,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   const features: Feature[] = [
     basePrompt(clock, policy),
     policy.feature,
-    { tools: () => tools, refineResult: (result, call) => limitResult(result, call, slots) },
+    { tools: () => tools, refineResult: (result, call) => limitResult(result, call, { home, slots }) },
   ];
   const engine = createEngine({
     ...tables,
@@ -197,7 +199,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   features.push(...memory.features, toolGroups(core));
   // Late, so that a request which another feature holds up takes no place from the rest.
   features.push(pacing(core, (agent) => !agent.startsWith("scoop:")));
-  features.push(asking(core, home), notices(core, abilities));
+  features.push(asking(core, home), notices(core, abilities), sharedCopies(core, home), formerHomes(core, home.root));
   const budgets = openBudgets(engine, settings, providers.list);
   opened.defer(budgets.close);
   features.push(...budgets.features);

@@ -188,7 +188,10 @@ test("output past the cap keeps its beginning on disk and still shows its end", 
   const command = `yes ${"x".repeat(200)} | head -c ${MAX_OUTPUT_BYTES + 1_000_000}; echo end`;
   const { text } = await use("bash", { command });
   expect(text).toMatch(/end\n\[.*the first 64 MB of 65 MB/);
-  expect(slots.list("cone")[0].bytes).toBe(MAX_OUTPUT_BYTES);
+  expect(await slots.find("cone", slots.list("cone")[0].name)).toMatchObject({
+    bytes: MAX_OUTPUT_BYTES,
+    lacks: "All after the first 64 MB was cut.",
+  });
 });
 
 test("a command sees who runs it, and neither keys nor how Parlor was started", async () => {

@@ -109,7 +109,7 @@ export function bashTool({ shell, home, slots, policy, tokens, startInBackground
   }
 
   async function runToEnd(call: Call, execute: Execute): Promise<ToolResult> {
-    await using output = collectOutput(call, slots);
+    const output = collectOutput(call, { home, slots });
     const startedAt = performance.now();
     const { ending, notes, forget } = await execute({
       signal: call.signal,
@@ -137,7 +137,7 @@ export function bashTool({ shell, home, slots, policy, tokens, startInBackground
     description:
       "Run a command in a new bash shell in the working folder; cd and variables do not carry over. " +
       "There is no stdin or terminal. Returns stdout and stderr together; long output shows its end and names a " +
-      "slot with the whole. Processes started with & are ended when the command exits.",
+      "file with the whole. Processes started with & are ended when the command exits.",
     input,
     effect: "change",
     run: (asked, call: Call) =>

@@ -12,18 +12,11 @@ export const MAX_OUTPUT_BYTES = 64 * 1024 ** 2;
 export const MAX_OUTPUT_FOLDER_BYTES = 256 * 1024 ** 2;
 const MAX_OUTPUT_FILES = 500;
 
-export function describeKept(totalBytes: number): string {
-  const size = formatBytes(totalBytes);
-  return totalBytes > MAX_OUTPUT_BYTES
-    ? `the first ${formatBytes(MAX_OUTPUT_BYTES)} of ${size}`
-    : `the whole (${size})`;
-}
-
 export function removeOutputs(home: Home, agentId: string): Promise<void> {
   return rm(outputsOf(home, agentId), { recursive: true, force: true });
 }
 
-/** The log of a command in the background: a file, because it is read while it grows. A disk that fails loses only this. */
+/** Keeps the whole of a call's output. A disk that fails loses only this copy, never the result. */
 export function openOutputFile(home: Home, call: Pick<Call, "id" | "agent">) {
   const folder = outputsOf(home, call.agent.id);
   const path = join(folder, `${call.id}.txt`);
@@ -40,6 +33,10 @@ export function openOutputFile(home: Home, call: Pick<Call, "id" | "agent">) {
 
   return {
     path,
+    /** What was too much to keep, if anything. */
+    lacks: () =>
+      totalBytes > MAX_OUTPUT_BYTES ? `All after the first ${formatBytes(MAX_OUTPUT_BYTES)} was cut.` : undefined,
+    isKept: () => failure === undefined,
 
     /** Writes at once, so a fast command waits for the disk rather than filling memory. */
     append(text: string): void {
@@ -57,9 +54,11 @@ export function openOutputFile(home: Home, call: Pick<Call, "id" | "agent">) {
     /** Returns the sentence that tells the model where the output is. */
     async close(): Promise<string> {
       if (fd !== undefined) closeSync(fd);
-      if (failure) return `The whole (${formatBytes(totalBytes)}) could not be kept: ${failure}.`;
+      const size = formatBytes(totalBytes);
+      if (failure) return `The whole (${size}) could not be kept: ${failure}.`;
       await removeOldest(folder, path).catch(() => {});
-      return `Use read or grep on ${describeKept(totalBytes)}: ${path} `;
+      const kept = this.lacks() ? `the first ${formatBytes(MAX_OUTPUT_BYTES)} of ${size}` : `the whole (${size})`;
+      return `Use read or grep on ${kept}: ${path} `;
     },
   };
 }

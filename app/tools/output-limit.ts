@@ -1,8 +1,9 @@
-import { messageOf } from "../contract/errors.ts";
+import { createReadStream } from "node:fs";
 import type { Call, ToolResult } from "../engine/tool.ts";
+import type { Home } from "../home.ts";
 import type { Slots } from "../slots/slots.ts";
-import { writeText } from "../slots/writer.ts";
-import { describeKept, MAX_OUTPUT_BYTES } from "./output-file.ts";
+import { writeBytes } from "../slots/writer.ts";
+import { openOutputFile } from "./output-file.ts";
 import {
   counted,
   countLines,
@@ -16,11 +17,16 @@ import {
 
 type Limited = Pick<ToolResult, "text" | "commit">;
 
-/** Cuts a result that is too long to its beginning, and keeps the whole in a slot that it names. */
-export async function limitResult(result: ToolResult, call: Call, slots: Slots): Promise<ToolResult> {
+interface Places {
+  home: Home;
+  slots: Slots;
+}
+
+/** Cuts a result that is too long to its beginning, and keeps the whole in a file and a slot that it names. */
+export async function limitResult(result: ToolResult, call: Call, places: Places): Promise<ToolResult> {
   if (fitsResult(result.text)) return result;
-  await using whole = keepOutput(call, slots);
-  await whole.append(result.text);
+  const whole = keepOutput(call, places);
+  whole.append(result.text);
   const { text, commit } = await whole.excerpt("first", result.text, []);
   return {
     ...result,
@@ -33,15 +39,15 @@ export async function limitResult(result: ToolResult, call: Call, slots: Slots):
 }
 
 /** Collects output of any length in bounded memory. If it has to be cut, its end is shown. */
-export function collectOutput(call: Call, slots: Slots) {
+export function collectOutput(call: Call, places: Places) {
   let whole: ReturnType<typeof keepOutput> | undefined;
   let recent = "";
   const masked = call.masking((text) => {
     recent += text;
     if (recent.length <= RESULT_LIMIT.bytes) return;
     const unkept = whole ? text : recent;
-    whole ??= keepOutput(call, slots);
-    void whole.append(unkept);
+    whole ??= keepOutput(call, places);
+    whole.append(unkept);
     recent = recent.slice(-RESULT_LIMIT.bytes);
   });
   return {
@@ -51,54 +57,37 @@ export function collectOutput(call: Call, slots: Slots) {
       if (!whole) {
         const text = withNotes(recent, notes);
         if (fitsResult(text)) return { text };
-        whole = keepOutput(call, slots);
-        await whole.append(recent);
+        whole = keepOutput(call, places);
+        whole.append(recent);
       }
       return whole.excerpt("last", recent, notes);
     },
-    [Symbol.asyncDispose]: async () => whole?.[Symbol.asyncDispose](),
   };
 }
 
-/** A disk that fails loses only this copy, never the result. */
-function keepOutput(call: Call, slots: Slots) {
-  const writer = slots.writer();
-  let written = Promise.resolve();
-  let totalBytes = 0;
+/** The file is for commands, and for agents without the tools for slots. A disk that fails never loses the result. */
+function keepOutput(call: Call, { home, slots }: Places) {
+  const file = openOutputFile(home, call);
 
-  async function keep(): Promise<Limited> {
-    await written;
-    const slot = { name: `output-${call.id}`, source: `output of ${call.tool}`, content: await writer.finish() };
-    return {
-      text: `The slot "${slot.name}" has ${describeKept(totalBytes)}: use env_grep or env_read.`,
-      commit: () => void slots.keep(call.agent.id, { ...slot, kind: "output" }),
-    };
+  async function asSlot(): Promise<Limited> {
+    await using writer = slots.writer();
+    await writeBytes(writer, createReadStream(file.path));
+    const content = { ...(await writer.finish()), lacks: file.lacks() };
+    const slot = { name: `output-${call.id}`, source: `output of ${call.tool}`, content, kind: "output" } as const;
+    return { text: `The slot "${slot.name}" has it too.`, commit: () => void slots.keep(call.agent.id, slot) };
   }
 
   return {
-    /** Never rejects: a failure shows when the output is kept. */
-    append(text: string): Promise<void> {
-      const room = MAX_OUTPUT_BYTES - totalBytes;
-      const bytes = Buffer.byteLength(text);
-      totalBytes += bytes;
-      const part = () => (bytes <= room ? text : Buffer.from(text).toString("utf8", 0, room));
-      if (room > 0) written = written.then(() => writeText(writer, part()));
-      return written.catch(() => {});
-    },
+    append: file.append,
 
     async excerpt(end: "first" | "last", text: string, notes: readonly string[]): Promise<Limited> {
       const shown = (end === "first" ? headOf : tailOf)(text, EXCERPT_LIMIT);
       const lines = countLines(shown);
       const part = lines > 1 ? counted(lines, "line") : "part";
-      const kept = await keep().catch(
-        (error): Limited => ({ text: `The whole could not be kept: ${messageOf(error)}` }),
-      );
-      return { ...kept, text: withNotes(shown, [`Output cut to its ${end} ${part}. ${kept.text}`, ...notes]) };
-    },
-
-    async [Symbol.asyncDispose]() {
-      await written.catch(() => {});
-      await writer[Symbol.asyncDispose]();
+      const where = await file.close();
+      const slot = file.isKept() ? await asSlot().catch(() => undefined) : undefined;
+      const note = `Output cut to its ${end} ${part}. ${where}${slot?.text ?? ""}`;
+      return { commit: slot?.commit, text: withNotes(shown, [note, ...notes]) };
     },
   };
 }

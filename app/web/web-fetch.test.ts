@@ -169,7 +169,7 @@ test("a compressed page that never ends is read up to the limit, and its connect
     response.writeHead(200, { "content-encoding": "gzip" }).write(Buffer.concat([member, member, member]));
   }, "full");
   const { text } = await fetch(at("a.test"));
-  expect(text).toMatch(/^\[Only the first 5 MB were read\.]\n\nline\n.*The slot ".+" has the whole \(5 MB\)/s);
+  expect(text).toMatch(/^\[Only the first 5 MB were read\.]\n\nline\n.*the whole \(5 MB\).*The slot ".+" has it too/s);
   await closed;
 });
 

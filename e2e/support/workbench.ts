@@ -108,7 +108,7 @@ export function openWorkbench({ mode = "auto", secretVariables = () => [], ...op
     const attempt = options.recover ? tool.recover?.(input, options.recover, call) : tool.run(input, call);
     const result = await attempt?.catch((error): ToolResult => ({ status: "error", text: messageOf(error) }));
     if (!result) return undefined;
-    const limited = await limitResult(result, call, slots);
+    const limited = await limitResult(result, call, { home, slots });
     store.transaction(() => limited.commit?.());
     return { status: "ok", ...limited };
   }
