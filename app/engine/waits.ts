@@ -56,6 +56,11 @@ export function denyParked(core: Core, agent: string, why: Omit<Answer, "allowed
   }
 }
 
+/** It ended because its call did, with no answer. Retry may open that call again. */
+function wasWithdrawn({ answer, expiresAt }: Wait): boolean {
+  return answer?.by === "stop" || (answer?.by === "expiry" && expiresAt === null);
+}
+
 /**
  * Parks a call on a question. After a restart the call runs again from its start, asks the same,
  * and finds the row that it left, answered or not.
@@ -67,7 +72,9 @@ export async function askForCall(
 ): Promise<Answer> {
   const { id, expiresAt } = await save(() => {
     signal.throwIfAborted();
-    const asked = core.waits.ofCall(call).find((wait) => JSON.stringify(wait.question) === JSON.stringify(question));
+    const asked = core.waits
+      .ofCall(call)
+      .find((wait) => !wasWithdrawn(wait) && JSON.stringify(wait.question) === JSON.stringify(question));
     if (asked) return asked;
     // The facts have changed since an earlier card was raised, so a yes to that one would mean something else.
     denyParked(core, run.agent, { by: "expiry" }, call);
