@@ -75,6 +75,8 @@ export type ResultDetail =
   | { type: "change"; path: string; created: boolean; added: number; removed: number; patch: string; cut?: true }
   | { type: "command"; exitCode: number | null; durationMs: number }
   | { type: "recalled" }
+  /** The bytes of a slot that were read. */
+  | { type: "stretch"; slot: string; start: number; end: number }
   | ({ type: "program" } & ProgramView)
   | { type: "matches"; count: number };
 

@@ -18,6 +18,8 @@ const FATAL: ProviderErrorKind[] = ["key", "billing", "model"];
 /** What a repair quotes of the reply, beside the whole piece. */
 const QUOTED_TOKENS = 1_500;
 
+export const IF_NOTHING = "If the piece holds nothing for the task, reply with only NONE.";
+
 export interface Question {
   system: string;
   text: string;
@@ -48,6 +50,12 @@ export async function keepReply(program: Program, key: string, reply: ReplyRow, 
   });
   return reply;
 }
+
+/** For a request or reply that was too long, when nothing more will be done about it: the next call asks again. */
+export const keepAsFailed = (program: Program, key: string) =>
+  keepReply(program, key, { state: "failed", text: storedReply(program, key)?.text ?? "" });
+
+export const isTooLong = ({ state }: Pick<ReplyRow, "state">) => state === "overflow" || state === "cut";
 
 /** Takes a question on from wherever its row says it has got to. With a `judge`, the reply gets one repair. */
 export async function ask(task: Task, key: string, question: Question, judge?: Judge): Promise<ReplyRow> {
@@ -85,7 +93,7 @@ async function request(task: Task, key: string, question: Question, state: Reply
     }
     const retry = kind === "transient" ? nextRetry(call.run, reply, retries) : undefined;
     if (!retry) return keepReply(task, key, { state: "failed", text });
-    view.note = `${message} Trying again, ${retry.attempt} of ${retry.attempts}.`;
+    view.note = `${core.secrets.mask(message)} Trying again, ${retry.attempt} of ${retry.attempts}.`;
     task.show();
     await pause(core.clock, retry.delayMs, halted);
     halted.throwIfAborted();

@@ -45,6 +45,6 @@ async function peek(task: Task, value: Value): Promise<Value> {
   });
   const total = bytesIn(value.pieces);
   view.note = `The first ${formatBytes(shown)} of ${formatBytes(total)}`;
-  const gap = { lost: false, text: `"${step.name}" shows only the start of "${step.from[0]}".` };
+  const gap = { text: `"${step.name}" shows only the start of "${step.from[0]}".` };
   return wholeOf(slot, "text", shown < total ? [...value.gaps, gap] : value.gaps);
 }

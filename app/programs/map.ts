@@ -2,7 +2,18 @@ import { ParlorError } from "../contract/errors.ts";
 import { openJudge } from "../one-shots/schema.ts";
 import type { Piece } from "../slots/slot.ts";
 import { counted, formatBytes } from "../tools/text-size.ts";
-import { ask, keyFor, keyOf, type Question, questionOn, storedReply } from "./ask.ts";
+import {
+  ask,
+  IF_NOTHING,
+  isTooLong,
+  keepAsFailed,
+  keyFor,
+  keyOf,
+  type Question,
+  questionOn,
+  storedReply,
+} from "./ask.ts";
+import { howToRedo } from "./closing.ts";
 import type { Task } from "./program.ts";
 import type { ReplyRow } from "./program-rows.ts";
 import { writeRanges } from "./ranges.ts";
@@ -14,16 +25,18 @@ import { bytesIn, cut, type Gap, labelOf, sizeOf, type Value, wholeOf, written }
 const MAX_HALVINGS = 3;
 /** A model that cannot answer about less than this is not helped by halving. */
 const MIN_HALVED_BYTES = 2_000;
-/** Then the fault is in the task or the provider, and the other pieces would only cost money. */
+/**
+ * Then the fault is in the task or the provider, and the other pieces would only cost money. Only first attempts count,
+ * so that a redo or a restart gets past pieces that always fail.
+ */
 const MAX_FAILURES_IN_A_ROW = 8;
 const MAX_FAILURES_EXPLAINED = 8;
 const REASON_CHARS = 200;
 
 const READER =
   "You are shown one piece of a larger input; others read the rest. Answer from this piece alone, briefly and completely, quoting exactly.";
-const IF_NOTHING = "If the piece holds nothing for the task, reply with only NONE.";
 const DOUBT = "Its scoop answered from a program that was partial.";
-const NOTHING = /^\W*none\W*$/i;
+const NOTHING = /^[^\p{L}\p{N}]*none[^\p{L}\p{N}]*$/iu;
 
 export interface Job {
   number: number;
@@ -45,7 +58,8 @@ export async function jobsOf(task: Task, value: Value): Promise<Job[]> {
   for (const piece of await cut(task, value, task.step.pieceBytes)) {
     task.call.signal.throwIfAborted();
     const key = task.step.scoop ? scoopKey(task, value, piece) : keyFor(task, await questionFor(task, value, piece));
-    jobs.push({ number: jobs.length + 1, piece, key, settled: storedReply(task, key)?.state === "done" });
+    const state = storedReply(task, key)?.state;
+    jobs.push({ number: jobs.length + 1, piece, key, settled: state === "done" || state === "skimmed" });
   }
   return jobs;
 }
@@ -74,32 +88,32 @@ export async function map(task: Task, value: Value, jobs: Job[]): Promise<Value>
     for (const piece of pieces) {
       const question = await questionFor(task, value, piece);
       const key = keyFor(task, question);
-      const { state, text } = await ask(task, key, question, judge);
-      const isTooMuch = state === "overflow" || state === "cut";
-      if (isTooMuch && halvings < MAX_HALVINGS && sizeOf(piece) >= MIN_HALVED_BYTES) {
+      const reply = await ask(task, key, question, judge);
+      if (isTooLong(reply) && halvings < MAX_HALVINGS && sizeOf(piece) >= MIN_HALVED_BYTES) {
         // A little over half, as a cut falls at the end of a line.
         const halves = await cut(task, { ...value, pieces: [piece] }, Math.ceil(sizeOf(piece) * 0.55));
         read.push(...(await readAll(number, halves, halvings + 1)));
-      } else read.push({ number, piece, key, state, reason: state === "done" ? undefined : text });
+      } else read.push(leafOf({ number, piece, key }, isTooLong(reply) ? await keepAsFailed(task, key) : reply));
     }
     return read;
   }
 
-  async function work({ number, piece, key }: Job): Promise<Leaf[]> {
-    if (!step.scoop) return readAll(number, [piece], 0);
-    const { state, text } = await scoopPiece(task, value, piece, key);
-    if (state !== "unscooped")
-      return [{ number, piece, key, state, reason: state === "done" ? undefined : state === "failed" ? text : DOUBT }];
+  async function work(job: Job): Promise<Leaf[]> {
+    const { number, piece, key, settled } = job;
+    if (!step.scoop) return settled ? [{ ...job, state: "done" }] : readAll(number, [piece], 0);
+    const reply = await scoopPiece(task, value, piece, key);
+    if (reply.state !== "unscooped") return [leafOf(job, reply)];
     unscooped++;
     return readAll(number, await cut(task, { ...value, pieces: [piece] }, step.roomBytes), 0);
   }
 
   try {
     await sideBySide(task, jobs, async (job) => {
-      const read = job.settled ? [{ ...job, state: "done" as const }] : await work(job);
+      const isFirstAttempt = !task.rows.wasAsked(task.cone, job.key);
+      const read = await work(job);
       const failure = read.find(({ reason }) => reason)?.reason;
       leaves.push(...read);
-      if (!job.settled) failuresInARow = failure ? failuresInARow + 1 : 0;
+      if (isFirstAttempt) failuresInARow = failure ? failuresInARow + 1 : 0;
       job.settled = true;
       if (failure && view.count) view.count.failed++;
       if (failuresInARow >= MAX_FAILURES_IN_A_ROW && jobs.some(({ settled }) => !settled))
@@ -112,6 +126,10 @@ export async function map(task: Task, value: Value, jobs: Job[]): Promise<Value>
   return gather(task, value, jobs.length, leaves);
 }
 
+function leafOf(job: Omit<Job, "settled">, { state, text }: ReplyRow): Leaf {
+  return { ...job, state, reason: state === "failed" ? text : state === "doubtful" ? DOUBT : undefined };
+}
+
 function coverageOf({ step }: Task, jobs: Job[], leaves: Leaf[], some: { reused: number; unscooped: number }): string {
   const failed = new Set(leaves.filter(({ reason }) => reason).map(({ number }) => number));
   const whole = jobs.filter(({ settled, number }) => settled && !failed.has(number)).length;
@@ -120,7 +138,6 @@ function coverageOf({ step }: Task, jobs: Job[], leaves: Leaf[], some: { reused:
   const verb = step.scoop ? "Scoops answered for" : "Read";
   return [
     `${verb} ${whole} of ${counted(jobs.length, "piece")}, ${read} of ${all}`,
-    step.scoop && "each chose what to read of its piece",
     some.reused > 0 && `${some.reused} answered earlier`,
     some.unscooped > 0 && `${some.unscooped} read without a scoop, at subagents.maxLiveScoops or maxPerTurn`,
   ]
@@ -134,17 +151,21 @@ async function gather(task: Task, value: Value, total: number, leaves: Leaf[]): 
   let silent = 0;
   const slot = await written(task, step.name, async (writer) => {
     for (const { piece, key, state } of leaves) {
-      if (state !== "done" && state !== "doubtful") continue;
+      if (state === "failed") continue;
       const text = storedReply(task, key)?.text ?? "";
       if (!step.schema && NOTHING.test(text)) silent++;
       else await writer.beginFile(labelOf(value, piece)).then(() => writer.write(`${text}\n`));
     }
   });
   if (silent > 0) view.note += `; ${silent} had nothing to report`;
-  return wholeOf(slot, "results", [...value.gaps, ...failuresIn(task, value, total, leaves)]);
+  return wholeOf(slot, "results", [
+    ...value.gaps,
+    ...failuresIn(task, value, total, leaves),
+    ...skimsIn(task, total, leaves),
+  ]);
 }
 
-function failuresIn({ step }: Task, value: Value, total: number, leaves: Leaf[]): Gap[] {
+function failuresIn({ step, call }: Task, value: Value, total: number, leaves: Leaf[]): Gap[] {
   const failed = leaves.filter(({ reason }) => reason);
   if (failed.length === 0) return [];
   const numbers = [...new Set(failed.map(({ number }) => number))];
@@ -152,5 +173,11 @@ function failuresIn({ step }: Task, value: Value, total: number, leaves: Leaf[])
     .slice(0, MAX_FAILURES_EXPLAINED)
     .map(({ number, piece, reason }) => `  ${number}, ${labelOf(value, piece)}: ${reason?.slice(0, REASON_CHARS)}`);
   const heading = `In "${step.name}", ${numbers.length} of ${counted(total, "piece")} failed: ${writeRanges(numbers)}.`;
-  return [{ lost: true, text: [heading, ...lines].join("\n").toWellFormed() }];
+  return [{ text: [heading, ...lines].join("\n").toWellFormed(), remedy: howToRedo(call) }];
+}
+
+function skimsIn({ step }: Task, total: number, leaves: Leaf[]): Gap[] {
+  const numbers = leaves.flatMap(({ state, number }) => (state === "skimmed" ? number : []));
+  const which = `${numbers.length} of ${counted(total, "scoop")} searched their piece or read only a part: ${writeRanges(numbers)}`;
+  return numbers.length > 0 ? [{ text: `In "${step.name}", ${which}. A map without "scoop" reads every line.` }] : [];
 }

@@ -43,7 +43,7 @@ export async function grep(task: Task, value: Value): Promise<Value> {
   view.note = `${counted(found, "matching line")} in ${formatBytes(bytesIn(value.pieces))}`;
   const around = context > 0 ? `, with ${counted(context, "line")} around each` : "";
   const text = `"${step.name}" kept only the ${counted(found, "line")} of "${step.from[0]}" matching /${step.pattern}/${around}, long ones shortened. The rest was not read after that.`;
-  return wholeOf(slot, "matches", [...value.gaps, { lost: false, text }]);
+  return wholeOf(slot, "matches", [...value.gaps, { text }]);
 }
 
 /** Whole pieces, by their numbers, by what they hold, or both. */
@@ -69,7 +69,7 @@ export async function select(task: Task, value: Value): Promise<Value> {
   const numbers = writeRanges(kept.map(([index]) => index + 1));
   const which = numbers && numbers.length <= MAX_RANGES_CHARS ? ` (${numbers})` : "";
   const text = `"${step.name}" kept only ${pieces.length} of the ${counted(total, "piece")} of "${step.from[0]}"${which}. The rest was not read after that.`;
-  return { ...value, pieces, gaps: [...value.gaps, { lost: false, text }] };
+  return { ...value, pieces, gaps: [...value.gaps, { text }] };
 }
 
 /** Every match within a value's pieces, with the pieces that hold it. It never passes over any in silence. */

@@ -8,9 +8,10 @@ import type { FixedStep } from "./plan.ts";
 export interface ReplyRow {
   /**
    * `written` and `repaired` have yet to be held against their schema. `overflow` and `cut`: the request or its
-   * reply was too long. `unscooped`: no scoop could be started. `doubtful`: a scoop's answer from a partial program.
+   * reply was too long. `unscooped`: no scoop could be started. `skimmed`: a scoop's answer from less than all of its
+   * piece. `doubtful`: a scoop's answer from a partial program.
    */
-  state: "written" | "repaired" | "done" | "doubtful" | "failed" | "overflow" | "cut" | "unscooped";
+  state: "written" | "repaired" | "done" | "skimmed" | "doubtful" | "failed" | "overflow" | "cut" | "unscooped";
   /** The reply, or why it failed. */
   text: string;
 }
@@ -45,7 +46,7 @@ export function programRows({ sql }: Store) {
 
     end(agent: string, call: string, coverage: ProgramView["coverage"], bookmark: Bookmark | undefined) {
       release(agent);
-      sql(`DELETE FROM program_replies WHERE call = ? AND ${UNSETTLED}`).run(call);
+      sql(`UPDATE program_replies SET call = '' WHERE call = ? AND ${UNSETTLED}`).run(call);
       sql("UPDATE programs SET coverage = ?, bookmark = ? WHERE call = ?").run(
         coverage ?? null,
         bookmark ? JSON.stringify(bookmark) : null,
@@ -64,14 +65,13 @@ export function programRows({ sql }: Store) {
       return JSON.parse(row.get(agent)?.bookmark ?? "null") ?? undefined;
     },
 
-    /** Whether the last program that an agent ran left work undone. */
-    fellShort(agent: string): boolean {
-      const last = sql<Pick<ProgramView, "coverage">>(
-        "SELECT coverage FROM programs WHERE agent = ? ORDER BY rowid DESC",
-      );
-      const row = last.get(agent);
-      return row !== undefined && (row.coverage ?? "partial") === "partial";
-    },
+    /** Oldest first. One that gave no answer has no coverage. */
+    ranBy: (agent: string) =>
+      sql<{ plan: string; coverage: ProgramView["coverage"] | null }>(
+        "SELECT plan, coverage FROM programs WHERE agent = ? ORDER BY rowid",
+      )
+        .all(agent)
+        .map(({ plan, coverage }) => ({ plan: JSON.parse(plan) as FixedStep[], coverage })),
 
     /** The model calls that the user has allowed it; 0 if they were not asked. */
     allowed: (call: string) =>
@@ -98,6 +98,10 @@ export function programRows({ sql }: Store) {
       sql<ReplyRow>(
         `SELECT state, text FROM program_replies WHERE cone = ? AND key = ? AND (call = ? OR NOT ${UNSETTLED})`,
       ).get(cone, key, call),
+
+    /** By any call, and whatever came of it. */
+    wasAsked: (cone: string, key: string) =>
+      sql("SELECT 1 FROM program_replies WHERE cone = ? AND key = ?").get(cone, key) !== undefined,
 
     keepReply: (cone: string, key: string, call: string, { state, text }: ReplyRow) =>
       void sql("REPLACE INTO program_replies VALUES (?, ?, ?, ?, ?)").run(cone, key, call, state, text),

@@ -116,6 +116,37 @@ test("a piece that overflows or whose reply is cut is halved, and a cut reply is
   expect(result.text).toMatch(/^PARTIAL.*1 of 2 pieces failed: 2.*cut at the output limit/s);
 });
 
+test("a redo asks again for a reply that was cut, and steps beside it are the plan", async () => {
+  let rambles = true;
+  const rig = await startProgramRig({
+    files: numberedFiles(1),
+    read: ({ text }) => (rambles ? { text, stop: "length" } : undefined),
+  });
+  const first = await rig.run(map);
+  rambles = false;
+  expect((await rig.redo(first)).text).toMatch(/^Complete.*FACT 1/s);
+  await rig.outcome(await rig.order({ name: "run_program", input: { redo: first.call, steps: [map, reduce] } }));
+  expect(rig.asked.at(-1).task).toBe(reduce.prompt);
+});
+
+test("pieces that always fail do not keep a redo from the rest, nor from an answer", async () => {
+  const rig = await startProgramRig({
+    files: numberedFiles(14),
+    read: ({ text }) => (text.includes("14") ? undefined : { stop: "refusal", text: "No" }),
+  });
+  const first = await rig.run(map);
+  expect(first.text).toMatch(/^NOT FINISHED.*failed in a row/);
+  expect((await rig.redo(first)).text).toMatch(/^PARTIAL.*13 of 14 pieces failed: 1-13.*FACT 14/s);
+});
+
+test("only a bare NONE is nothing to report, in any script, and empty files are named", async () => {
+  const rig = await startProgramRig({
+    files: { a: "**None.**", b: "函数返回 None", c: "Ошибка: none", d: "" },
+    read: ({ text }) => ({ text }),
+  });
+  expect((await rig.run(map)).text).toMatch(/no piece: in\/d\..*1 had nothing.*函数返回 None.*Ошибка: none$/s);
+});
+
 test("a passing fault is tried again; a bad model or a run of failures ends the program early", async () => {
   let fault = { status: 529 };
   const rig = await startProgramRig({ files: numberedFiles(30), read: () => fault && { error: fault } });
@@ -198,6 +229,7 @@ test("results that do not fit are combined in layers; if they do not shrink, the
   rig.asked.length = 0;
   const stuck = await rig.run(map, { ...reduce, prompt: "Keep it all." });
   expect(stuck.text).toMatch(/^PARTIAL.*the 12 parts that it had yet to combine\. A layer turned/s);
+  expect(stuck.text).not.toContain("redo");
   expect(rig.asked).toHaveLength(4);
   const [, slot] = /in the slot "(.*?)"/.exec(stuck.text);
   const searched = await rig.run({ op: "grep", from: slot, pattern: "FAC." });
@@ -244,6 +276,18 @@ test("calls that could not be foreseen ask when they pass the limit", async () =
   expect(rig.asked.length).toBeLessThanOrEqual(3);
   await rig.call("pending.settle", { id, allowed: true });
   expect((await rig.outcome(input)).answer).toMatch(/^Complete.*6 model calls/s);
+});
+
+test("Stop at the card is not a no: Retry asks again", async () => {
+  const rig = await startProgramRig({ files: numberedFiles(3), settings: { programs: { maxCalls: 2 } } });
+  const stopped = await rig.start(map);
+  await rig.card();
+  await rig.call("agent.stop", {});
+  await rig.outcome(stopped);
+  const { input } = await rig.call("agent.retry", {});
+  const { id } = await Promise.race([rig.card(), rig.outcome(input)]);
+  await rig.call("pending.settle", { id, allowed: true });
+  expect((await rig.outcome(input)).answer).toMatch(/^Complete/);
 });
 
 test("work that an event started is refused a larger plan, and told what to do", async () => {

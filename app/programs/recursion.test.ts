@@ -88,6 +88,29 @@ test("a scoop's answer from a partial program is not taken for a whole one, and 
   expect(await scoopsOf(rig)).toHaveLength(3);
 });
 
+test("a scoop that saw less than its whole piece narrows the answer", async () => {
+  const call = (name, input) => ({ name, input: { slot: "piece", ...input } });
+  const reading = (offset, end) => call("env_read", { maxChars: 100, offset, end });
+  const looks = [
+    [reading(4), reading(0, 4)],
+    [reading(0, 3), reading(4)],
+    [call("env_grep", { pattern: "FACT" })],
+    [running({ op: "stat", from: "piece" })],
+    [running({ op: "grep", from: "piece", pattern: "FACT" }, { op: "map", prompt: "List." })],
+    [],
+  ];
+  const rig = await startProgramRig({
+    files: numberedFiles(looks.length),
+    scoop({ raw, messages }) {
+      const calls = looks[/is in\/(\d)/.exec(raw)[1] - 1];
+      return calls.length > 0 && messages.at(-1).role !== "result" ? { calls } : { text: "NONE" };
+    },
+  });
+  const first = await rig.run(scooped);
+  expect(first.text).toMatch(/^NARROWED.*5 of 6 scoops searched their piece or read only a part: 2-6\./s);
+  expect((await rig.redo(first)).text).toMatch(/^NARROWED.*: 2-6\..*6 answered earlier.*0 model calls/s);
+});
+
 test("a raised budget sets the same scoops going again, inside their own programs", async () => {
   const rig = await startProgramRig({
     files: { "a.log": logOf(20, { 20: "FACT z" }) },

@@ -2,7 +2,8 @@ import { BYTES_PER_TOKEN } from "../engine/size.ts";
 import { type Judge, openJudge } from "../one-shots/schema.ts";
 import type { Piece } from "../slots/slot.ts";
 import { counted, formatBytes } from "../tools/text-size.ts";
-import { ask, keyFor, questionOn, storedReply } from "./ask.ts";
+import { ask, isTooLong, keepAsFailed, keyFor, questionOn, storedReply } from "./ask.ts";
+import { howToRedo } from "./closing.ts";
 import type { Task } from "./program.ts";
 import { sideBySide } from "./side-by-side.ts";
 import { MIN_PIECE_CHARS } from "./step-fields.ts";
@@ -18,6 +19,8 @@ const FRAME_BYTES = 5;
 /** Between the first and the last place that a combined result is about. */
 const SPAN = " … ";
 
+const ASK_FOR_LESS = "Run the plan again with a reduce that asks for less. The steps before it cost nothing again.";
+
 const COMBINER = "You are shown findings from the pieces of a large input, each under its place.";
 const LAST = `${COMBINER} Do the task with all of them.`;
 const partway = (words: number) =>
@@ -30,11 +33,11 @@ export async function reduce(task: Task, results: Value): Promise<Value> {
   let value = results;
   let roomBytes = step.roomBytes;
 
-  function giveUp(why: string): Value {
+  function giveUp(why: string, remedy: string): Value {
     view.state = "failed";
     view.note = why;
     const text = `"${step.name}" did not finish, so the answer is the ${counted(value.pieces.length, "part")} that it had yet to combine. ${why}`;
-    return { ...value, gaps: [...value.gaps, { lost: true, text }] };
+    return { ...value, gaps: [...value.gaps, { text, remedy }] };
   }
 
   if (value.pieces.length === 0) {
@@ -53,8 +56,9 @@ export async function reduce(task: Task, results: Value): Promise<Value> {
       roomBytes >>= 1;
       continue;
     }
+    for (const { key } of replies.filter(isTooLong)) await keepAsFailed(task, key);
     const failed = replies.find(({ state }) => state !== "done");
-    if (failed) return giveUp(storedReply(task, failed.key)?.text ?? "");
+    if (failed) return giveUp(storedReply(task, failed.key)?.text ?? "", howToRedo(call));
     const slot = await written(task, step.name, async (writer) => {
       for (const { key, label } of replies) {
         await writer.beginFile(label);
@@ -68,7 +72,7 @@ export async function reduce(task: Task, results: Value): Promise<Value> {
     const before = bytesIn(value.pieces);
     const next = wholeOf(slot, "results", value.gaps);
     if (slot.bytes > before * MUST_SHRINK_TO && inGroups(next, next.pieces, roomBytes).length > 1)
-      return giveUp(`A layer turned ${formatBytes(before)} into ${formatBytes(slot.bytes)}. Ask for less.`);
+      return giveUp(`A layer turned ${formatBytes(before)} into ${formatBytes(slot.bytes)}.`, ASK_FOR_LESS);
     value = next;
     layer++;
   }

@@ -39,13 +39,11 @@ export function unfinished(call: Call, view: ProgramView, inputs: string[], why:
 export async function answer(task: Task, view: ProgramView, inputs: string[], values: Value[]): Promise<ToolResult> {
   const { core, slots, call, step } = task;
   const gaps = [...new Set(values.flatMap(({ gaps }) => gaps))];
-  const coverage = gaps.some(({ lost }) => lost) ? "partial" : gaps.length > 0 ? "narrowed" : "whole";
-  const heading = [
-    HEADLINES[coverage],
-    ...gaps.map(({ text }) => text),
-    ...(coverage === "partial" ? [howToRedo(call)] : []),
-    ...account(view, inputs),
-  ].join("\n");
+  const remedies = new Set(gaps.flatMap(({ remedy }) => remedy ?? []));
+  const coverage = remedies.size > 0 ? "partial" : gaps.length > 0 ? "narrowed" : "whole";
+  const heading = [HEADLINES[coverage], ...gaps.map(({ text }) => text), ...remedies, ...account(view, inputs)].join(
+    "\n",
+  );
 
   const content = await written(task, step.name, async (writer) => {
     for (const [index, value] of values.entries()) {

@@ -3,7 +3,7 @@ import type { Forecast, ProgramView, StepView } from "../contract/programs.ts";
 import { RunHalted } from "../engine/failures.ts";
 import { sum } from "../engine/size.ts";
 import type { Call, ToolResult } from "../engine/tool.ts";
-import { counted, formatBytes } from "../tools/text-size.ts";
+import { describeLack, describeSlot, someOf } from "../slots/wording.ts";
 import { unlessAborted } from "../web/deadline.ts";
 import { allowanceOf, openAllowance, rootAbove } from "./allowance.ts";
 import { closing } from "./closing.ts";
@@ -90,10 +90,11 @@ export async function runProgram(shop: Workshop, request: Request, call: Call): 
   }
 }
 
+/** Steps beside a `redo` are a corrected plan, and the old one's answer must not pass for theirs. */
 async function planFor(shop: Workshop, { steps, redo }: Request, call: Call): Promise<FixedStep[]> {
-  const earlier = isBlank(redo) ? undefined : shop.rows.plan(call.run.agent, callNamed(redo));
-  if (earlier) return earlier;
   if (isBlank(redo) || !isBlank(steps)) return fixPlan(shop, call, steps);
+  const earlier = shop.rows.plan(call.run.agent, callNamed(redo));
+  if (earlier) return earlier;
   throw new ParlorError("not-found", `You ran no program "${redo}". Copy the id from its result, or give "steps".`);
 }
 
@@ -108,9 +109,10 @@ async function runSteps(tasks: Task[], state: State, outlook: () => Forecast): P
   for (const name of new Set(tasks.flatMap(({ step }) => step.from))) {
     if (tasks.some(({ step }) => step.name === name)) continue;
     const slot = await slots.find(call.run.agent, name);
-    const gaps = slot.lacks ? [{ lost: false, text: `The slot "${name}" is itself incomplete. ${slot.lacks}` }] : [];
+    const gaps = slot.lacks ? [{ text: describeLack(slot) }] : [];
     values.set(name, wholeOf(slot, "input", gaps));
-    state.inputs.push(`Input "${name}" (${slot.source}): ${formatBytes(slot.bytes)}, ${counted(slot.lines, "line")}.`);
+    const empty = slot.members.flatMap(({ file, lines }) => (file !== null && lines === 0 ? file : []));
+    state.inputs.push(describeSlot(slot), ...(empty.length > 0 ? [`Empty, so no piece: ${someOf(empty)}.`] : []));
   }
 
   const inputOf = ({ step }: Task) => values.get(step.from[0]) as Value;

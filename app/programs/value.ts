@@ -7,9 +7,9 @@ export type Kind = "input" | "matches" | "results" | "text";
 
 /** Why a value stands for less than all of the input. */
 export interface Gap {
-  /** Work failed. Otherwise the plan itself left something out. */
-  lost: boolean;
   text: string;
+  /** Where work failed: how to finish it. Without one, the plan or the input left something out. */
+  remedy?: string;
 }
 
 /** What a step gives: addresses in a blob, so that no input or result is ever held in memory whole. */

@@ -144,7 +144,10 @@ export async function read(
       : next >= stop
         ? ""
         : `${next < member.end ? "More" : "The next file"}: ${onward}`;
-  return { text: withNotes(text, [`${where}. ${rest}`.trim()]) };
+  return {
+    text: withNotes(text, [`${where}. ${rest}`.trim()]),
+    detail: { type: "stretch", slot: slot.name, start: from, end: next },
+  };
 }
 
 /** Never half a surrogate pair, and never nothing. */

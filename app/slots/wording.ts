@@ -3,6 +3,19 @@ import { counted, formatBytes, type TextLimit, withNotes } from "../tools/text-s
 import type { Slot } from "./slot.ts";
 import type { SlotSummary } from "./slot-rows.ts";
 
+/** Of a list of files. The rest are counted. */
+const MAX_NAMED = 8;
+
+export function someOf(names: string[]): string {
+  const more = names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : "";
+  return names.slice(0, MAX_NAMED).join(", ") + more;
+}
+
+/** Empty for a slot that holds all that it was meant to. */
+export function describeLack({ name, lacks }: Slot): string {
+  return lacks ? `The slot "${name}" is itself incomplete. ${lacks}` : "";
+}
+
 export function describeSize({ bytes, lines, files }: Pick<SlotSummary, "bytes" | "lines" | "files">): string {
   const tokens = `about ${counted(Number(Math.ceil(bytes / BYTES_PER_TOKEN).toPrecision(2)), "token")}`;
   return [...(files > 1 ? [counted(files, "file")] : []), formatBytes(bytes), counted(lines, "line"), tokens].join(
