@@ -23,6 +23,8 @@ export default defineConfig<Options>({
     launchOptions: { executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] },
   },
   projects: [
+    // First, because it has the longest tests.
+    { name: "packaging", testDir: "e2e/packaging" },
     { name: "browser", testDir: "e2e/window" },
     { name: "hosts", testDir: "e2e/hosts" },
     ...(findElectron() && hasDisplay() ? [electron] : []),

@@ -17,17 +17,18 @@ type Message = Notice | { type: "reply"; id: number; value: never };
 const PAGE_ORIGIN = "http://parlor.localhost";
 
 /** Runs the built main process against a strict stand-in for the `electron` module. */
-export function startStandIn(cwd: string, env: Environment, args: string[] = []) {
-  const child = spawn(
-    process.execPath,
-    [join(import.meta.dirname, "run.ts"), join(DIST, "node/desktop.mjs"), ...args],
-    {
-      cwd,
-      env,
-      stdio: ["pipe", "pipe", "pipe", "ipc"],
-      serialization: "advanced",
-    },
-  );
+export function startStandIn(
+  cwd: string,
+  env: Environment,
+  args: string[] = [],
+  main = join(DIST, "node/desktop.mjs"),
+) {
+  const child = spawn(process.execPath, [join(import.meta.dirname, "run.ts"), main, ...args], {
+    cwd,
+    env,
+    stdio: ["pipe", "pipe", "pipe", "ipc"],
+    serialization: "advanced",
+  });
   const { done } = watch(child as ChildProcessWithoutNullStreams);
   const notices: Notice[] = [];
   const replies = new Map<number, (value: never) => void>();

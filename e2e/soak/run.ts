@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { Command, Option } from "commander";
+import { installFromGit } from "../packaging/installed.ts";
 import { cutEveryCommit, survivesKills } from "./crashes.ts";
 import { endure } from "./endurance.ts";
 import { SABOTAGES } from "./sabotage.ts";
@@ -23,6 +24,8 @@ const PARTS: Record<string, () => Promise<string>> = {
     }
     return `Each was noticed.${noticed.join("")}`;
   },
+
+  install: async () => `Installed from a git URL on Node ${await installFromGit()}, and chatted with parlor and agent.`,
 
   endurance: () => endure(options.minutes),
 };

@@ -33,7 +33,8 @@ export async function startElectron(cwd: string, env: Environment): Promise<Runn
   const variables = Object.entries({ ...env, DISPLAY, WAYLAND_DISPLAY, XAUTHORITY, XDG_RUNTIME_DIR });
   const app = await _electron.launch({
     executablePath: findElectron() ?? undefined,
-    args: [join(DIST, "node/desktop.mjs")],
+    // A throw-away user has no keychain, and macOS would wait for a person to say so.
+    args: [join(DIST, "node/desktop.mjs"), "--use-mock-keychain"],
     cwd,
     env: Object.fromEntries(variables.filter((pair): pair is [string, string] => pair[1] !== undefined)),
   });
