@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bash, startRig } from "../support/in-process.ts";
@@ -55,4 +55,18 @@ test.each([YEAR_MS, -YEAR_MS])("a clock that jumps by %i ms mid-run loses no car
   expect(JSON.stringify([entries, await rig.call("usage.models", {})])).not.toMatch(/": ?-\d/);
   await rig.call("rewind.apply", { turns: 2 });
   expect(readFileSync(join(rig.folder, "a.txt"), "utf8")).toBe("Before");
+});
+
+test("the database grows by a reply's content, however many deltas it came in", async () => {
+  const rig = await startRig();
+  const storedBytes = async () => {
+    await rig.restart();
+    return statSync(rig.home.database).size;
+  };
+  await rig.ask("Warm up");
+  const before = await storedBytes();
+  const text = "word ".repeat(20_000);
+  rig.model.script({ text, chunkChars: 5 });
+  await rig.ask("Go");
+  expect((await storedBytes()) - before).toBeLessThan(2 * text.length);
 });

@@ -28,7 +28,7 @@ export async function survive(start: (respond: Responder) => Promise<Victim>): P
   }
 }
 
-async function play(victim: Victim, onSteered: () => void): Promise<Record<string, Entry[]>> {
+export async function play(victim: Victim, onSteered: () => void): Promise<Record<string, Entry[]>> {
   const { folder } = victim;
 
   async function surely<Result>(attempt: () => Promise<Result>): Promise<Result> {
