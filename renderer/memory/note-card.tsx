@@ -1,24 +1,12 @@
 import { BookMarked } from "lucide-react";
 import type { NoteReview } from "../../app/contract/memory.ts";
 import type { Pending } from "../../app/contract/pending.ts";
-import { settle } from "../questions/pending.ts";
 import { QuestionFrame } from "../questions/question-frame.tsx";
-import { Button } from "../ui/button.tsx";
 import { NoteText, OUTSIDE } from "./note-text.tsx";
 
 export function NoteCard({ pending, review: { note, source } }: { pending: Pending; review: NoteReview }) {
   return (
-    <QuestionFrame
-      pending={pending}
-      icon={BookMarked}
-      title="Keep this note?"
-      refuse="Discard"
-      actions={
-        <Button look="primary" onClick={() => settle(pending, { allowed: true })}>
-          Keep
-        </Button>
-      }
-    >
+    <QuestionFrame pending={pending} icon={BookMarked} title="Keep this note?" allow="Keep" refuse="Discard">
       <div className="well px-3 py-2.5">
         <NoteText note={note} />
       </div>

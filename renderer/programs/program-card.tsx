@@ -3,9 +3,7 @@ import type { Pending } from "../../app/contract/pending.ts";
 import type { ProgramReview } from "../../app/contract/programs.ts";
 import { dollars } from "../../app/contract/usage.ts";
 import { revealedLine } from "../../app/contract/visible.ts";
-import { settle } from "../questions/pending.ts";
 import { QuestionFrame } from "../questions/question-frame.tsx";
-import { Button } from "../ui/button.tsx";
 import { counted, tokenCount } from "../ui/wording.ts";
 
 export function ProgramCard({ pending, review }: { pending: Pending; review: ProgramReview }) {
@@ -20,13 +18,9 @@ export function ProgramCard({ pending, review }: { pending: Pending; review: Pro
       pending={pending}
       icon={Workflow}
       title="Run this large program?"
+      allow="Run it"
       refuse="Deny"
       notePlaceholder="or say what to do instead…"
-      actions={
-        <Button look="primary" onClick={() => settle(pending, { allowed: true })}>
-          Run it
-        </Button>
-      }
     >
       <p className="-mt-2 text-muted text-sm">{reason} Still to come, by estimate:</p>
       <div className="well divide-y">

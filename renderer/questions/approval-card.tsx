@@ -26,16 +26,10 @@ export function ApprovalCard({ pending, approval }: { pending: Pending; approval
     <QuestionFrame
       pending={pending}
       {...headingOf(action)}
+      allow="Allow once"
       refuse="Deny"
       notePlaceholder="with a note (optional)"
-      actions={
-        <>
-          <Button look="primary" onClick={() => settle(pending, { allowed: true })}>
-            Allow once
-          </Button>
-          <Always scopes={scopes} onChoose={(always) => settle(pending, { allowed: true, always })} />
-        </>
-      }
+      actions={<Always scopes={scopes} onChoose={(always) => settle(pending, { allowed: true, always })} />}
     >
       <p className="wrap-anywhere -mt-2 text-muted text-sm">{revealedLine(reason)}</p>
       <ActionView action={action} />

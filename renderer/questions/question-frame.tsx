@@ -48,8 +48,11 @@ export function PendingCard({ pending, icon, title, children, actions, lapse = "
   );
 }
 
-/** `actions` are the buttons that say yes. */
-interface QuestionFrameProps extends PendingCardProps {
+interface QuestionFrameProps extends Omit<PendingCardProps, "actions"> {
+  /** The word for a plain yes. */
+  allow?: string;
+  /** The buttons for any other yes. */
+  actions?: ReactNode;
   /** The word for no. */
   refuse: string;
   /** For a question where a note makes it something other than a no. */
@@ -60,6 +63,7 @@ interface QuestionFrameProps extends PendingCardProps {
 
 /** A question that takes a yes or a no. No key but one on its own button says yes. */
 export function QuestionFrame({
+  allow,
   actions,
   refuse,
   refuseWithNote = refuse,
@@ -74,6 +78,11 @@ export function QuestionFrame({
       {...card}
       actions={
         <>
+          {allow && (
+            <Button look="primary" onClick={() => settle(card.pending, { allowed: true })}>
+              {allow}
+            </Button>
+          )}
           {actions}
           <div className="flex min-w-56 flex-1 gap-2">
             <Button onClick={deny}>{note.trim() ? refuseWithNote : refuse}</Button>
