@@ -113,11 +113,53 @@ test("another file is a path that a sandboxed cone, a scoop and a branch can rea
   await tryPath(scoop, given, [file]);
 
   await rig.ask("More", { to: "cone" });
+  await rig.ask("And more", { to: "cone" });
   const { cone } = await rig.call("rewind.branch", { to: "cone", entry: (await rig.entries("cone")).at(-1).id });
+  await rig.call("rewind.apply", { to: cone.id });
   await tryPath(cone.id, (messages) => {
-    const [, from, to] = /were in (\S+) are now in (\S+),/.exec(messages.map(({ text }) => text).join());
-    return given(messages).replace(from, to);
+    const [, folder] = /its files are now in (\S+)\./.exec(messages.map(({ text }) => text).join());
+    return given(messages).replace(/^.*attached/, folder);
   });
+});
+
+test("a scoop reads what its cone was given, also later, unless it was given less", async () => {
+  const rig = await startRig();
+  const usual = await rig.call("scoops.spawn", { name: "usual" });
+  const narrow = await rig.call("scoops.spawn", { name: "narrow", visiblePaths: [rig.folder] });
+  async function found({ id: to }, path) {
+    rig.model.script({ calls: [bash(`cat ${path} 2>/dev/null || echo hidden`)] });
+    await rig.ask("Open it", { to });
+    return (await rig.entries(to)).findLast(({ kind }) => kind === "result").text.trim();
+  }
+  expect(await found(usual, "nothing")).toBe("hidden");
+  await rig.ask("", { enclosures: [await attach(rig, "note.txt", "quince")] });
+  const path = pathIn(lastSaid(rig).text);
+  expect([await found(usual, path), await found(narrow, path)]).toEqual(["quince", "hidden"]);
+});
+
+test("an AVIF is an image, and a PDF is one behind a blank line too", async () => {
+  const rig = await startRig();
+  const avif = await sharp(await pngOf(40, 20))
+    .avif()
+    .toBuffer();
+  expect(await attach(rig, "tub.avif", avif)).toMatchObject({ kind: "image", scaled: { mediaType: "image/png" } });
+  const served = Buffer.concat([Buffer.from("\uFEFF\r\n"), pdfOf("Mango")]);
+  expect(await attach(rig, "menu.pdf", served)).toMatchObject({ kind: "pdf", pages: 1 });
+});
+
+test("a message's images and documents are held to what the model's window and a request take", async () => {
+  const rig = await startRig({ settings: { models: { "chat/small": { contextWindow: 16_000 } } } });
+  const pdfs = [];
+  for (const name of ["a", "b", "c"]) pdfs.push({ ...(await attach(rig, name, pdfOf(name))), bytes: 7 * 1024 ** 2 });
+  await rig.ask("Read them", { enclosures: pdfs });
+  expect(lastSaid(rig)).toMatchObject({ pdfs: ["a", "b"], text: expect.stringContaining("[Page 1]\nc") });
+
+  await rig.call("conversation.new", {});
+  await rig.call("agent.configure", { model: "chat/small" });
+  const images = await Promise.all([1, 2, 3, 4, 5].map(async (edge) => attach(rig, "a.png", await pngOf(edge, edge))));
+  await expect(rig.send("", { enclosures: images })).rejects.toThrow("chat/small has room for 3 images in a message");
+  await rig.ask("", { enclosures: images.slice(2) });
+  expect(lastSaid(rig).images).toBe(3);
 });
 
 test.each([

@@ -1,9 +1,8 @@
-import { constants, existsSync, globSync, linkSync, mkdirSync } from "node:fs";
+import { constants, existsSync } from "node:fs";
 import { chmod, copyFile, glob, mkdir, rename, rm } from "node:fs/promises";
-import { basename, dirname, extname, join } from "node:path";
+import { basename, extname, join } from "node:path";
 import type { StoredFile } from "../contract/enclosures.ts";
 import type { Core } from "../engine/core.ts";
-import { append } from "../engine/transcript.ts";
 import { type Home, outputsOf } from "../home.ts";
 import type { Blobs } from "../store/blobs.ts";
 import { onceReleased } from "../store/once-released.ts";
@@ -18,7 +17,7 @@ const HASH_CHARS = 12;
 let copies = 0;
 
 /** Among an agent's outputs, which it can always read and never write, and which go when it does. */
-function attachedFolder(home: Home, agent: string): string {
+export function attachedFolder(home: Home, agent: string): string {
   return join(outputsOf(home, agent), "attached");
 }
 
@@ -47,20 +46,6 @@ export async function copyFor(home: Home, blobs: Blobs, agent: string, { name, b
     await rm(partial, { force: true });
     throw asStorageError(error);
   }
-}
-
-/** A branch's conversation names the original's copies, which it may not read. It gets the same ones, and is told. */
-export function shareCopies(core: Core, home: Home, original: string, branch: string): void {
-  const [from, to] = [attachedFolder(home, original), attachedFolder(home, branch)];
-  const paths = globSync("*/*", { cwd: from });
-  if (paths.length === 0) return;
-  append(core, branch, { kind: "note", text: `Attachments that were in ${from} are now in ${to}, by the same names.` });
-  core.store.afterCommit(() => {
-    for (const path of paths) {
-      mkdirSync(dirname(join(to, path)), { recursive: true, mode: 0o700 });
-      linkSync(join(from, path), join(to, path));
-    }
-  });
 }
 
 /** Removes the copies of files that no conversation holds any more. An agent may outlive its earlier conversations. */

@@ -4,12 +4,12 @@ import type { Attachment, Sealed } from "../contract/enclosures.ts";
 import { ParlorError } from "../contract/errors.ts";
 import type { Core } from "../engine/core.ts";
 import { asContent, openingTag } from "../engine/enclosures.ts";
-import { BYTES_PER_TOKEN, fairShare, PDF_PAGE_TOKENS } from "../engine/size.ts";
+import { BYTES_PER_TOKEN, fairShare, IMAGE_TOKENS, PDF_PAGE_TOKENS } from "../engine/size.ts";
 import { windowOf } from "../engine/window.ts";
 import type { Home } from "../home.ts";
 import { contentOfBlob, enclosedSlot, PREVIEW_BYTES } from "../slots/enclosed.ts";
 import type { AgentRow } from "../store/agents.ts";
-import { counted, countLines, formatBytes, headOf } from "../tools/text-size.ts";
+import { counted, formatBytes, headOf } from "../tools/text-size.ts";
 import { copyFor } from "./copies.ts";
 import { storedText } from "./stored-text.ts";
 
@@ -18,7 +18,7 @@ const WINDOW_SHARE = 0.4;
 /** What one message's attachments may take of even the largest window. The agent reaches the rest through slots. */
 const MAX_TOKENS = 100_000;
 /** A document is sent again with each later request, and a request holds 32 MB. */
-const MAX_DOCUMENT_BYTES = 8 * 1024 ** 2;
+const MAX_DOCUMENT_BYTES = { each: 8 * 1024 ** 2, together: 16 * 1024 ** 2 };
 /** Longer than any key, so that one which the cut would halve is seen whole, and masked. */
 const OVERREAD_BYTES = 32 * 1024;
 
@@ -28,12 +28,24 @@ export function roomForAttachments(core: Core, { model }: AgentRow): number {
   return Math.floor(Math.min(MAX_TOKENS, WINDOW_SHARE * Math.min(usable, limit)));
 }
 
+/** An image cannot be cut, and a message that overfills the window would be summarised before the model saw it. */
+function roomBesideImages(core: Core, agent: AgentRow, images: number): number {
+  const room = roomForAttachments(core, agent);
+  const most = Math.max(1, Math.floor(room / IMAGE_TOKENS));
+  if (images <= most) return Math.max(0, room - images * IMAGE_TOKENS);
+  throw new ParlorError(
+    "refused",
+    `The window of ${agent.model} has room for ${counted(most, "image")} in a message. Send fewer at a time, or choose another model.`,
+  );
+}
+
 /** Returns the function that seals each of one message's attachments. The long ones share the room equally. */
 export function attachmentSealer(core: Core, home: Home, agent: AgentRow, attachments: Attachment[]) {
   const problem = pastLimits(attachments);
   if (problem) throw new ParlorError("refused", problem);
-  const room = roomForAttachments(core, agent);
+  const room = roomBesideImages(core, agent, attachments.filter(({ kind }) => kind === "image").length);
   const shareTokens = Math.min(room, fairShare(attachments.map(tokensWanted), room));
+  let documentBytesLeft = MAX_DOCUMENT_BYTES.together;
 
   /** A stored text if its share holds it, and otherwise its beginning, ending with a line where it can. */
   async function excerpt(blob: string): Promise<{ text: string; isWhole: boolean }> {
@@ -57,7 +69,7 @@ export function attachmentSealer(core: Core, home: Home, agent: AgentRow, attach
       return { ...attachment, reading: tag(`image, ${attachment.width}x${attachment.height}`) };
 
     const { text, isWhole } = await excerpt(textOf(attachment).blob);
-    const nextLine = countLines(text) + Number(text.endsWith("\n"));
+    const nextLine = text.split("\n").length;
     const whole = isWhole ? undefined : await contentOfBlob(core, textOf(attachment).blob);
     const slot = whole && enclosedSlot(core.secrets.mask(name), "attached", whole);
     const onward = `The slot "${slot?.name}" has all of it, for env_grep and env_read. Or read the path with offset=${nextLine}.`;
@@ -65,7 +77,10 @@ export function attachmentSealer(core: Core, home: Home, agent: AgentRow, attach
     if (attachment.kind === "text") return { ...attachment, slot, reading: tag(formatBytes(bytes), content) };
 
     const about = `PDF, ${counted(attachment.pages, "page")}`;
-    const goesWhole = bytes <= MAX_DOCUMENT_BYTES && attachment.pages * PDF_PAGE_TOKENS <= shareTokens;
+    const goesWhole =
+      bytes <= Math.min(MAX_DOCUMENT_BYTES.each, documentBytesLeft) &&
+      attachment.pages * PDF_PAGE_TOKENS <= shareTokens;
+    if (goesWhole) documentBytesLeft -= bytes;
     return {
       ...attachment,
       slot,

@@ -116,6 +116,20 @@ test("a scoop restored into another home writes its folder there, and not the or
   expect([here, there].map(existsSync)).toEqual([true, false]);
 });
 
+test("a conversation from another home is told where the files that it names are now, and a new one is not", async () => {
+  const rig = await startWithBackup();
+  await rig.ask("Before");
+  await rig.backUp();
+
+  const second = await openRestored(rig.file);
+  const lastRequest = () => JSON.stringify(second.model.requests.at(-1));
+  await second.ask("After");
+  expect(lastRequest()).toContain(`below ${rig.home.root} is now below ${second.home.root}.`);
+  await second.call("conversation.new", {});
+  await second.ask("Anew");
+  expect(lastRequest()).not.toContain(rig.home.root);
+});
+
 test("a scoop that was working does not wake its restored cone", async () => {
   const rig = await startWithBackup();
   rig.model.script({ calls: [{ name: "scoop_scoop", input: { name: "Helper", prompt: "Work" } }] });

@@ -9,9 +9,19 @@ export interface Move {
   to: string;
 }
 
-/** Scoops were given their own folder and shared/ by path. In another home, those must not be the original's. */
-export function rehomeScoops(db: Database.Database, { from, to }: Move): void {
+/** Makes a database at home in another folder. */
+export function rehome(db: Database.Database, { from, to }: Move): void {
   if (from === undefined || from === to) return;
+  rehomeScoops(db, from, to);
+  db.prepare(`
+    INSERT OR REPLACE INTO facts SELECT 'formerHomes', json_insert(
+      coalesce((SELECT value FROM facts WHERE name = 'formerHomes'), '[]'),
+      '$[#]', json_object('path', ?, 'through', coalesce(max(id), 0)))
+    FROM entries`).run(from);
+}
+
+/** Scoops were given their own folder and shared/ by path. In another home, those must not be the original's. */
+function rehomeScoops(db: Database.Database, from: string, to: string): void {
   const moved = (path: string) => (isInside(from, path) ? join(to, relative(from, path)) : path);
   const scoops = db
     .prepare<[], { id: string; folder: string; brief: string }>(

@@ -11,7 +11,7 @@ import { syncFolder } from "../store/write-atomically.ts";
 import { unlessGone } from "./home-files.ts";
 import { letGo } from "./let-go.ts";
 import type { Manifest } from "./manifest.ts";
-import { type Move, rehomeScoops } from "./rehome.ts";
+import { type Move, rehome } from "./rehome.ts";
 import { fromNewerParlor, unpack } from "./unpack.ts";
 
 const STAGING_PREFIX = ".restoring-";
@@ -75,7 +75,7 @@ function prepareDatabase(database: string, file: string, move: Move): string[] {
     if ((db.pragma("user_version", { simple: true }) as number) > MIGRATIONS.length) throw fromNewerParlor(file);
     if (db.pragma("quick_check(1)", { simple: true }) !== "ok") throw new Error("its database fails its check");
     letGo(db);
-    rehomeScoops(db, move);
+    rehome(db, move);
     return db
       .prepare<[], string>("SELECT name FROM agents WHERE held AND NOT archived AND cone IS NULL ORDER BY rowid")
       .pluck()

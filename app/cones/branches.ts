@@ -1,4 +1,4 @@
-import { shareCopies } from "../attachments/copies.ts";
+import { shareCopies } from "../attachments/shared-copies.ts";
 import type { Agent } from "../contract/agents.ts";
 import { MAX_NAME_CHARS } from "../contract/limits.ts";
 import { updateAgent } from "../engine/agents.ts";
@@ -17,7 +17,7 @@ export function branchCone(
 ): Agent {
   const { id } = createCone(core, home, name, { folder, model, thinking });
   branchOff(core, id, position);
-  if (position.head !== null) shareCopies(core, home, original, id);
+  if (position.head !== null) shareCopies(home, original, id);
   return updateAgent(core, id, { mode, modeAfterPlan });
 }
 

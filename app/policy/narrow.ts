@@ -75,7 +75,10 @@ export function narrow(
     // A link put in a path's place does not inherit its rights.
     paths.filter((path) => within([own, ...bounds])(path) && realThisTurn(path) === path);
   const planning = usual.mode === "plan";
-  const visible = kept([...reach.visible, ...reach.writable], outer && [...outer.readable, ...outer.writable]);
+  const visible = kept(
+    [...reach.visible, ...reach.writable],
+    outer && [...outer.readable, ...outer.writable, outer.outputs],
+  );
   const writable = planning
     ? []
     : [...kept(reach.writable, outer && [...outer.writable, outer.temp]), ...grantedFolders(granted, "write")];

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { extname, join } from "node:path";
+import { attachedFolder } from "../attachments/copies.ts";
 import { setAgentBudget } from "../budgets/scopes.ts";
 import { checkFolder, checkNameText } from "../cones/cones.ts";
 import type { ThinkingLevel } from "../contract/choices.ts";
@@ -83,6 +84,7 @@ export function openOrders(context: ScoopContext, { roles, providers, policy }: 
       resolve(paths).filter((path) => bounds.some((bound) => isInside(bound, path)));
     const usualVisible = [
       ...(above?.visible ?? [creator.folder, shared]),
+      attachedFolder(home, creator.id),
       ...inherited([folder], above && [...above.visible, ...above.writable]),
     ];
     return {

@@ -5,6 +5,8 @@ interface Facts {
   activeCone: string;
   conesCreated: number;
   lastGoodSettings: string;
+  /** Each home that it was restored from, with the newest entry that was written there. */
+  formerHomes: { path: string; through: number }[];
   journalCollectedAt: number;
   /** The time of the newest change that the file journal has dropped. */
   journalForgotUntil: number;

@@ -14,7 +14,7 @@ const RENDITIONS = [
   { format: "jpeg", edge: 800 },
 ] as const;
 
-const SIGNATURE = /^(?:\x89PNG\r\n|(?<jpeg>\xff\xd8\xff)|GIF8[79]a|RIFF.{4}WEBP)/s;
+const SIGNATURE = /^(?:\x89PNG\r\n|(?<jpeg>\xff\xd8\xff)|GIF8[79]a|RIFF.{4}WEBP|.{4}ftypavif)/s;
 const signatureOf = (bytes: Buffer) => SIGNATURE.exec(bytes.toString("latin1", 0, 12));
 
 export function isImage(head: Buffer): boolean {

@@ -21,8 +21,9 @@ export interface PdfText {
 /** Files take turns, so that sixteen at once need the memory of one. */
 let lastInLine: Promise<unknown> = Promise.resolve();
 
+/** Web servers often put blank lines or a byte order mark in front, and every reader overlooks them. */
 export function isPdf(head: Buffer): boolean {
-  return head.toString("latin1", 0, 5) === "%PDF-";
+  return head.toString("utf8", 0, 64).trimStart().startsWith("%PDF-");
 }
 
 /** Parses in a thread of its own, to which `bytes` is handed over. */
