@@ -139,7 +139,7 @@ test("a form is checked by the host, and the model gets typed values", async () 
     ].join("\n"),
   );
   writeFileSync(join(rig.folder, "menu.txt"), "");
-  await fill({ count: " 2 ", day: "2028-02-29", tops: "fudge, 1", menu: "menu.txt" });
+  await fill({ count: " 2 ", day: "2028-02-29", tops: "fudge, 1", menu: '"menu.txt"' });
   await rig.outcome(input);
   const texts = (await results(rig)).map(({ text }) => text);
   expect(JSON.parse(texts.pop())).toEqual({

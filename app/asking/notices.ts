@@ -1,17 +1,23 @@
 import type { HostAbilities } from "../abilities.ts";
 import { activeCone, useCone } from "../cones/cones.ts";
-import { type Notice, noticeOf, noticeText } from "../contract/notices.ts";
+import { type Notice, noticeOf, noticeText, unmarked } from "../contract/notices.ts";
 import { isEcho } from "../contract/pending.ts";
 import { describeAgent, getAgent } from "../engine/agents.ts";
 import type { Core, Feature } from "../engine/core.ts";
 import { textOf } from "../engine/transcript.ts";
 import type { StoredReply } from "../store/entries.ts";
-import type { RunRow } from "../store/runs.ts";
+import type { InputRow } from "../store/inputs.ts";
+import { isOpen, type RunRow } from "../store/runs.ts";
 
 /** Someone who asked less long ago is probably still waiting for the answer. */
 const LONG_WORK_MS = 30_000;
 
 type Words = Pick<Notice, "title" | "body">;
+
+/** A question's notice has the question's id, and a failure's the agent's. */
+const finishOf = (agent: string) => `${agent} finished`;
+
+const isUsersWork = ({ origin, wakes }: InputRow) => origin === "user" && wakes === 1;
 
 /**
  * Decides what is worth a notification, and takes each back once it is stale. The desktop host shows it, also while
@@ -37,34 +43,43 @@ export function notices(core: Core, { notify }: HostAbilities): Feature {
     if (withdrawals.delete(id)) core.events.toHost({ type: "notice-withdrawn", id });
   }
 
-  /** Work that goes on, in a further run or in scoops, has not ended. A scoop's end is its cone's to tell of. */
-  function endingOf(run: RunRow): Words | undefined {
-    const root = core.inputs.get(run.root);
-    const isLong = run.origin === "user" && core.clock.now() - (root?.at ?? run.startedAt) >= LONG_WORK_MS;
+  /** A scoop's end is its cone's to tell of, unless the user gave it the work. */
+  function tellOfEnd(run: RunRow): void {
+    // An event that joins a run becomes its origin, but the user is still waiting for what they asked.
+    const asked = run.origin === "user" ? run : core.inputs.placedIn(run.id).findLast(isUsersWork);
+    const chain = (asked ?? run).root;
+    const root = core.inputs.get(chain);
+    const isLong = asked && core.clock.now() - (root?.at ?? run.startedAt) >= LONG_WORK_MS;
     const row = core.agents.get(run.agent);
-    if (!row || !(run.state === "failed" || (run.state === "done" && isLong))) return undefined;
-    const { name, scoop, status, halted } = describeAgent(core, row);
-    if (status === "working" || (scoop && (scoop.oneShot || root?.agent !== run.agent))) return undefined;
-    if (halted) return { title: `${name} needs you`, body: noticeText(halted) };
-    if (core.runs.open().some((other) => other.root === run.root)) return undefined;
+    if (!row || !(run.state === "failed" || (run.state === "done" && isLong))) return;
+    const { id, name, scoop, halted } = describeAgent(core, row);
+    if (scoop && (scoop.oneShot || root?.agent !== id)) return;
+    if (halted) tell(id, id, { title: `${name} needs you`, body: noticeText(halted) });
+    // Work that goes on, in a further run or in scoops, has not ended.
+    if (run.state !== "done" || worksForUser(id) || core.runs.open().some((other) => other.root === chain)) return;
     const answer = run.reply === null ? "" : textOf(core.entries.get<StoredReply>(run.reply).blocks);
-    return { title: `${name} has finished`, body: noticeText(core.secrets.mask(answer)) };
+    tell(finishOf(id), id, { title: `${name} has finished`, body: noticeText(unmarked(core.secrets.mask(answer))) });
+  }
+
+  /** A schedule or a watch that wakes the agent does not mean that the user has seen its answer. */
+  function worksForUser(agent: string): boolean {
+    const run = core.runs.latest(agent);
+    return isOpen(run) && run.origin === "user";
   }
 
   core.events.onHost((event) => {
-    if (event.type === "settled" || event.type === "agent-deleted") withdraw(event.id);
-    if (event.type === "agent" && event.agent.status === "working") withdraw(event.agent.id);
+    if (event.type === "settled") withdraw(event.id);
+    if (event.type === "agent-deleted") for (const id of [event.id, finishOf(event.id)]) withdraw(id);
+    if (event.type === "agent" && withdrawals.size > 0) {
+      const { id, halted, archived } = event.agent;
+      if (!halted) withdraw(id);
+      if (archived || worksForUser(id)) withdraw(finishOf(id));
+    }
     if (event.type !== "asked" || isEcho(event.pending)) return;
     const { id, agent, question } = event.pending;
     // It may have been refused in the commit that raised it.
     if (!core.waits.get(id)?.answer) tell(id, agent, noticeOf(getAgent(core, agent).name, question));
   });
 
-  return {
-    onRunEnded: (run) =>
-      core.store.afterCommit(() => {
-        const ending = endingOf(run);
-        if (ending) tell(run.agent, run.agent, ending);
-      }),
-  };
+  return { onRunEnded: (run) => core.store.afterCommit(() => tellOfEnd(run)) };
 }

@@ -34,8 +34,10 @@ export function readField(field: FormField, typed: FieldValue | undefined): Fiel
   if (words.length > 1 && !field.multiple) throw new Error("Give only one answer.");
   switch (field.type) {
     case "text":
-    case "file":
       return text;
+    case "file":
+      // As "Copy as path" on Windows, or a drop on a terminal, gives it.
+      return text.replace(/^(["'])(.+)\1$/, "$2");
     case "number":
       return within(field, numberOf(text));
     case "date":

@@ -23,14 +23,18 @@ const WISHES: Partial<Record<Question["kind"], string>> = {
 };
 
 export function noticeOf(agentName: string, { kind, summary }: Question) {
-  return { title: `${agentName} ${WISHES[kind] ?? "needs you"}`, body: noticeText(summary) };
+  return {
+    title: `${agentName} ${WISHES[kind] ?? "needs you"}`,
+    body: noticeText(kind === "question" ? unmarked(summary) : summary),
+  };
 }
 
 export function noticeText(text: string): string {
-  return revealedLine(
-    text
-      .slice(0, MAX_NOTICE_CHARS)
-      .trim()
-      .replace(/\s*\n\s*/g, " "),
-  );
+  const start = text.slice(0, MAX_NOTICE_CHARS).replace(/\p{Cs}$/u, "");
+  return revealedLine(start.trim().replace(/\s*\n\s*/g, " ")) + (start === text ? "" : "…");
+}
+
+/** Markdown for a line that shows only plain text. */
+export function unmarked(markdown: string): string {
+  return markdown.replace(/\*\*|`|^#+ /gm, "");
 }

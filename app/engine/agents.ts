@@ -15,13 +15,21 @@ export function getAgent(core: Core, id: string): AgentRow {
   return agent;
 }
 
+/** A rewind holds every agent, but that needs nobody until work is kept waiting by it. */
+function whyHeld(core: Core, { id, held, run }: AgentRow): string | undefined {
+  if (!held) return undefined;
+  return core.runs.get(run)?.state === "stopped" || core.inputs.queued(id).some(({ wakes }) => wakes)
+    ? HELD
+    : undefined;
+}
+
 export function describeAgent(core: Core, row: AgentRow): Agent {
   const { cone, head, held, run: runId, archived, modeAfterPlan, ...agent } = row;
   const run = core.runs.get(runId);
   const status = isOpen(run) ? "working" : run?.state === "failed" ? "failed" : "idle";
   const more = core.features.map((feature) => feature.describe?.(row));
   const failure: Failure | null = status === "failed" ? JSON.parse(run?.failure ?? "null") : null;
-  const halted = archived || status === "working" ? undefined : (failure?.message ?? (held ? HELD : undefined));
+  const halted = archived || status === "working" ? undefined : (failure?.message ?? whyHeld(core, row));
   return Object.assign({ ...agent, archived: archived === 1, status }, halted && { halted }, ...more);
 }
 

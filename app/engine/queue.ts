@@ -2,7 +2,7 @@ import type { Delivery, QueuedInput } from "../contract/agents.ts";
 import { unsealed } from "../contract/enclosures.ts";
 import type { InputRow } from "../store/inputs.ts";
 import type { RunRow } from "../store/runs.ts";
-import { getAgent } from "./agents.ts";
+import { getAgent, updateAgent } from "./agents.ts";
 import type { Core } from "./core.ts";
 import { append } from "./transcript.ts";
 
@@ -17,6 +17,7 @@ export function describeQueue(core: Core, agent: string): QueuedInput[] {
 
 export function announceQueue(core: Core, agent: string): void {
   core.events.toChat(agent, () => ({ type: "queue", queue: describeQueue(core, agent) }));
+  if (getAgent(core, agent).held) updateAgent(core, agent);
 }
 
 /** What is queued, less whatever a feature holds back. */

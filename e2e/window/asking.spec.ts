@@ -1,8 +1,9 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import Database from "better-sqlite3";
 import { expect, test } from "../support/fixtures.ts";
 import { scoopOf } from "../support/scoop-of.ts";
-import { button, composer, conversation, expectAccessible, send } from "../support/window.ts";
+import { button, composer, conversation, expectAccessible, held, said, send } from "../support/window.ts";
 
 const calls = (name, input) => ({ calls: [{ name, input }] });
 const answered = (page) => conversation(page).getByRole("article", { name: "Question and answer" });
@@ -64,6 +65,9 @@ test("a question and a form are answered by keyboard, and half an answer outlast
   await expect(page.getByRole("alert").first()).toBeInViewport();
   await expectAccessible(page);
   await page.getByLabel("Tubs").fill("12");
+  await page.getByLabel("Delivery").press("1");
+  await page.getByLabel("Tubs").press("Enter");
+  await expect(page.getByLabel("Delivery")).toBeFocused();
   await page.getByLabel("Delivery").fill("2027-01-08");
   await page.getByRole("radio", { name: "No" }).press("Space");
   await page.getByRole("textbox", { name: "Menu" }).fill("nowhere.txt");
@@ -118,6 +122,9 @@ test("what needs the user is listed from every cone, and a scoop's question is a
   await expectAccessible(page);
   await page.keyboard.press("Enter");
   await expect(page.getByRole("checkbox", { name: "Fig" })).toBeVisible();
+  await button(page, "Needs you 2").press("Enter");
+  await rows.first().getByRole("button").press("Enter");
+  await expect(composer(page)).toBeFocused();
 
   const { stdout } = await host.run("pending");
   expect(stdout).toMatch(/│ 3\. Fig\n.*parlor retry --to cone-2/s);
@@ -134,6 +141,50 @@ test("what needs the user is listed from every cone, and a scoop's question is a
   await host.run("answer", "ask-2", "Tubs=3", "day=2027-01-08", "size=3", "cones=y");
   await expect(answered(page).last()).toContainText("Tubs3Delivery2027-01-08SizeLargeWith conesYes");
   await expect(button(page, "Needs you 1")).toBeVisible();
+});
+
+test("the end of a long run is notified once no tab is in front, until the user writes again", async ({
+  page,
+  context,
+  model,
+  host,
+  shell,
+}) => {
+  test.skip(shell === "electron", "The desktop app notifies from its host.");
+  // A headless browser shows none, and has every tab in front.
+  await context.addInitScript(() => {
+    Object.assign(window, { notices: [], isAway: false });
+    document.hasFocus = () => !window.isAway;
+    window.Notification = class {
+      static permission = "granted";
+      close = () => Object.assign(this, { closed: true });
+      constructor(title, { body }) {
+        window.notices.push(Object.assign(this, { title, body }));
+      }
+    };
+  });
+  const leave = (tab) => tab.evaluate(() => Object.assign(window, { isAway: true }).dispatchEvent(new Event("blur")));
+  const notices = () => page.evaluate(() => window.notices.map(({ close, onclick, ...notice }) => notice));
+  const { promise: bothOpen, resolve } = Promise.withResolvers();
+  const asking = () => bothOpen.then(() => calls("ask_user", { question: "By size?" }));
+  model.script(held("Sorting").step, asking, { text: "**Sorted** at last." });
+  await send(page, "Sort them.");
+  await expect(conversation(page)).toContainText("Sorting");
+  await host.kill();
+  new Database(join(host.home, "private/parlor.db")).exec("UPDATE inputs SET at = at - 60000").close();
+  await host.start();
+
+  const other = await context.newPage();
+  await Promise.all([page.reload(), other.goto(host.url)]);
+  for (const tab of [page, other]) await expect(said(tab)).toHaveCount(1);
+  await leave(page);
+  resolve();
+  await expect(button(page, "Dismiss")).toBeEnabled();
+  await leave(other);
+  await host.run("answer", "ask-1", "Yes");
+  await expect.poll(notices).toEqual([{ title: "Cone has finished", body: "Sorted at last." }]);
+  await send(page, "Thanks.");
+  await expect.poll(notices).toMatchObject([{ closed: true }]);
 });
 
 test("/refine ends in a diff, which is accepted, and rolled back around the user's own edit", async ({

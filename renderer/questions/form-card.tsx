@@ -24,6 +24,9 @@ export function FormCard({ pending, form: { summary, fields } }: { pending: Pend
   }
 
   function submit() {
+    // Half a date reads as none, and would be left out unnoticed.
+    const unfinished = [...(list.current?.querySelectorAll("input") ?? [])].find(({ validity }) => validity.badInput);
+    if (unfinished) return void unfinished.reportValidity();
     setTried(true);
     const first = list.current?.children[fields.findIndex(({ name }) => problems.has(name))];
     if (!first) return void sending.send({ allowed: true, values: typed });

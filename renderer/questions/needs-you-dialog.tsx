@@ -1,6 +1,7 @@
 import { CircleAlert } from "lucide-react";
 import { type KeyboardEvent, useRef } from "react";
 import { noticeOf, noticeText } from "../../app/contract/notices.ts";
+import { focusComposer } from "../composer/drafts.ts";
 import { flavourOf } from "../cones/flavour.ts";
 import { useHost } from "../host/host-store.ts";
 import { openAgent } from "../scoops/scoop-actions.ts";
@@ -21,7 +22,7 @@ export function NeedsYouDialog() {
   function open(agent: string) {
     leaving.current = true;
     closeOverlay();
-    void openAgent(agent);
+    void openAgent(agent).then(focusComposer);
   }
 
   return (
