@@ -228,6 +228,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   );
   const sprinkles = openSprinkles(oneShots.desk, licks);
   opened.defer(sprinkles.close);
+  const screen = openScreen({ core, licks, approve: policy.approve }, { engine, home, sweeper });
 
   const adoptModels = () => giveConesAModel(core).catch((error) => log("No default model could be chosen.", error));
   const onProviders = () => {
@@ -254,7 +255,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
     pipes: openPipes(core, slots),
     refining,
     mcp,
-    screen: openScreen({ core, licks, approve: policy.approve }),
+    screen,
     oneShots,
     sprinkles,
     licks,
@@ -270,6 +271,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   licks.start();
   await oneShots.resume();
   await engine.resume();
+  screen.zones.removeStale().catch((error) => log("An old side conversation could not be deleted.", error));
 
   const running = opened.move();
   let closed: Promise<void> | undefined;

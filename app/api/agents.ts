@@ -4,6 +4,7 @@ import type { CheckedInput } from "../contract/calls.ts";
 import { distinct, isAttachment, outline, type Sealed, unsealed } from "../contract/enclosures.ts";
 import { ParlorError } from "../contract/errors.ts";
 import { parseCommand } from "../contract/slash.ts";
+import { isZone } from "../contract/zones.ts";
 import { getAgent, updateAgent } from "../engine/agents.ts";
 import { submit, submittedBefore, withdraw } from "../engine/inbox.ts";
 import { collectReturned, returnToComposer } from "../engine/returned.ts";
@@ -33,6 +34,8 @@ export function agentHandlers(services: Services): HandlersOf<"agent" | "input" 
         releaseDrafted(core, enclosures?.filter(isAttachment) ?? []);
         return receipt(submit(core, id, { body: { kind: "user", text, expansion, enclosures }, ...how }));
       });
+    // A zone sees its page alone, so `@` and `/` are only text to it.
+    if (isZone(agent.id)) return send();
     if (given.length + piped.length === 0 && !text.includes("@") && !command) return send();
     const enclosures = distinct(given);
     const first = submittedBefore(core, how.requestId, { text, enclosures: [...enclosures, ...piped] });

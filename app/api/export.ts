@@ -12,6 +12,7 @@ import type { ExportCursor, ExportFormat, ExportPart } from "../contract/export.
 import type { AgendaBody } from "../contract/memory.ts";
 import type { Answer } from "../contract/pending.ts";
 import { inert, inertJson } from "../contract/visible.ts";
+import { isZone } from "../contract/zones.ts";
 import { describeAgent, getAgent } from "../engine/agents.ts";
 import type { Core } from "../engine/core.ts";
 import { wordsOf } from "../engine/enclosures.ts";
@@ -38,6 +39,7 @@ export function exportPart(core: Core, owner: AgentRow, format: ExportFormat, fr
   const { parts, next } = readOn(core, cursor, render);
   const scoop = core.agents
     .scoopIds(owner.id)
+    .filter((id) => !isZone(id))
     .sort()
     .find((id) => agent.id === owner.id || id > agent.id);
 

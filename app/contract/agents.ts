@@ -2,6 +2,7 @@ import type { Mode, ThinkingLevel } from "./choices.ts";
 import type { Message } from "./enclosures.ts";
 import type { ProgramView } from "./programs.ts";
 import type { ScoopFacts } from "./scoops.ts";
+import type { ZoneFacts } from "./zones.ts";
 
 /** `failed` lasts from a failed run until Retry, a fork or the next message. */
 export type AgentStatus = "idle" | "working" | "failed";
@@ -21,6 +22,7 @@ export interface Agent {
   createdAt: number;
   /** Absent for a cone. A dropped scoop is `archived`. */
   scoop?: ScoopFacts;
+  zone?: ZoneFacts;
 }
 
 /** A steer is read once the running tools finish; a follow-up waits for the run's end. */

@@ -3,7 +3,7 @@ import * as z from "zod";
 import type { AgentRow } from "../store/agents.ts";
 import type { ContextBody, NoteBody } from "../store/entries.ts";
 import type { Conversation } from "./conversation.ts";
-import { type Core, omittedFor, toolsOf } from "./core.ts";
+import { type Core, confinementOf, omittedFor, toolsOf } from "./core.ts";
 import type { Tool } from "./tool.ts";
 
 const specs = new WeakMap<Tool, ContextBody["tools"][number]>();
@@ -15,7 +15,8 @@ export function newestContext(core: Core, agent: AgentRow): ContextBody | undefi
 
 /** The system prompt and tools as they are now. Without `loaded`, the groups stay those that the branch has. */
 export async function currentContext(core: Core, agent: AgentRow, loaded?: string[]): Promise<ContextBody> {
-  const parts = await Promise.all(core.features.map((feature) => feature.sections?.(agent) ?? {}));
+  const only = confinementOf(core, agent)?.sections;
+  const parts = only ? [only] : await Promise.all(core.features.map((feature) => feature.sections?.(agent) ?? {}));
   const omitted = omittedFor(core, agent);
   const sections = parts
     .flatMap((part) => Object.entries(part))

@@ -52,6 +52,8 @@ export interface Feature {
   groups?(agent: AgentRow): ToolGroup[];
   /** Says which tools, of any feature, this agent must not have. */
   withholds?(agent: AgentRow): ((tool: string) => boolean) | undefined;
+  /** All the tools and the whole prompt of this agent, in place of what features offer. */
+  confines?(agent: AgentRow): Confinement | undefined;
   /** True if nobody is to be asked on this agent's behalf. */
   isUnattended?(agent: AgentRow): boolean;
   /** Adds to what clients are told of an agent. */
@@ -108,12 +110,21 @@ export interface Feature {
 
 export type Sections = Record<string, string | undefined>;
 
+interface Confinement {
+  tools: Tool[];
+  sections: Sections;
+}
+
+export function confinementOf(core: Core, agent: AgentRow): Confinement | undefined {
+  return core.features.flatMap((feature) => feature.confines?.(agent) ?? [])[0];
+}
+
 export function omittedFor(core: Core, agent: AgentRow): string[] {
   return core.features.flatMap((feature) => feature.omits?.(agent) ?? []);
 }
 
 export function groupsOf(core: Core, agent: AgentRow): ToolGroup[] {
-  return core.features.flatMap((feature) => feature.groups?.(agent) ?? []);
+  return confinementOf(core, agent) ? [] : core.features.flatMap((feature) => feature.groups?.(agent) ?? []);
 }
 
 export function isWithheld(core: Core, agent: AgentRow, tool: string): boolean {
@@ -122,7 +133,7 @@ export function isWithheld(core: Core, agent: AgentRow, tool: string): boolean {
 
 /** All that it may call, loaded or not. */
 export function toolsOf(core: Core, agent: AgentRow): Tool[] {
-  const tools = core.features.flatMap((feature) => feature.tools?.(agent) ?? []);
+  const tools = confinementOf(core, agent)?.tools ?? core.features.flatMap((feature) => feature.tools?.(agent) ?? []);
   const withheld = core.features.flatMap((feature) => feature.withholds?.(agent) ?? []);
   return tools.filter(({ name }) => !withheld.some((withholds) => withholds(name)));
 }

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { isZone } from "../contract/zones.ts";
 import type { Core } from "../engine/core.ts";
 import type { ChangeIntent } from "../tools/file-changes.ts";
 import { type Authority, couldWrite } from "./authority.ts";
@@ -38,9 +39,10 @@ export function suspectsFor(
   file: string,
 ): string[] {
   const changed = join(folder, file);
-  const able = atWork.filter(({ agent: id, path }) => {
-    const agent = core.agents.get(id);
-    return agent && (path === undefined ? couldWrite(authority, agent, changed) : path === changed);
+  const able = atWork.flatMap(({ agent: id, path }) => {
+    // A zone is soon deleted, so its cone answers for what it saves.
+    const agent = core.agents.get((isZone(id) && core.agents.get(id)?.cone) || id);
+    return agent && (path === undefined ? couldWrite(authority, agent, changed) : path === changed) ? agent.id : [];
   });
-  return [...new Set(able.map(({ agent }) => agent))];
+  return [...new Set(able)];
 }

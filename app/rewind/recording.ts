@@ -1,3 +1,4 @@
+import { isZone } from "../contract/zones.ts";
 import type { Feature } from "../engine/core.ts";
 import type { ToolResult } from "../engine/tool.ts";
 import type { ChangeIntent } from "../tools/file-changes.ts";
@@ -11,7 +12,7 @@ const FILE_TOOLS = ["write", "edit"];
 /** These do not say beforehand which files they change. `act` saves licks through the window. */
 const SURVEYED_TOOLS = ["bash", "act"];
 
-/** Has the journal see every call that changes files. */
+/** Has the journal see every call that changes files. A zone's turns cannot be rewound, so it is left out. */
 export function recording(journal: Journal, folders: TrackedFolders): Feature {
   const { core } = journal;
   const tools = toolChanges(journal);
@@ -29,14 +30,14 @@ export function recording(journal: Journal, folders: TrackedFolders): Feature {
   return {
     aroundRequest(request, proceed) {
       const { agent } = request.run;
-      if (request.purpose !== "round" || folders.isInUse(agent)) return proceed(request);
+      if (request.purpose !== "round" || isZone(agent) || folders.isInUse(agent)) return proceed(request);
       const timer = setTimeout(() => warm(agent).catch((error) => core.log("Indexing failed.", error)), WARM_AFTER_MS);
       return proceed(request).finally(() => clearTimeout(timer));
     },
 
     beforeEffect(call, intent) {
       if (FILE_TOOLS.includes(call.tool)) return tools.starting(call, intent as ChangeIntent);
-      if (!SURVEYED_TOOLS.includes(call.tool)) return undefined;
+      if (!SURVEYED_TOOLS.includes(call.tool) || isZone(call.agent.id)) return undefined;
       const { agent } = call;
       return journal.commandStarting(
         { call: call.id, agent: agent.id, background: intent !== null },

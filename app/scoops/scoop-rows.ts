@@ -75,7 +75,7 @@ export function scoopRows({ store: { sql, cached }, agents }: Pick<Core, "store"
     everyLive: () => select("state = 'live'"),
     /** The one-shots that an agent's commands started, and that are still at work. */
     oneShotsOf: (parent: string) => select("parent = ? AND state = 'live' AND depth > 0", parent),
-    countLive: (cone: string) => count("agents WHERE cone = ? AND archived = 0", cone),
+    countLive: (cone: string) => count("agents JOIN scoops USING (id) WHERE cone = ? AND archived = 0", cone),
     countStartedIn: (turn: number) => count("scoops WHERE turn = ?", turn),
 
     /** Newest first. */

@@ -4,6 +4,7 @@ import { TRIGGER_NOUNS, type TriggerKind } from "../contract/licks.ts";
 import type { Approval } from "../contract/pending.ts";
 import type { Core } from "../engine/core.ts";
 import type { Call } from "../engine/tool.ts";
+import { coneOf } from "../licks/authority.ts";
 import { keyOf } from "../licks/definitions.ts";
 import type { Licks } from "../licks/licks.ts";
 import { findTarget } from "../licks/targets.ts";
@@ -23,7 +24,7 @@ interface Effect {
   loss?: string;
 }
 
-type Rule<Name extends CallName> = (input: CheckedInput<Name>, agent: string, bounds: Bounds) => Effect;
+type Rule<Name extends CallName> = (input: CheckedInput<Name>, cone: string, bounds: Bounds) => Effect;
 
 const usersOnly = (why: string) =>
   new ParlorError("refused", `Only the user can do this: ${why}. Highlight the control, and leave it to them.`);
@@ -71,7 +72,7 @@ export async function authorise(bounds: Bounds, call: Call, name: string, given:
 
   function judge(): Effect | undefined {
     if (call.agent.mode === "plan") throw new ParlorError("refused", `Not done: ${PLAN_MODE}`);
-    return RULES[name as CallName]?.(input as never, call.agent.id, bounds);
+    return RULES[name as CallName]?.(input as never, coneOf(call.agent), bounds);
   }
 
   const { summary = "", loss } = judge() ?? {};

@@ -1,60 +1,9 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { BLANK, lastResult, making, openWindow, schedule, schedules } from "../../e2e/support/fake-window.ts";
 import { startRig } from "../../e2e/support/in-process.ts";
-import { createClient } from "../contract/client.ts";
-
-const BLANK = { page: "Chat", guidance: [], sections: [], actions: [], values: [], hasTerminal: false };
-const using = (name, input = {}) => ({ calls: [{ name, input }] });
-/** The window below takes an action's name for the call to make, as a careless declaration might. */
-const making = (name, input) => using("act", { steps: [{ name, input }] });
-const schedule = (more = {}) =>
-  making("licks.saveSchedule", { name: "brief", schedule: "@yearly", isNew: true, ...more });
-
-/** A window that does whatever it is asked. */
-function openWindow(rig, screen: object | null = BLANK) {
-  const asked = Promise.withResolvers();
-  const requests = [];
-  const client = createClient({
-    send: (message) => connection.receive(message),
-    async onEvent(event) {
-      const { id, request } = event;
-      requests.push(request.to);
-      asked.resolve(event);
-      if (!screen) return;
-      const acting =
-        request.to === "act" && client.call("screen.call", { id, name: request.name, input: request.input });
-      const reply = await Promise.resolve(acting).then(
-        () => ({ screen }),
-        ({ message }) => ({ error: message }),
-      );
-      client.call("screen.reply", { id, ...reply }).catch(() => {});
-    },
-  });
-  const connection = rig.parlor().connect(client.receive);
-
-  async function send(page = "Chat", more = {}) {
-    const requestId = crypto.randomUUID();
-    await client.call("screen.offer", { requestId, page });
-    return (await client.call("agent.send", { text: "Go", requestId, ...more })).input;
-  }
-
-  async function play(step, allowed?: boolean) {
-    rig.model.script(step);
-    const input = await send();
-    if (allowed !== undefined) {
-      const { pending } = await rig.event(({ type }) => type === "asked");
-      await rig.call("pending.settle", { id: pending.id, allowed });
-    }
-    await rig.outcome(input);
-    return lastResult(rig);
-  }
-
-  return { client, send, play, requests, asked: asked.promise, close: connection.close };
-}
-
-const lastResult = (rig) => rig.model.requests.at(-1).messages.findLast(({ role }) => role === "result").text;
-const schedules = async (rig) => (await rig.call("licks.list", {})).cron.map(({ name }) => name);
+import { using } from "../../e2e/support/screen.ts";
 
 test("only the window that the user wrote from is asked, and a command's or a lick's run has none", async () => {
   const rig = await startRig();
@@ -200,4 +149,31 @@ test("a key is masked in text, values and the page, also where a line is cut thr
   expect(await window.play(using("read_state"))).toContain("[masked key");
   await rig.outcome(await window.send(`Chat (${key})`));
   expect(rig.model.requests.at(-1).raw.toString()).not.toContain(key.slice(0, 12));
+});
+
+test("Retry lends the window that it was pressed in, also after a restart", async () => {
+  const rig = await startRig();
+  rig.model.script({ text: "Let me see", hold: new Promise(() => {}) });
+  const input = await openWindow(rig).send();
+  await rig.model.request(0);
+  await rig.call("agent.stop", {});
+  await rig.restart();
+  rig.model.script(using("read_screen"));
+  await openWindow(rig).client.call("screen.retry", { to: "cone" });
+  await rig.outcome(input);
+  expect(lastResult(rig)).toContain("Page: Chat");
+});
+
+test("a yes that comes as the window closes does nothing", async () => {
+  const rig = await startRig();
+  await rig.call("agent.configure", { mode: "ask" });
+  rig.model.script(schedule());
+  const window = openWindow(rig);
+  const input = await window.send();
+  const { pending } = await rig.event(({ type }) => type === "asked");
+  window.close();
+  await rig.call("pending.settle", { id: pending.id, allowed: true });
+  await rig.outcome(input);
+  expect(lastResult(rig)).toContain("The window has closed");
+  expect(await schedules(rig)).toEqual([]);
 });

@@ -6,8 +6,6 @@ import { type Bounds, inWindow } from "./authority.ts";
 import type { Windows } from "./windows.ts";
 import { describeChange, describeScreen, describeValues, hidingSecrets, withoutAddresses } from "./wording.ts";
 
-export const GROUP = "screen";
-
 /** Enough to cross a page and fill its form, and few enough for the user to follow. */
 const MAX_STEPS = 20;
 
@@ -114,5 +112,5 @@ export function screenTools(windows: Windows, { core, approve }: Bounds): Tool[]
       effect: "change",
       run: async (aim, call) => ({ text: (await ask(call, { to: "highlight", ...aim })).text }),
     }),
-  ].map((tool) => ({ ...tool, group: GROUP }));
+  ];
 }

@@ -3,12 +3,15 @@ import { ParlorError } from "../contract/errors.ts";
 import type { ScreenEvent, ScreenReply, ScreenRequest } from "../contract/screen.ts";
 import type { Core, Feature } from "../engine/core.ts";
 import type { Call } from "../engine/tool.ts";
+import type { RunRow } from "../store/runs.ts";
 
 /** Several times what a window takes to settle, and short enough that a frozen one does not hold up a run. */
 const ANSWER_MS = 15_000;
 
 const NO_WINDOW =
   "There is no window: these tools work only in a run that the user started from a window that is still open. Answer in words.";
+
+const NO_LONGER = "The agent is no longer waiting for this, so it was not done.";
 
 interface Window {
   caller: Caller;
@@ -18,6 +21,8 @@ interface Window {
 interface Asked {
   window: Window;
   call: Call;
+  /** Aborted once it is answered or given up. */
+  ended: AbortSignal;
   answer(reply: ScreenReply): void;
   /** Stops the clock, and returns what starts it afresh. */
   pause(): () => void;
@@ -25,7 +30,7 @@ interface Asked {
 
 export type Windows = ReturnType<typeof openWindows>;
 
-/** Which window an agent may see: the one that the user's newest message in its run came from. */
+/** Which window an agent may see: the one that the user's newest message or Retry in its run came from. */
 export function openWindows(core: Core) {
   const windows = new WeakMap<Caller, Window>();
   /** By the request id of a message that has yet to be placed. */
@@ -72,16 +77,20 @@ export function openWindows(core: Core) {
       if (sender !== "user") return;
       const offer = offers.get(requestId ?? "");
       core.store.afterCommit(() => offers.delete(requestId ?? ""));
-      if (!offer || core.agents.get(agent)?.cone) return letGo(agent);
-      if (lent.get(agent)?.window !== offer.window) letGo(agent);
-      lent.set(agent, { used: false, ...lent.get(agent), window: offer.window, run });
-      notePage(agent, core.secrets.mask(offer.page));
+      if (!offer) return letGo(agent);
+      lend(offer.window, agent, run);
+      if (core.agents.get(agent)?.cone === null) notePage(agent, core.secrets.mask(offer.page));
     },
 
     onWithdrawn: ({ requestId }) => void offers.delete(requestId ?? ""),
     // The loan stays, for Retry, which reopens the same run.
     onRunEnded: ({ agent }) => tellOfEnd(agent),
   };
+
+  function lend(window: Window, agent: string, run: number | null): void {
+    if (lent.get(agent)?.window !== window) letGo(agent);
+    lent.set(agent, { used: false, ...lent.get(agent), window, run });
+  }
 
   function tellOfEnd(agent: string): void {
     const loan = lent.get(agent);
@@ -100,6 +109,8 @@ export function openWindows(core: Core) {
 
     offer: (caller: Caller, requestId: string, page: string) =>
       void offers.set(requestId, { window: windowOf(caller), page }),
+
+    lend: (caller: Caller, run: RunRow) => lend(windowOf(caller), run.agent, run.id),
 
     /** One that comes late, or from another window, is dropped. */
     reply: (caller: Caller, id: number, reply: ScreenReply) => askedOf(caller, id)?.answer(reply),
@@ -120,24 +131,30 @@ export function openWindows(core: Core) {
           if (asked.has(id)) cancel = core.clock.after(ANSWER_MS, giveUp);
         };
       };
-      asked.set(id, { window: loan.window, call, answer, pause });
+      const over = new AbortController();
+      asked.set(id, { window: loan.window, call, ended: over.signal, answer, pause });
       call.signal.addEventListener("abort", giveUp);
       loan.used = true;
       loan.window.send({ type: "screen", id, agent, request });
       const reply = await promise;
       cancel();
       asked.delete(id);
+      over.abort(new ParlorError("refused", NO_LONGER));
       call.signal.removeEventListener("abort", giveUp);
       if (reply.error !== undefined) throw new ParlorError("refused", reply.error);
       return reply;
     },
 
     /** Does work for the call that a window is answering. The window is not hurried while the user decides. */
-    async onBehalf<Output>(caller: Caller, id: number, work: (call: Call) => Promise<Output>): Promise<Output> {
+    async onBehalf<Output>(
+      caller: Caller,
+      id: number,
+      work: (call: Call, ended: AbortSignal) => Promise<Output>,
+    ): Promise<Output> {
       const open = askedOf(caller, id);
-      if (!open) throw new ParlorError("refused", "The agent is no longer waiting for this, so it was not done.");
+      if (!open) throw new ParlorError("refused", NO_LONGER);
       const resume = open.pause();
-      return work(open.call).finally(resume);
+      return work(open.call, open.ended).finally(resume);
     },
   };
 }

@@ -42,6 +42,8 @@ test("a report of change has only what differs", () => {
 test.each([
   ["post to https://hooks.example.com/T0/B1/xyz now", "post to https://hooks.example.com/… now"],
   ["HTTP://me:pass@example.com:81?key=1", "HTTP://example.com:81/…"],
+  ["postgres://me:hunter2@db.example.com/app", "postgres://db.example.com/…"],
+  ["wss://example.com/live?token=abc", "wss://example.com/…"],
   ['"https://example.com"', '"https://example.com"'],
 ])("of the address in %s only the host is read", (text, read) => {
   expect(withoutAddresses(text)).toBe(read);

@@ -12,7 +12,7 @@ const MAX_LINE_CHARS = 1000;
 /** Past this, what has left the screen is only counted. */
 const MAX_GONE_LINES = 10;
 
-const ADDRESS = /\b(https?:\/\/)(?:[^\s/"]*@)?([^\s/?#"]+)([/?#][^\s"\\]+)?/gi;
+const ADDRESS = /\b([a-z][a-z\d+]{1,15}:\/\/)(?:[^\s/"]*@)?([^\s/?#"]+)([/?#][^\s"\\]+)?/gi;
 
 /** Any service's webhook has its key in its address, so only the host of an address is read. */
 export function withoutAddresses(text: string): string {

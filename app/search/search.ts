@@ -1,5 +1,6 @@
 import type { Span } from "../contract/matching.ts";
 import type { SearchHit, SearchResults } from "../contract/search.ts";
+import { isZone } from "../contract/zones.ts";
 import type { Core } from "../engine/core.ts";
 import type { AgentRow } from "../store/agents.ts";
 import { find, type Match } from "./find.ts";
@@ -14,7 +15,7 @@ interface Search {
   signal: AbortSignal;
 }
 
-/** Searches what the window can show: the active branch of every agent. */
+/** Searches what the window can show: the active branch of every cone and scoop. */
 export async function searchEverywhere(core: Core, index: TextIndex, search: Search): Promise<SearchResults> {
   const holderOf = holders(core);
   const guide = () => (id: number) => (holderOf(id) ? id : id - 1);
@@ -31,7 +32,7 @@ export async function searchEverywhere(core: Core, index: TextIndex, search: Sea
 function holders(core: Core): (entry: number) => AgentRow | undefined {
   let borrowers: string[] | undefined;
   function holding(agent: string | undefined, entry: number) {
-    const row = agent === undefined ? undefined : core.agents.get(agent);
+    const row = agent === undefined || isZone(agent) ? undefined : core.agents.get(agent);
     return row && core.entries.newestThrough(row.head, entry) === entry ? row : undefined;
   }
   return (entry) => {
