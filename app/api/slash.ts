@@ -1,5 +1,5 @@
 import { findAgent, findCone, findOpenAgent } from "../cones/cones.ts";
-import type { SentMessage } from "../contract/slash.ts";
+import { isAttachment, unsealed } from "../contract/enclosures.ts";
 import { describeAgent, getAgent } from "../engine/agents.ts";
 import { newestContext } from "../engine/briefing.ts";
 import { toolsOf } from "../engine/core.ts";
@@ -16,13 +16,17 @@ export function slashHandlers({ core, rewinds, pastConversations }: Services): H
       return { past: past === null ? null : describeAgent(core, getAgent(core, past)) };
     },
 
-    "conversation.lastSent": ({ to, before = Number.MAX_SAFE_INTEGER }) =>
-      core.store
-        .sql<SentMessage>(`
-          SELECT id, body ->> 'text' AS text FROM inputs INDEXED BY inputs_from_user
-          WHERE agent = ? AND sender = 'user' AND id < ? AND state != 'withdrawn' AND text != ''
-          ORDER BY id DESC LIMIT 1`)
-        .get(findAgent(core, to).id, before) ?? null,
+    "conversation.lastSent"({ to, before = Number.MAX_SAFE_INTEGER }) {
+      const found = core.store
+        .sql<{ id: number }>(`
+          SELECT id FROM inputs INDEXED BY inputs_from_user
+          WHERE agent = ? AND sender = 'user' AND id < ? AND state != 'withdrawn' ORDER BY id DESC LIMIT 1`)
+        .get(findAgent(core, to).id, before);
+      const input = found && core.inputs.get(found.id);
+      if (!input) return null;
+      const { text, enclosures } = unsealed(input.body);
+      return { id: input.id, text, enclosures: enclosures?.filter(isAttachment) };
+    },
 
     "conversation.tools"({ to }) {
       const agent = findAgent(core, to);

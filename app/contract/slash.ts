@@ -1,3 +1,4 @@
+import type { Message } from "./enclosures.ts";
 import type { McpPrompt } from "./mcp.ts";
 
 /** A name has no further slash, so `/usr/bin` is no command. */
@@ -29,7 +30,7 @@ export interface ToolSummary {
   unloadedGroup?: string;
 }
 
-export interface SentMessage {
+/** With its attachments. Its references are not chosen again, so they send only their pointers. */
+export interface SentMessage extends Message {
   id: number;
-  text: string;
 }

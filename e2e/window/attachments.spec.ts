@@ -90,6 +90,55 @@ test("a huge paste is an attachment that can be queued, edited and turned back, 
   });
   await expect(page.getByText("A message holds at most 20 attachments.")).toBeVisible();
   await expect(said(page).last().getByRole("listitem")).toHaveCount(20);
+
+  await transfer(page, "paste", { "unsent.txt": "unsent" });
+  await expect(button(page, "Remove unsent.txt")).toBeVisible();
+  await composer(page).press("ArrowUp");
+  await expect(composer(page)).toHaveValue("And these?");
+  await expect(tray(page)).toHaveCount(20);
+  await composer(page).press("ArrowUp");
+  await expect(composer(page)).toHaveValue("Start");
+  await expect(tray(page)).toHaveCount(0);
+  await page.keyboard.press("Enter");
+  await expect(tray(page)).toHaveText([/unsent.txt/]);
+  await expect(said(page).last()).toHaveText("Start");
+});
+
+test("files for a scoop that is starting outlast a refusal, and follow it when they are still on their way", async ({
+  page,
+  host,
+  model,
+}) => {
+  const gates = { "scoops.spawn": Promise.withResolvers(), "late.txt": Promise.withResolvers() };
+  await page.routeWebSocket(/./, (socket) => {
+    const server = socket.connectToServer();
+    socket.onMessage(async (message) => {
+      for (const [word, gate] of Object.entries(gates)) if (String(message).includes(word)) await gate.promise;
+      server.send(message);
+    });
+  });
+  await page.goto(host.url);
+  await page.reload();
+
+  await button(page, "New scoop").press("Enter");
+  await page.getByRole("textbox", { name: "Name" }).fill("Bell\u0007");
+  await page.keyboard.press("Enter");
+  await composer(page).and(page.getByPlaceholder(/Bell/)).fill("Read these");
+  await transfer(page, "paste", { "early.txt": "quince" });
+  await expect(button(page, "Remove early.txt")).toBeVisible();
+  await composer(page).press("Enter");
+  await transfer(page, "paste", { "late.txt": "lime" });
+  gates["scoops.spawn"].resolve();
+
+  await expect(page.getByRole("textbox", { name: "Prompt" })).toHaveValue("Read these");
+  await expect(tray(page.getByRole("dialog"))).toHaveText([/early.txt/, /late.txt0%/]);
+  await page.getByRole("textbox", { name: "Name" }).fill("Bell");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("button", { name: /^Model/ })).toBeVisible();
+  await expect(page.getByText("as soon as its files are ready")).toBeVisible();
+  gates["late.txt"].resolve();
+  await expect(said(page).getByRole("listitem")).toHaveCount(2);
+  expect((await model.request(0)).messages.at(-1).text).toMatch(/^Read these.*quince.*lime/s);
 });
 
 test("a model without vision says so before sending, in the window and to parlor send", async ({

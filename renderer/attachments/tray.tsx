@@ -7,18 +7,19 @@ import { formatBytes } from "../../app/contract/format-bytes.ts";
 import type { Draft } from "../composer/draft.ts";
 import { focusComposer, removeEnclosure } from "../composer/drafts.ts";
 import { call } from "../host/connection.ts";
+import { isStarting } from "../scoops/starting.ts";
 import { IconButton } from "../ui/button.tsx";
 import { Spinner } from "../ui/spinner.tsx";
 import { useLoaded } from "../ui/use-loaded.ts";
 import { turnBackIntoText } from "./paste.ts";
 import { TILE, Tile, TileFace } from "./tile.tsx";
-import { cancelUpload, type Upload, useUploading } from "./uploading.ts";
+import { cancelUpload, type Upload, uploadsOf, useUploading } from "./uploading.ts";
 
 type TrayProps = { agent: Agent } & Omit<Draft, "text">;
 
 /** A draft's attachments, above its text. Typing does not redraw it. */
 export const Tray = memo(function Tray({ agent, enclosures = [], sending }: TrayProps) {
-  const uploads = useUploading(({ uploads }) => uploads).filter((upload) => upload.agent === agent.id);
+  const uploads = uploadsOf(agent, useUploading());
   const isWaiting = useUploading(({ waiting }) => waiting[agent.id] !== undefined);
   const drafted = enclosures.filter(isAttachment);
   const all = distinct([...drafted, ...sending.flatMap(({ enclosures = [] }) => enclosures.filter(isAttachment))]);
@@ -37,7 +38,9 @@ export const Tray = memo(function Tray({ agent, enclosures = [], sending }: Tray
         ))}
       </ul>
       <div role="status" className="px-1.5 text-xs *:pt-1.5">
-        {drafted.some(({ kind }) => kind === "image") && <VisionWarning key={agent.model} agent={agent} />}
+        {drafted.some(({ kind }) => kind === "image") && !isStarting(agent) && (
+          <VisionWarning key={agent.model} agent={agent} />
+        )}
         {isWaiting && <p className="text-muted">This will be sent as soon as its files are ready.</p>}
       </div>
     </div>

@@ -1,17 +1,17 @@
 import { create } from "zustand";
-import type { Agent } from "../../app/contract/agents.ts";
+import type { Agent, Delivery } from "../../app/contract/agents.ts";
 import { pastLimits, UPLOAD_PIECE_BYTES } from "../../app/contract/attachment-limits.ts";
 import { type Attachment, isAttachment } from "../../app/contract/enclosures.ts";
 import { messageOf } from "../../app/contract/errors.ts";
 import { upload } from "../../app/contract/upload.ts";
-import { draftOf, enclose } from "../composer/drafts.ts";
+import { draftOf, enclose, sendDraft } from "../composer/drafts.ts";
 import { call } from "../host/connection.ts";
 import { showToast } from "../ui/toasts.tsx";
 
 /** A file on its way to the host. It joins the draft once it is there. */
 export interface Upload {
   id: number;
-  agent: string;
+  agent: Agent;
   name: string;
   bytes: number;
   sentBytes: number;
@@ -21,12 +21,13 @@ export interface Upload {
 interface Uploading {
   uploads: Upload[];
   /** By agent: the sending that was asked for while its files were still on their way. */
-  waiting: Record<string, (() => void) | undefined>;
+  waiting: Record<string, Delivery | undefined>;
 }
 
 export const useUploading = create<Uploading>(() => ({ uploads: [], waiting: {} }));
 
-const uploadsOf = (agent: string) => useUploading.getState().uploads.filter((upload) => upload.agent === agent);
+export const uploadsOf = ({ id }: Agent, { uploads } = useUploading.getState()) =>
+  uploads.filter(({ agent }) => agent.id === id);
 const attachedTo = (agent: Agent) => draftOf(agent).enclosures?.filter(isAttachment) ?? [];
 
 let lastId = 0;
@@ -37,21 +38,22 @@ let lastInLine = Promise.resolve();
 export function attachFiles(agent: Agent, files: File[], { pasted = false } = {}): void {
   for (const file of files) {
     const added = { name: file.name || "File", bytes: file.size };
-    const problem = pastLimits([...attachedTo(agent), ...uploadsOf(agent.id), added]);
+    const problem = pastLimits([...attachedTo(agent), ...uploadsOf(agent), added]);
     if (problem) {
       showToast({ text: problem });
       continue;
     }
-    const next: Upload = { ...added, id: ++lastId, agent: agent.id, sentBytes: 0, stop: new AbortController() };
+    const next: Upload = { ...added, id: ++lastId, agent, sentBytes: 0, stop: new AbortController() };
     useUploading.setState(({ uploads }) => ({ uploads: [...uploads, next] }));
-    lastInLine = lastInLine.then(() => send(agent, next, file, pasted));
+    lastInLine = lastInLine.then(() => send(next, file, pasted));
   }
 }
 
 /** A message never leaves without a file that was meant to go with it: if one fails, it stays in the composer. */
-export function afterUploads(agent: Agent, sendDraft: () => void): void {
-  if (uploadsOf(agent.id).length === 0) sendDraft();
-  else setWaiting(agent.id, sendDraft);
+export function sendWhenReady(agent: Agent, delivery: Delivery): void {
+  const isReady = uploadsOf(agent).length === 0;
+  setWaiting(agent, isReady ? undefined : delivery);
+  if (isReady) sendDraft(agent, delivery);
 }
 
 export function cancelUpload({ id, agent, stop }: Upload): void {
@@ -60,22 +62,33 @@ export function cancelUpload({ id, agent, stop }: Upload): void {
   forget(id);
 }
 
-async function send(agent: Agent, next: Upload, file: File, pasted: boolean): Promise<void> {
-  try {
-    const attachment = await upload(call, next.name, piecesOf(file, next));
-    next.stop.signal.throwIfAborted();
-    addOnce(agent, pasted && attachment.kind === "text" ? { ...attachment, pasted } : attachment);
-  } catch (error) {
-    if (next.stop.signal.aborted) return;
-    setWaiting(agent.id, undefined);
-    const isUnreadable = error instanceof DOMException;
-    showToast({ text: isUnreadable ? `${next.name} cannot be read. Attach it again.` : messageOf(error) });
-  }
+export function hasFiles(agent: Agent): boolean {
+  return attachedTo(agent).length + uploadsOf(agent).length > 0;
+}
+
+/** Follows a draft that has gone to another agent. */
+export function moveUploads(from: Agent, to: Agent): void {
+  useUploading.setState(({ uploads, waiting: { [from.id]: delivery, ...others } }) => ({
+    uploads: uploads.map((upload) => (upload.agent.id === from.id ? { ...upload, agent: to } : upload)),
+    waiting: { ...others, [to.id]: delivery },
+  }));
+}
+
+async function send(next: Upload, file: File, pasted: boolean): Promise<void> {
+  const [outcome] = await Promise.allSettled([upload(call, next.name, piecesOf(file, next))]);
+  // Meanwhile it may have been moved, or cancelled.
+  const agent = useUploading.getState().uploads.find(({ id }) => id === next.id)?.agent;
+  if (!agent) return;
   forget(next.id);
-  const waiting = useUploading.getState().waiting[agent.id];
-  if (!waiting || uploadsOf(agent.id).length > 0) return;
-  setWaiting(agent.id, undefined);
-  waiting();
+  if (outcome.status === "rejected") {
+    setWaiting(agent, undefined);
+    const isUnreadable = outcome.reason instanceof DOMException;
+    showToast({ text: isUnreadable ? `${next.name} cannot be read. Attach it again.` : messageOf(outcome.reason) });
+    return;
+  }
+  addOnce(agent, pasted && outcome.value.kind === "text" ? { ...outcome.value, pasted } : outcome.value);
+  const delivery = useUploading.getState().waiting[agent.id];
+  if (delivery) sendWhenReady(agent, delivery);
 }
 
 function addOnce(agent: Agent, attachment: Attachment): void {
@@ -99,6 +112,6 @@ function forget(id: number): void {
   useUploading.setState(({ uploads }) => ({ uploads: uploads.filter((upload) => upload.id !== id) }));
 }
 
-function setWaiting(agent: string, sendDraft: (() => void) | undefined): void {
-  useUploading.setState(({ waiting }) => ({ waiting: { ...waiting, [agent]: sendDraft } }));
+export function setWaiting({ id }: Agent, delivery: Delivery | undefined): void {
+  useUploading.setState(({ waiting }) => ({ waiting: { ...waiting, [id]: delivery } }));
 }

@@ -5,7 +5,6 @@ import { AttachButton } from "../attachments/attach-button.tsx";
 import { DropZone } from "../attachments/drop-zone.tsx";
 import { pasteInto } from "../attachments/paste.ts";
 import { Tray } from "../attachments/tray.tsx";
-import { afterUploads } from "../attachments/uploading.ts";
 import { useChat } from "../chat/chat-store.ts";
 import { useConnection } from "../host/connection.ts";
 import { useHost } from "../host/host-store.ts";
@@ -47,7 +46,7 @@ export function Composer({ agent }: { agent: Agent }) {
   const walksHistory = useHistory(agent);
 
   function send(delivery: Delivery) {
-    afterUploads(agent, () => slash.send(delivery));
+    slash.send(delivery);
     focusComposer();
   }
 

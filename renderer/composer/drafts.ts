@@ -1,6 +1,6 @@
 import { create } from "zustand";
 import type { Agent, Delivery, ReturnedInput } from "../../app/contract/agents.ts";
-import type { Enclosure, Message } from "../../app/contract/enclosures.ts";
+import { type Enclosure, isAttachment, type Message } from "../../app/contract/enclosures.ts";
 import { messageOf } from "../../app/contract/errors.ts";
 import { MAX_MESSAGE_CHARS } from "../../app/contract/limits.ts";
 import { describeOpenPage } from "../actions/open-page.ts";
@@ -27,8 +27,8 @@ export const COMPOSER_ID = "composer";
 
 const useDrafts = create<Record<string, Draft>>(() => ({}));
 
-/** Every home has a `cone`, and homes may share an address, so the id alone is not enough. */
-const keyOf = (agent: Agent) => `draft.${agent.id}.${agent.createdAt}`;
+/** Every home has a `cone`, and homes may share an address, so the id alone is not enough. Zones come and go unseen. */
+const keyOf = ({ id, createdAt, zone }: Agent) => (zone ? `draft.${zone.page}` : `draft.${id}.${createdAt}`);
 
 const recalled = new Map<string, Draft>();
 
@@ -49,9 +49,17 @@ export function useDraft(agent: Agent): Draft {
   return useDrafts((drafts) => draftOf(agent, drafts));
 }
 
-/** `enclosures` come back with a text that was set aside. */
-export function typeDraft(agent: Agent, text: string, enclosures?: Enclosure[]): void {
-  change(agent, (draft) => withText(withEnclosed(draft, enclosures), text));
+export function typeDraft(agent: Agent, text: string): void {
+  change(agent, (draft) => withText(draft, text));
+}
+
+export function replaceDraft(agent: Agent, { text, enclosures }: Message): void {
+  change(agent, (draft) => ({ ...draft, text, enclosures }));
+}
+
+/** Puts back what was set aside, after the message that is on its way. */
+export function resumeDraft(agent: Agent, { text, enclosures }: Message): void {
+  change(agent, (draft) => withEnclosed({ ...draft, text: draft.text + text }, enclosures));
 }
 
 export function enclose(agent: Agent, enclosure: Enclosure): void {
@@ -73,9 +81,11 @@ export function moveDraft(from: Agent, to: Agent): void {
   void resumeSending(to);
 }
 
-export function takeDraft(agent: Agent): string {
-  const { text } = draftOf(agent);
-  forgetDraft(agent);
+/** Nothing is sent any more. The files stay, those that were waiting to be sent too. */
+export function takeText(agent: Agent): string {
+  const { text, sending, enclosures = [] } = draftOf(agent);
+  const all = [...sending.flatMap((message) => message.enclosures ?? []), ...enclosures];
+  change(agent, () => withEnclosed(EMPTY_DRAFT, all.filter(isAttachment)));
   return text;
 }
 
@@ -111,9 +121,10 @@ export function takeFromDraft(agent: Agent, { text, enclosures }: Message): void
 /** Sends a message as surely as one that was typed. What the user had typed stays. */
 export function sendBesideDraft(agent: Agent, text: string, enclosures?: Enclosure[]): void {
   const typed = draftOf(agent);
-  change(agent, (draft) => ({ ...draft, text, enclosures }));
+  const underWay = typed.text.slice(0, typed.text.length - unsent(typed).length);
+  replaceDraft(agent, { text: underWay + text, enclosures });
   sendDraft(agent, "steer");
-  change(agent, (draft) => withEnclosed({ ...draft, text: text + typed.text }, typed.enclosures));
+  resumeDraft(agent, { ...typed, text: unsent(typed) });
 }
 
 const sendListeners = new Set<() => void>();

@@ -1,18 +1,17 @@
 import { type KeyboardEvent, useEffect, useEffectEvent, useRef } from "react";
 import { flushSync } from "react-dom";
 import type { Agent } from "../../app/contract/agents.ts";
-import { isReference } from "../../app/contract/enclosures.ts";
-import type { Reference } from "../../app/contract/references.ts";
+import { identityOf, type Message } from "../../app/contract/enclosures.ts";
 import type { SentMessage } from "../../app/contract/slash.ts";
+import { uploadsOf } from "../attachments/uploading.ts";
 import { call } from "../host/connection.ts";
 import { belongsToIme } from "../ui/keys.tsx";
 import { recall, remember } from "../ui/remembered.ts";
-import { draftOf, onSend, typeDraft } from "./drafts.ts";
+import { draftOf, onSend, replaceDraft, resumeDraft } from "./drafts.ts";
 
 /** The draft that a walk has set aside, and the messages walked through: newest first, the last on screen. */
 interface Walk {
-  unsent: string;
-  references?: Reference[];
+  unsent: Message;
   trail: SentMessage[];
 }
 
@@ -25,6 +24,8 @@ function isAtEdge(field: HTMLTextAreaElement, down: boolean): boolean {
   return selectionStart === (down ? value.length : 0) || textHeight < 1.9 * Number.parseFloat(lineHeight);
 }
 
+const gistOf = ({ text, enclosures = [] }: Message) => [text, ...enclosures.map(identityOf)].join();
+
 /** ↑ and ↓ walk what was sent. A walk is stored like the draft, so what it has set aside also outlasts a restart. */
 export function useHistory(agent: Agent) {
   const key = `walk.${agent.id}.${agent.createdAt}`;
@@ -32,13 +33,13 @@ export function useHistory(agent: Agent) {
   /** Keys take turns, since each may wait for the host. */
   const steps = useRef(Promise.resolve());
   /** Changes to messages that the walk has moved on from. */
-  const edits = useRef(new Map<number, string>());
+  const edits = useRef(new Map<number, Message>());
 
   const bringBackUnsent = useEffectEvent(() => {
-    const { unsent, references } = walk() ?? {};
+    const unsent = walk()?.unsent;
     remember(key, null);
     edits.current.clear();
-    if (unsent) typeDraft(agent, draftOf(agent).text + unsent, references);
+    if (unsent) resumeDraft(agent, unsent);
   });
   // After whoever sends has finished with the draft.
   useEffect(() => onSend(() => queueMicrotask(bringBackUnsent)), []);
@@ -46,25 +47,24 @@ export function useHistory(agent: Agent) {
   async function olderThan(shown: SentMessage | undefined): Promise<SentMessage | null> {
     let older: SentMessage | null | undefined = shown;
     do older = await call("conversation.lastSent", { to: agent.id, before: older?.id });
-    while (older && older.text === shown?.text);
+    while (older && shown && gistOf(older) === gistOf(shown));
     return older;
   }
 
   async function step(field: HTMLTextAreaElement, down: boolean) {
-    const { text, enclosures } = draftOf(agent);
-    const { trail, ...aside } = walk() ?? { unsent: text, references: enclosures?.filter(isReference), trail: [] };
+    const draft = draftOf(agent);
+    const onScreen = { text: draft.text, enclosures: draft.enclosures };
+    const { unsent, trail } = walk() ?? { unsent: onScreen, trail: [] };
     const shown = trail.at(-1);
     const older = down ? null : await olderThan(shown);
-    const now = draftOf(agent);
-    if (!(down ? shown : older) || now.text !== text || now.sending.length > 0) return;
-    if (shown) edits.current.set(shown.id, text);
+    // A file on its way belongs to the message on screen.
+    const isBusy = draft.sending.length + uploadsOf(agent).length > 0;
+    if (!(down ? shown : older) || draftOf(agent) !== draft || isBusy) return;
+    if (shown) edits.current.set(shown.id, onScreen);
     const next = older ? [...trail, older] : trail.slice(0, -1);
     const message = next.at(-1);
-    remember(key, message ? { ...aside, trail: next } : null);
-    flushSync(() => {
-      if (message) typeDraft(agent, edits.current.get(message.id) ?? message.text);
-      else typeDraft(agent, aside.unsent, aside.references);
-    });
+    remember(key, message ? { unsent, trail: next } : null);
+    flushSync(() => replaceDraft(agent, message ? (edits.current.get(message.id) ?? message) : unsent));
     field.setSelectionRange(field.value.length, field.value.length);
   }
 

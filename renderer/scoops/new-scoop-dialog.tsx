@@ -2,6 +2,9 @@ import { TriangleAlert } from "lucide-react";
 import { useRef, useState } from "react";
 import type { Agent } from "../../app/contract/agents.ts";
 import { MAX_NAME_CHARS } from "../../app/contract/limits.ts";
+import { Tray } from "../attachments/tray.tsx";
+import { cancelUpload, uploadsOf } from "../attachments/uploading.ts";
+import { forgetDraft, useDraft } from "../composer/drafts.ts";
 import { call } from "../host/connection.ts";
 import { useModels } from "../models/model-store.ts";
 import { closeOverlay } from "../shell/view-store.ts";
@@ -17,8 +20,8 @@ import { spawnScoop, type Wishes } from "./scoop-actions.ts";
 
 export interface NewScoop {
   cone: Agent;
-  /** What was asked for last time, and why the host refused it. */
-  refused?: { wishes: Wishes; cause: string };
+  /** What was asked for last time, why the host refused it, and whose draft has its files. */
+  refused?: { wishes: Wishes; cause: string; standIn: Agent };
 }
 
 export function NewScoopDialog({ cone, refused }: NewScoop) {
@@ -34,7 +37,15 @@ export function NewScoopDialog({ cone, refused }: NewScoop) {
   function start() {
     started.current = true;
     closeOverlay();
-    void spawnScoop(cone, { ...wishes, name: wishes.name.trim() || usualName });
+    void spawnScoop(cone, { ...wishes, name: wishes.name.trim() || usualName }, refused?.standIn);
+  }
+
+  function cancel() {
+    if (refused) {
+      uploadsOf(refused.standIn).forEach(cancelUpload);
+      forgetDraft(refused.standIn);
+    }
+    closeOverlay();
   }
 
   return (
@@ -42,7 +53,7 @@ export function NewScoopDialog({ cone, refused }: NewScoop) {
       title="New scoop"
       description={`It works beside ${cone.name}, in a chat of its own.`}
       returnsFocus={() => !started.current}
-      onClose={closeOverlay}
+      onClose={cancel}
     >
       <Form onSubmit={start} className="mt-4">
         <Field
@@ -77,6 +88,7 @@ export function NewScoopDialog({ cone, refused }: NewScoop) {
           value={wishes.prompt ?? ""}
           onChange={(prompt) => wish({ prompt })}
         />
+        {refused && <PromptFiles standIn={refused.standIn} />}
         <FolderList
           label="May read"
           usual="The cone’s folder"
@@ -99,5 +111,14 @@ export function NewScoopDialog({ cone, refused }: NewScoop) {
         </DialogActions>
       </Form>
     </Dialog>
+  );
+}
+
+function PromptFiles({ standIn }: { standIn: Agent }) {
+  const { enclosures, sending } = useDraft(standIn);
+  return (
+    <div className="-mx-3 -mt-5 empty:hidden">
+      <Tray agent={standIn} enclosures={enclosures} sending={sending} />
+    </div>
   );
 }

@@ -1,7 +1,8 @@
 import type { Agent } from "../../app/contract/agents.ts";
 import type { CallInput } from "../../app/contract/calls.ts";
 import { messageOf } from "../../app/contract/errors.ts";
-import { moveDraft, takeDraft } from "../composer/drafts.ts";
+import { hasFiles, moveUploads, sendWhenReady, setWaiting } from "../attachments/uploading.ts";
+import { moveDraft, takeText, typeDraft } from "../composer/drafts.ts";
 import { selectCone } from "../cones/cone-actions.ts";
 import { call } from "../host/connection.ts";
 import { showScoop, useHostStore } from "../host/host-store.ts";
@@ -24,19 +25,36 @@ export async function openAgent(id: string): Promise<boolean> {
   return true;
 }
 
-/** The new scoop is on screen at once. What is typed meanwhile goes on to it, or back to the form if it is refused. */
-export async function spawnScoop(cone: Agent, wishes: Wishes): Promise<void> {
-  const starting = standIn(cone, wishes);
+/**
+ * The new scoop is on screen at once. What is typed or attached meanwhile goes on to it, or back to the form if it is
+ * refused. `refused` stood in for it last time, and holds the files.
+ */
+export async function spawnScoop(cone: Agent, asked: Wishes, refused?: Agent): Promise<void> {
+  const starting = standIn(cone, asked);
   const isShown = () => useHostStore.getState()?.shownScoop === starting.id;
+  const goesWithFiles = refused && hasFiles(refused);
+  const wishes = goesWithFiles ? { ...asked, prompt: undefined } : asked;
+  if (goesWithFiles) handOver(refused, starting);
+  if (goesWithFiles && asked.prompt?.trim()) {
+    typeDraft(starting, asked.prompt);
+    sendWhenReady(starting, "steer");
+  }
   showScoop(starting);
   try {
     const { id } = await call("scoops.spawn", { to: cone.id, ...wishes });
     const scoop = useHostStore.getState()?.agents.find((agent) => agent.id === id);
-    if (scoop) moveDraft(starting, scoop);
+    if (scoop) handOver(starting, scoop);
     if (isShown()) showScoop(scoop);
   } catch (error) {
-    const prompt = [wishes.prompt, takeDraft(starting)].filter(Boolean).join("\n\n");
+    setWaiting(starting, undefined);
+    const prompt = [wishes.prompt, takeText(starting)].filter(Boolean).join("\n\n");
     if (isShown()) showScoop(undefined);
-    openOverlay({ type: "new-scoop", cone, refused: { wishes: { ...wishes, prompt }, cause: messageOf(error) } });
+    const cause = messageOf(error);
+    openOverlay({ type: "new-scoop", cone, refused: { wishes: { ...wishes, prompt }, cause, standIn: starting } });
   }
+}
+
+function handOver(from: Agent, to: Agent): void {
+  moveDraft(from, to);
+  moveUploads(from, to);
 }

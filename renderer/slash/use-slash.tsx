@@ -2,8 +2,9 @@ import { type KeyboardEvent, type ReactNode, useRef, useState } from "react";
 import type { Agent, Delivery } from "../../app/contract/agents.ts";
 import { messageOf } from "../../app/contract/errors.ts";
 import { parseCommand } from "../../app/contract/slash.ts";
+import { sendWhenReady } from "../attachments/uploading.ts";
 import { unsent } from "../composer/draft.ts";
-import { addToDraft, draftOf, focusComposer, sendDraft, typeDraft } from "../composer/drafts.ts";
+import { addToDraft, draftOf, focusComposer, typeDraft } from "../composer/drafts.ts";
 import { belongsToIme } from "../ui/keys.tsx";
 import { type BuiltIn, builtInNamed } from "./built-ins.ts";
 import { loadInstalled, wasInstalled } from "./installed.ts";
@@ -54,7 +55,7 @@ export function useSlash(agent: Agent) {
     );
     if (typed() !== text) return;
     if (doubt) query(name, doubt);
-    else sendDraft(agent, delivery);
+    else sendWhenReady(agent, delivery);
   }
 
   function send(delivery: Delivery): void {
@@ -63,7 +64,7 @@ export function useSlash(agent: Agent) {
     queried.current = null;
     setOutput(null);
     const builtIn = command && builtInNamed(command.name);
-    if (!command || wasInstalled(agent, command.name)) sendDraft(agent, delivery);
+    if (!command || wasInstalled(agent, command.name)) sendWhenReady(agent, delivery);
     else if (!builtIn) void sendIfInstalled(command.name, delivery);
     else if (command.args && !builtIn.hint) query(command.name, `/${command.name} takes nothing after it.`);
     else void run(builtIn, command.name, command.args);
