@@ -2,7 +2,7 @@ import { win32 } from "node:path";
 import { expect, test } from "vitest";
 import { fromGitBash, windowsObjection } from "./windows-paths.ts";
 
-const objection = (typed, folder = "C:\\work") => windowsObjection(win32.resolve(folder, typed), [folder]);
+const objection = (typed, folder = "C:\\work") => windowsObjection(win32.resolve(folder, typed), "write", [folder]);
 
 test.each([
   ["/c/Users/a b/x.txt", "C:\\Users\\a b\\x.txt"],
@@ -17,6 +17,11 @@ test("ordinary paths, and those on the working folder's own share, meet no objec
   for (const typed of [".", "..\\a b/.gitignore", "D:\\", "console.ts", "auxiliary/null.txt"])
     expect(objection(typed)).toBeUndefined();
   expect(objection("//NAS/home/other.txt", "\\\\nas\\home\\work")).toBeUndefined();
+});
+
+test("an odd name or a glob may be read, but a share may not", () => {
+  expect(windowsObjection("C:\\work\\logs\\*.log", "read", [])).toBeUndefined();
+  expect(windowsObjection("\\\\elsewhere\\share\\x", "read", [])).toContain("network share");
 });
 
 test.each([

@@ -8,16 +8,16 @@ export const fromGitBash = (path: string) =>
   path.replace(/^\/([a-z])(?:\/|$)/i, (_, drive) => `${drive.toUpperCase()}:/`);
 
 /**
- * Why an absolute path is not safe to touch on Windows, as the end of a sentence.
+ * Why an absolute path is not safe to use on Windows, as the end of a sentence.
  * `known` are folders that the user chose, whose network shares may be used.
  */
-export function windowsObjection(path: string, known: string[]): string | undefined {
+export function windowsObjection(path: string, purpose: "read" | "write", known: string[]): string | undefined {
   const rootOf = (path: string) => win32.parse(path).root.toLowerCase();
   // A mere look at a share sends the user's sign-in there, and `\\localhost\C$` is every secret by another name.
   if (path.startsWith("\\\\") && !known.some((folder) => rootOf(folder) === rootOf(path)))
     return "it is a network share or a device. Use a path with a drive letter";
   // Node would make such a file, but other programs would see another name, a device or a hidden stream.
-  const names = path.slice(rootOf(path).length).split("\\");
+  const names = purpose === "write" ? path.slice(rootOf(path).length).split("\\") : [];
   const odd = names.find((name) => isDeviceName(name) || /[<>:"|?*]|[. ]$/.test(name));
   return odd && `Windows does not allow the name "${odd}". Use another`;
 }

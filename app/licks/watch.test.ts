@@ -28,6 +28,12 @@ test("changes arrive as lines, without what the glob, .git and node_modules leav
   expect(await lines(2)).toEqual(["changed sub/.new.md", "gone old.md"]);
 });
 
+test("what Finder and Explorer leave in a folder is no change", async () => {
+  const { write, lines } = await watching();
+  for (const file of [".DS_Store", "Thumbs.db", "desktop.ini", "invoice.txt"]) write(file);
+  expect(await lines()).toEqual(["changed invoice.txt"]);
+});
+
 test("folders that arrive whole are followed to their depths, and their files go with them", async () => {
   const { rig, write, lines } = await watching();
   write("../outside/a/b/c.md");

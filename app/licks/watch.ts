@@ -23,6 +23,9 @@ const MAX_SELF_FED_TURNS = 5;
 /** More than the file tools ever write, so a larger file is not worth hashing. */
 const MAX_OWN_WRITE_BYTES = 32 * 1024 ** 2;
 
+/** Finder and Explorer write these when a person merely looks at a folder. */
+const LITTER = [".DS_Store", "Thumbs.db", "desktop.ini"];
+
 export interface WatchParts {
   core: Core;
   rows: TriggerRows;
@@ -57,7 +60,7 @@ export function startWatch(parts: WatchParts, first: Trigger<"fswatch">) {
   const filter = import("picomatch").then(({ default: picomatch }): FileFilter => {
     const matches = picomatch(glob, { dot: true, windows: sep === "\\" });
     const within = (path: string) => path.slice(root.length).replace(/^[\\/]/, "");
-    const isIgnored = (name: string) => IGNORED_FOLDERS.includes(name) || isTemporary(name);
+    const isIgnored = (name: string) => IGNORED_FOLDERS.includes(name) || LITTER.includes(name) || isTemporary(name);
     const ours = parts.ignored.filter((folder) => isInside(root, folder) || isInside(folder, root));
     return {
       skips: (path) => within(path).split(sep).some(isIgnored) || ours.some((folder) => isInside(folder, path)),

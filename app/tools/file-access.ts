@@ -48,7 +48,7 @@ export function locate(
   if (typed.includes("\0")) throw new ParlorError("invalid", "A path cannot contain a NUL character.");
   const named = resolveTyped(typed, agent.folder, home);
   const shown = isInside(agent.folder, named) ? relative(agent.folder, named) || "." : named;
-  const objection = process.platform === "win32" && windowsObjection(named, [agent.folder, home.root]);
+  const objection = process.platform === "win32" && windowsObjection(named, purpose, [agent.folder, home.root]);
   if (objection) throw new ParlorError("refused", `Cannot use ${shown}: ${objection}.`);
   try {
     if (shown !== named) checkWorkingFolder(agent.folder);
