@@ -13,7 +13,10 @@ test("paths that exist open a preview of their kind, and are looked up once, not
   await mkdir(join(folder, "docs"));
   const code = Array.from({ length: 3000 }, (_, index) => `const scoop${index + 1} = "mint";`);
   await writeFile(join(folder, "menu.ts"), code.join("\r\n"));
-  await writeFile(join(folder, "docs/read me.md"), "# Flavours\n\nSee ![the logo](logo.png).");
+  await writeFile(
+    join(folder, "docs/read me.md"),
+    "---\ntitle: Menu\n---\n# Flavours\n\nSee ![the logo](logo.png). [![CI](https://a.example/ci.svg)](https://a.example/)",
+  );
   await sharp({ create: { width: 90, height: 60, channels: 3, background: "pink" } }).toFile(
     join(folder, "docs/logo.png"),
   );
@@ -49,6 +52,9 @@ test("paths that exist open a preview of their kind, and are looked up once, not
 
   await link("the notes").click();
   await expect(panel.getByRole("heading", { name: "Flavours" })).toBeVisible();
+  await expect(panel.getByRole("group", { name: "Code" })).toContainText("title: Menu");
+  await expect(panel.locator("a")).toHaveText(["CI"]);
+  await expect(panel.getByRole("img", { name: "the logo" })).toHaveJSProperty("naturalWidth", 90);
   await expectAccessible(page);
   await panel.getByRole("link", { name: "the logo" }).press("Enter");
   await expect(panel.getByRole("img", { name: "logo.png" })).toHaveJSProperty("naturalWidth", 90);
@@ -101,12 +107,13 @@ $$
 
 | Size | Is |
 |-|-|
-| $|x|$ | ${"`$y$`"} |`;
+| $|x|$ | ${"`$y$`"}<br>twice |`;
   model.script({ text: `${maths}\n\n\`\`\`mermaid\nflowchart LR\n  A --> [\n\`\`\`` });
   await send(page, "And the sums");
   const reply = replies(page).last();
   await expect(reply.locator("math")).toHaveCount(3);
   await expect(reply.locator("p code, td code")).toHaveText([String.raw`$\nope{x}$`, "$y$"]);
+  await expect(reply.locator("td br")).toHaveCount(1);
   await expect(reply).toContainText("This diagram could not be drawn");
   await expect(reply.getByRole("group", { name: "Code" })).toContainText("A --> [");
   await expectAccessible(page);

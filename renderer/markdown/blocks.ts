@@ -1,3 +1,5 @@
+import { isQuickToParse } from "./quick-to-parse.ts";
+
 /** A stretch of Markdown that can be drawn by itself. */
 export interface Block {
   /** Where it starts in the whole text. */
@@ -5,25 +7,22 @@ export interface Block {
   text: string;
   /** Set for fenced code, whose `text` is then the code alone. */
   language?: string;
-  /** The head of the table that this block goes on with. */
-  tableHead?: string;
+  /** Set where a long block was cut: the head of the table that this part goes on with, or else empty. */
+  lead?: string;
 }
 
 /** Past this, a list, table or paragraph is cut at its next line: it bounds what one delta parses again. */
 const LONG_BLOCK_CHARS = 3000;
-/** Limits on what is parsed at all. No writer goes past them, and a model stuck in a loop would stall the parser. */
-const MAX_PARSED_CHARS = 16_000;
-const MAX_PARSED_LINE_CHARS = 5000;
-/** The parser tries each of these marks against all before it in its paragraph, so its time grows as their square. */
-const PAIRED_MARKS = /[*_~[\]<]|\\\(/g;
-const MAX_MARK_PAIRS = 1000 ** 2;
-const PARAGRAPH_END = /\n(?:[ \t\r]*\n|[-*+] (?=\S))/;
-const DEEP_NESTING = /^[ \t]*(?:(?:>|[-*+] |\d{1,9}[.)] )[ \t]*){24}/;
+/** A finished one is joined again up to a few screens, which is as much as is drawn unseen. */
+const JOINED_BLOCK_CHARS = 16_000;
 
 const FENCE = /^(`{3,}(?=[^`]*$)|~{3,})\s*(\S*)/;
 const LIST_ITEM = /^([-*+]|\d{1,9}[.)])(\s|$)/;
-const TABLE_HEAD = /^.*\|.*\n[-|: \t]+\r?\n/;
-const DEFINITION = /^\[[^\]\n]+\]: /m;
+const HEADING = /^#{1,6}\s/;
+const TABLE_RULE = /^(?=.*\|)[|: \t]*-[-|:\s]*$/;
+const LABEL = /\[[^[\]\n]+\]/g;
+/** A footnote's label, or the whole line that gives a link its address. */
+const DEFINITION = /^(?:(\[\^[^[\]\s]+\]):|(\[[^[\]\n]+\]): +\S{1,2000}(?: +["'(].{0,500}["')])?(?=[ \t]*$))/gm;
 
 let last: { text: string; blocks: Block[] } = { text: "", blocks: [] };
 
@@ -32,37 +31,47 @@ export function streamingBlocksOf(text: string): Block[] {
   // The last block's first line may have been unfinished, so the cut before it is not certain either.
   const settled = text.startsWith(last.text) ? last.blocks.slice(0, -2) : [];
   const resume = settled.length > 0 ? last.blocks[settled.length] : undefined;
-  last = { text, blocks: [...settled, ...split(text, resume?.start ?? 0, resume?.tableHead)] };
+  last = { text, blocks: [...settled, ...split(text, resume?.start ?? 0, resume?.lead)] };
   return last.blocks;
 }
 
-/** Reference links and footnotes reach across blocks, so a finished text that has them is drawn as one. */
+/** No delta will come, so what was cut for their sake is joined again, and references find their definitions. */
 export function finishedBlocksOf(text: string): Block[] {
-  const blocks = split(text, 0, undefined);
-  const defines = blocks.some((block) => block.language === undefined && DEFINITION.test(block.text));
-  return defines && isQuickToParse(text) ? [{ start: 0, text }] : blocks;
+  const blocks: Block[] = [];
+  for (const block of split(text, 0, undefined)) {
+    const before = blocks.at(-1);
+    const joined = before && block.lead !== undefined && before.text + block.text;
+    if (joined && joined.length <= JOINED_BLOCK_CHARS && isQuickToParse(joined)) before.text = joined;
+    else blocks.push(block);
+  }
+  shareDefinitions(blocks.filter(({ language }) => language === undefined));
+  return blocks;
 }
 
-/** What is not is shown as plain text. */
-export function isQuickToParse(text: string): boolean {
-  const isTame = (line: string) => line.length <= MAX_PARSED_LINE_CHARS && !DEEP_NESTING.test(line);
-  if (text.length > MAX_PARSED_CHARS || !text.split("\n").every(isTame)) return false;
-  const paragraphs = text.split(PARAGRAPH_END);
-  return paragraphs.reduce((pairs, one) => pairs + (one.match(PAIRED_MARKS)?.length ?? 0) ** 2, 0) <= MAX_MARK_PAIRS;
+/** Each block gets the definitions that it names. A footnote's is empty: its words stay where they were written. */
+function shareDefinitions(blocks: Block[]): void {
+  const definitions = new Map<string, string>();
+  // The first of a name counts.
+  for (const [written, footnote, link = ""] of blocks.flatMap(({ text }) => [...text.matchAll(DEFINITION)]).reverse())
+    definitions.set((footnote ?? link).toLowerCase(), `\n\n${written}`);
+  if (definitions.size === 0) return;
+  for (const block of blocks)
+    for (const label of new Set(block.text.toLowerCase().match(LABEL))) block.text += definitions.get(label) ?? "";
 }
 
-function split(text: string, from: number, firstTableHead: string | undefined): Block[] {
+function split(text: string, from: number, firstLead: string | undefined): Block[] {
   const blocks: Block[] = [];
   let start = from;
-  let tableHead = firstTableHead;
-  let afterBlank = false;
+  let lead = firstLead;
+  let tableHead = firstLead ?? "";
+  let previous: string | undefined;
   let inList = false;
 
-  const cut = (end: number) => {
+  const cut = (end: number, nextLead?: string) => {
     const prose = text.slice(start, end);
-    if (prose.trim()) blocks.push({ start, text: prose, tableHead });
+    if (prose.trim()) blocks.push({ start, text: prose, lead });
     start = end;
-    tableHead = undefined;
+    lead = nextLead;
     inList = false;
   };
 
@@ -75,20 +84,21 @@ function split(text: string, from: number, firstTableHead: string | undefined): 
       const { code, next } = readCode(text, end, fence[1]);
       blocks.push({ start: at, text: code, language: fence[2] });
       start = at = next;
+      previous = tableHead = "";
       continue;
     }
+    const isItem = LIST_ITEM.test(line);
+    const afterBlank = previous?.trim() === "";
+    if (isItem || afterBlank || HEADING.test(line)) tableHead = "";
+    const opensTable = !tableHead && previous?.includes("|") && TABLE_RULE.test(line);
     // An indented line belongs to what came before it.
     if (/^\S/.test(line)) {
-      const isItem = LIST_ITEM.test(line);
       if (afterBlank && !(inList && isItem)) cut(at);
-      else if (at - start > LONG_BLOCK_CHARS) {
-        const head: string | undefined = tableHead ?? TABLE_HEAD.exec(text.slice(start, at))?.[0];
-        cut(at);
-        tableHead = head;
-      }
+      else if (at - start > LONG_BLOCK_CHARS && !opensTable) cut(at, tableHead);
       inList ||= isItem;
     }
-    afterBlank = line.trim() === "";
+    if (opensTable) tableHead = previous + line;
+    previous = line;
     at = end;
   }
   cut(text.length);

@@ -33,8 +33,14 @@ export const ELEMENTS: Components = {
 
   // Only enrich.ts makes these.
   span({ node, children }) {
-    const { mention, written, tex, displayed } = node?.properties ?? {};
-    if (typeof mention === "string") return <MentionView text={mention}>{children}</MentionView>;
+    const { mention, pictured, written, tex, displayed } = node?.properties ?? {};
+    if (typeof mention === "string") {
+      return (
+        <MentionView text={mention} alt={pictured?.toString()}>
+          {children}
+        </MentionView>
+      );
+    }
     return <FormulaView written={String(written)} tex={String(tex)} displayed={displayed === true} />;
   },
 

@@ -44,6 +44,9 @@ export function enrich({ formulas, linksPaths }: { formulas: Formula[]; linksPat
           : part,
       );
     }
+    // The only way to break a line in a table's cell.
+    if ("value" in node && node.type !== "text" && /^<br ?\/?>$/i.test(node.value))
+      return [{ type: "element", tagName: "br", properties: {}, children: [] }];
     if ("value" in node) return [{ ...node, value: asWritten(node.value) }];
     if (node.type !== "element") return [node];
 
@@ -51,10 +54,12 @@ export function enrich({ formulas, linksPaths }: { formulas: Formula[]; linksPat
     const inside = tagName === "code" || tagName === "pre" ? "code" : tagName === "a" ? "link" : within;
     node.children = node.children.flatMap((child) => enriched(child, inside) as ElementContent[]);
     if (typeof properties.alt === "string") properties.alt = asWritten(properties.alt);
+    // A badge leads where its link does, and a link cannot hold another.
+    if (within === "link") properties.src = undefined;
     if (!mayLink) return [node];
     const address = properties.href ?? properties.src;
     if (typeof address === "string" && !/^(#|\/\/|(?!file:)[a-z][a-z+-]+:(?!\d))/i.test(address))
-      return [marked({ mention: unescaped(address) }, [node])];
+      return [marked({ mention: unescaped(address), pictured: properties.alt }, [node])];
     const [only] = node.children;
     return [(tagName === "code" && only?.type === "text" && asMention(only.value, node)) || node];
   }

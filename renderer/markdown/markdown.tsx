@@ -5,22 +5,24 @@ import remend from "remend";
 import { Dip } from "../sprinkles/dip.tsx";
 import { Fallback } from "../ui/fallback.tsx";
 import { LongText } from "../ui/long-text.tsx";
-import { type Block, isQuickToParse } from "./blocks.ts";
+import type { Block } from "./blocks.ts";
 import { ELEMENTS, safeUrl } from "./elements.tsx";
 import { enrich } from "./enrich.ts";
 import { Fenced, Unfinished } from "./fenced.tsx";
+import { FOOTNOTES } from "./footnotes.ts";
 import { withoutMaths } from "./maths.ts";
+import { isQuickToParse } from "./quick-to-parse.ts";
 
 const PLUGINS = [remarkGfm];
 
-/** Raw HTML is shown as the text it is. While `streaming`, marks left open in the last block are closed for it. */
+/** Raw HTML but `<br>` is shown as text. While `streaming`, marks left open in the last block are closed for it. */
 export function Markdown({ blocks, streaming }: { blocks: Block[]; streaming: boolean }) {
   return (
     <div className="prose">
-      {blocks.map(({ start, text, language, tableHead = "" }, index) => (
+      {blocks.map(({ start, text, language, lead = "" }, index) => (
         <MarkdownBlock
           key={start}
-          text={tableHead + text}
+          text={lead + text}
           language={language}
           open={streaming && index === blocks.length - 1}
         />
@@ -47,7 +49,7 @@ const MarkdownBlock = memo(function MarkdownBlock({
 });
 
 function Prose({ text: written, open }: { text: string; open: boolean }) {
-  if (!isQuickToParse(written)) return <LongText text={written} />;
+  if (!isQuickToParse(written, open)) return <LongText text={written} />;
   const { text, formulas } = withoutMaths(written);
   return (
     // Emphasis nested hundreds deep can overflow the parser's stack.
@@ -56,6 +58,7 @@ function Prose({ text: written, open }: { text: string; open: boolean }) {
         remarkPlugins={PLUGINS}
         // A path that is still being written would be looked up at every delta.
         rehypePlugins={[[enrich, { formulas, linksPaths: !open }]]}
+        remarkRehypeOptions={FOOTNOTES}
         components={ELEMENTS}
         urlTransform={safeUrl}
       >

@@ -10,6 +10,8 @@ test.each([
   "Set $HOME/$USER, $A:${B} and $a$(b).",
   "`$a$` and ``$b ` c$`` and \\$d$",
   "See \\[1\\] and [this](http://a.example/$b$) or https://a.example/$c$",
+  "| Luigi | $$ |\n| Mario | $$ |\n| Peach | $$$ |",
+  "- Luigi: $$\n- Mario: $$\n\nFrom $$ to $$$, or $$$ - $$$$.",
   "$$\nhalf streamed",
   "$$ one\n\nand two $$",
 ])("money, variables, code and what is unfinished are not maths: %s", (text) => {
@@ -19,4 +21,5 @@ test.each([
 test("each way that models write maths is found, beside money and inside a quote", () => {
   expect(found("For $5, $a_1 * b_2$ and \\(|x|\\), $2$.")).toEqual(["a_1 * b_2", "|x|", "2"]);
   expect(found("$$\na\n- b\n$$\n\\[\r\nc\r\n\\]\r\n> $$\n> d\n> $$")).toEqual([["a\n- b"], ["c"], ["d"]]);
+  expect(found("So: $$\na\n$$ and $$\\b\nc$$, $$ |d| $$\n- $$e\nf$$")).toEqual([["a"], ["\\b\nc"], ["|d|"], ["e\nf"]]);
 });

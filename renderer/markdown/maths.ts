@@ -2,8 +2,10 @@
 const NOT_MATHS = String.raw`(?<!\x60)(?<ticks>\x60+)(?!\x60)[^]*?(?<!\x60)\k<ticks>(?!\x60)|\]\([^\s)]*|https?://\S+|\\[\\$]`;
 /** As in TeX, no formula holds a blank line. */
 const BODY = String.raw`(?:(?!\n\s*\n)[^\x60]){1,4000}?`;
+/** Dollars that rate prices, as in "$$ or $$$" and down a table or list, open no formula of several lines. */
+const DOLLARS = String.raw`(?<!\$)\$\$(?!\$)(?=.{1,4000}?\$\$|[ \t]*\\|(?<=^[ \t>*+-]{0,40}\$\$)|${BODY}\n[ \t>]*\$\$)(?<dollars>${BODY})(?<!\$)\$\$(?!\$)`;
 /** Brackets only on lines of their own: elsewhere `\[1\]` is Markdown for [1]. */
-const DISPLAY = String.raw`\$\$(?<dollars>${BODY})\$\$|(?<=^[ \t>]{0,40})\\\[(?<brackets>${BODY})\\\](?=[ \t.,]*$)`;
+const DISPLAY = String.raw`${DOLLARS}|(?<=^[ \t>]{0,40})\\\[(?<brackets>${BODY})\\\](?=[ \t.,]*$)`;
 /** The dollars hug the formula and touch no word, which "$5 and $10" and "$HOME/$USER" do not. */
 const INLINE = String.raw`(?<![\w$])\$(?![\s$])(?<dollar>[^$\n\x60]{1,500})(?<![\s\\])\$(?![\w$({])|\\\((?<parens>[^\n\x60]{1,500}?)\\\)`;
 

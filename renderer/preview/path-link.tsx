@@ -2,9 +2,10 @@ import { createContext, type ReactNode, use } from "react";
 import { useChat } from "../chat/chat-store.ts";
 import { openPanel } from "../shell/panel-store.ts";
 import { useExists } from "./existing.ts";
+import { LocalPicture } from "./local-picture.tsx";
 import { type Mention, readMention } from "./mentions.ts";
 
-/** The folder that relative paths start from, where that is not the agent's. */
+/** Inside a previewed document: the folder that its relative paths start from. */
 export const PathsFrom = createContext<string | null>(null);
 
 export function openPreview(mention: Mention): void {
@@ -37,8 +38,8 @@ export function PathLink({ mention, label, className, children }: PathLinkProps)
   );
 }
 
-/** Text that links to a preview if it names something that exists. */
-export function MentionView({ text, children }: { text: string; children: ReactNode }) {
+/** Text that links to a preview if it names something that exists. A document's image, which has `alt`, is also shown. */
+export function MentionView({ text, alt, children }: { text: string; alt?: string; children: ReactNode }) {
   const from = use(PathsFrom);
   const mention = readMention(text);
   const path =
@@ -49,7 +50,7 @@ export function MentionView({ text, children }: { text: string; children: ReactN
       mention={{ ...mention, path }}
       className="underline decoration-accent/45 underline-offset-3 hover:text-accent hover:decoration-accent"
     >
-      {children}
+      {alt === undefined || from === null ? children : <LocalPicture path={path} alt={alt} instead={children} />}
     </PathLink>
   );
 }

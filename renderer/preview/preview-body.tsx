@@ -8,11 +8,14 @@ import { finishedBlocksOf } from "../markdown/blocks.ts";
 import { Markdown } from "../markdown/markdown.tsx";
 import { ShowMore } from "../ui/long-text.tsx";
 import { counted } from "../ui/wording.ts";
+import { addressOf } from "./local-picture.tsx";
 import { NumberedLines } from "./numbered-lines.tsx";
 import { openPreview, PathsFrom } from "./path-link.tsx";
 
 /** Of Markdown: parsed at first, and added by each click. */
 const STEP_CHARS = 20_000;
+/** Markdown would read it as a rule and a heading. */
+const FRONTMATTER = /^---\n([\w-]+:.*?)\n---(?=\n|$)/s;
 
 /** A file without an extension may be known by its name, as a Makefile is. */
 const languageOf = (path: string) => folderName(path).split(".").at(-1)?.toLowerCase() ?? "";
@@ -39,7 +42,7 @@ export function PreviewBody({ preview, line, asSource }: { preview: Preview; lin
         </Remark>
       );
     case "image":
-      return <Picture path={path} address={`data:${preview.mediaType};base64,${preview.base64}`} />;
+      return <Picture preview={preview} />;
     case "folder":
       return <FolderItems {...preview} />;
     case "text": {
@@ -47,9 +50,7 @@ export function PreviewBody({ preview, line, asSource }: { preview: Preview; lin
       if (preview.text === "") return <Remark>This file is empty.</Remark>;
       if (asSource || !isDrawable(preview))
         return <NumberedLines text={inert(preview.text)} language={language} line={line} />;
-      // As an image, an SVG runs no script and loads nothing.
-      if (language === "svg")
-        return <Picture path={path} address={`data:image/svg+xml,${encodeURIComponent(preview.text)}`} />;
+      if (language === "svg") return <Picture preview={preview} />;
       return (
         <PathsFrom value={preview.parent}>
           <Document text={preview.text} />
@@ -59,16 +60,16 @@ export function PreviewBody({ preview, line, asSource }: { preview: Preview; lin
   }
 }
 
-function Picture({ path, address }: { path: string; address: string }) {
+function Picture({ preview }: { preview: Preview }) {
   return (
     <div className="p-4">
-      <img src={address} alt={folderName(path)} className="mx-auto rounded-md border" />
+      <img src={addressOf(preview)} alt={folderName(preview.path)} className="mx-auto rounded-md border" />
     </div>
   );
 }
 
 function Document({ text }: { text: string }) {
-  const blocks = useMemo(() => finishedBlocksOf(text), [text]);
+  const blocks = useMemo(() => finishedBlocksOf(text.replace(FRONTMATTER, "````yaml\n$1\n````")), [text]);
   const [shownChars, setShownChars] = useState(STEP_CHARS);
   const shown = blocks.filter(({ start }) => start < shownChars);
   const rest = blocks[shown.length]?.start;
@@ -76,7 +77,10 @@ function Document({ text }: { text: string }) {
     <div className="p-4">
       <Markdown blocks={shown} streaming={false} />
       {rest && (
-        <ShowMore left={counted(text.length - rest, "character")} onClick={() => setShownChars(rest + STEP_CHARS)} />
+        <ShowMore
+          left={counted(Math.max(1, text.length - rest), "character")}
+          onClick={() => setShownChars(rest + STEP_CHARS)}
+        />
       )}
     </div>
   );
