@@ -11,7 +11,5 @@ export async function expansionOf(
   signal: AbortSignal,
 ): Promise<string | undefined> {
   const prompt = promptsOf(mcp.enabled()).find((one) => commandOfPrompt(one) === name);
-  if (prompt) return expandPrompt(mcp.find(prompt.server), prompt.name, args, signal);
-  const isSkill = (await skills.list(agent)).skills.some((skill) => skill.name === name);
-  return isSkill ? skills.expand(agent, name, args) : undefined;
+  return prompt ? expandPrompt(mcp.find(prompt.server), prompt, args, signal) : skills.expand(agent, name, args);
 }

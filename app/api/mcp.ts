@@ -1,7 +1,8 @@
+import { isDeepStrictEqual } from "node:util";
 import { ParlorError } from "../contract/errors.ts";
-import { readPasted } from "../mcp/config.ts";
+import { readConfig, readPasted } from "../mcp/config.ts";
 import { playwrightPreset } from "../mcp/playwright.ts";
-import { expandPrompt, promptsOf } from "../mcp/prompts.ts";
+import { promptsOf } from "../mcp/prompts.ts";
 import type { HandlersOf, Services } from "./handlers.ts";
 
 export function mcpHandlers({ core, mcp, policy: { grants } }: Services): HandlersOf<"mcp"> {
@@ -12,11 +13,13 @@ export function mcpHandlers({ core, mcp, policy: { grants } }: Services): Handle
     if (!exists(name)) throw new ParlorError("not-found", `There is no MCP server named "${name}".`);
   }
 
-  /** Each is started once, so that the user sees at once whether it works. */
-  async function add(servers: [string, unknown][]): Promise<string[]> {
+  /** A config that has grown can be pasted again. Each new server is started once, to show whether it works. */
+  async function add(given: [string, unknown][]): Promise<string[]> {
+    const now = settings.current().mcpServers;
+    const servers = given.filter(([name, config]) => !isDeepStrictEqual(readConfig(now[name]), readConfig(config)));
     const names = servers.map(([name]) => name);
     const taken = names.find(exists);
-    if (taken) throw new ParlorError("invalid", `Nothing was added: there is already a server named ${taken}.`);
+    if (taken) throw new ParlorError("invalid", `Nothing was added: there is already another server named ${taken}.`);
     for (const [name, config] of servers) await settings.set(["mcpServers", name], config);
     for (const server of mcp.enabled()) if (names.includes(server.name)) void server.warm();
     return names;
@@ -54,8 +57,5 @@ export function mcpHandlers({ core, mcp, policy: { grants } }: Services): Handle
     },
 
     "mcp.prompts": () => promptsOf(mcp.enabled()),
-    "mcp.getPrompt": async ({ server, name, args }, { signal }) => ({
-      text: await expandPrompt(mcp.find(server), name, args, signal),
-    }),
   };
 }

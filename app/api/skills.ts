@@ -4,6 +4,5 @@ import type { HandlersOf, Services } from "./handlers.ts";
 export function skillHandlers({ core, skills }: Services): HandlersOf<"skills"> {
   return {
     "skills.list": ({ to }) => skills.list(findAgent(core, to)),
-    "skills.expand": async ({ to, name, args }) => ({ text: await skills.expand(findAgent(core, to), name, args) }),
   };
 }

@@ -4,13 +4,12 @@ import { MAX_MESSAGE_CHARS } from "./limits.ts";
 import type { McpPrompt, McpServer } from "./mcp.ts";
 
 const server = word;
-const text = z.string().max(MAX_MESSAGE_CHARS);
 
 export const mcpCalls = {
   "mcp.list": call({}).returns<McpServer[]>(),
   "mcp.log": call({ server }).returns<string>(),
   /** Takes a Claude Desktop config, or only its `mcpServers`. Returns the names that it added. */
-  "mcp.add": call({ config: text }).returns<string[]>(),
+  "mcp.add": call({ config: z.string().max(MAX_MESSAGE_CHARS) }).returns<string[]>(),
   "mcp.addPlaywright": call({}).returns(),
   "mcp.remove": call({ server }).returns(),
   "mcp.enable": call({ server, enabled: z.boolean() }).returns(),
@@ -22,8 +21,4 @@ export const mcpCalls = {
 
   /** As each server last listed them. It starts none, so it returns at once. */
   "mcp.prompts": call({}).returns<McpPrompt[]>(),
-  /** The message that a prompt stands for. It sends nothing. Typed `args` fill its arguments in order, or as `name=value`. */
-  "mcp.getPrompt": call({ server, name: word, args: z.union([text, z.record(word, text)]).default("") }).returns<{
-    text: string;
-  }>(),
 };

@@ -56,7 +56,9 @@ const boundedFetch: FetchLike = async (url, init) => {
 
 export function remoteTransport({ url = "", type, headers }: ServerConfig, authProvider?: OAuthClientProvider) {
   const options = { authProvider, requestInit: { headers }, fetch: boundedFetch };
-  return new (type === "sse" ? SSEClientTransport : StreamableHTTPClientTransport)(new URL(url), options);
+  const address = new URL(url);
+  const isOlder = type ? type === "sse" : /\/sse\/?$/.test(address.pathname);
+  return new (isOlder ? SSEClientTransport : StreamableHTTPClientTransport)(address, options);
 }
 
 export async function listCatalog(
@@ -91,9 +93,15 @@ export async function listCatalog(
   };
 }
 
-/** `refusal`: the server itself answered with an error. `lost`: the connection is no more use. */
-export function kindOf(error: unknown): "sign-in" | "timeout" | "refusal" | "lost" {
+/**
+ * `refusal`: the server itself answered with an error. `expired`: it no longer knows the session, as after a restart.
+ * `lost`: the connection is no more use.
+ */
+export function kindOf(error: unknown): "sign-in" | "timeout" | "refusal" | "expired" | "lost" {
   if (error instanceof UnauthorizedError || (error instanceof SdkHttpError && error.status === 401)) return "sign-in";
+  // The protocol says 404, and servers built from its examples say 400.
+  if (error instanceof SdkHttpError && error.status < 500)
+    return [400, 404].includes(error.status) ? "expired" : "refusal";
   if (error instanceof ProtocolError) return "refusal";
   if (!(error instanceof SdkError)) return "lost";
   if (error.code === SdkErrorCode.RequestTimeout) return "timeout";

@@ -1,12 +1,14 @@
-import { isAbsolute } from "node:path";
 import * as z from "zod";
 import { ParlorError } from "../contract/errors.ts";
+import type { Environment } from "../home.ts";
 import { parseJsonFile } from "../settings/json-file.ts";
-import { isCredential } from "../shell/environment.ts";
 
 /** How long a call may go without an answer or any progress. */
 const CALL_TIMEOUT_MS = 120_000;
 const MAX_TIMEOUT_MS = 24 * 3_600_000;
+
+/** `${NAME}`, `${NAME:-default}` and `${env:NAME}`. VS Code's `${input:name}` is one that is never set. */
+export const VARIABLE = /\$\{(?:env:)?(\w+|input:[\w.-]+)(?::-([^}]*))?\}/g;
 
 const text = z
   .union([z.string(), z.number(), z.boolean()], "write it as text")
@@ -54,7 +56,10 @@ export function readConfig(written: unknown): ServerConfig | string {
 
 /** The servers in a whole Claude Desktop config, in its `mcpServers`, or in a few lines cut from that. */
 export function readPasted(pasted: string): [string, unknown][] {
-  const trimmed = pasted.trim();
+  const trimmed = pasted
+    .trim()
+    .replace(/^```\w*|```$/g, "")
+    .trim();
   const record = z.record(z.string(), z.unknown());
   const whole = parseJsonFile("The pasted text", trimmed.startsWith('"') ? `{${trimmed}}` : trimmed || "{}", record);
   const inner = whole.mcpServers ?? whole.servers ?? whole;
@@ -70,17 +75,14 @@ export function readPasted(pasted: string): [string, unknown][] {
   return servers;
 }
 
-/** What is named like a credential, or looks like one. A folder or a user's name must stay readable. */
-export function secretsIn({ env, headers, args, url, oauth }: ServerConfig): string[] {
-  const flags = args.map(
-    (arg, index) => /^(-[\w-]+|\w+)=(.*)/s.exec(arg)?.slice(1) ?? [args[index - 1]?.match(/^-.*/)?.[0], arg],
-  );
-  const named = [...Object.entries({ ...env, ...headers }), ...flags, ...(URL.parse(url ?? "")?.searchParams ?? [])];
-  const found = named.flatMap(([name = "", value = ""]) => {
-    const isRandom = /^(?=.*\d)[\w+=-]{20,}$/.test(value);
-    const isSecret = isRandom || /authorization/i.test(name) || isCredential(name.replaceAll("-", "_"), value);
-    if (!isSecret || isAbsolute(value) || /^(-|true$|false$)/.test(value)) return [];
-    return [value.replace(/^(bearer|basic|token) +/i, ""), URL.parse(value)?.password ?? ""];
-  });
-  return [...found, oauth?.clientSecret ?? ""].filter(Boolean);
+/** Its `env` and `headers`, with the user's variables in place. */
+export function withVariables(config: ServerConfig, user: Environment): ServerConfig {
+  function lookUp(written: string, name: string, fallback?: string): string {
+    const value = user[name] || fallback;
+    if (value !== undefined) return value;
+    throw new Error(`Its settings name ${written}, which is not set. Set it and restart Parlor, or write its value.`);
+  }
+  const filled = (values: Record<string, string>) =>
+    Object.fromEntries(Object.entries(values).map(([name, value]) => [name, value.replace(VARIABLE, lookUp)]));
+  return { ...config, env: filled(config.env), headers: filled(config.headers) };
 }

@@ -21,7 +21,7 @@ export interface Surroundings {
 
 interface Wanted {
   name: string;
-  config: ServerConfig;
+  filledConfig(): Promise<ServerConfig>;
   /** Empty for the one that all agents share. */
   agent: string;
   log: ReturnType<typeof createServerLog>;
@@ -35,7 +35,7 @@ export type Connection = ReturnType<typeof connect>;
 
 /** One process, or one session with a remote server, from its start to its end. */
 export function connect({ home, credentials, userEnv }: Surroundings, wanted: Wanted) {
-  const { name, config, agent, log } = wanted;
+  const { name, agent, log } = wanted;
   const over = new AbortController();
   const { signal } = over;
   const output = log.output();
@@ -66,6 +66,7 @@ export function connect({ home, credentials, userEnv }: Surroundings, wanted: Wa
 
   async function open(): Promise<Client> {
     const library = await import("./client.ts");
+    const config = await wanted.filledConfig();
     const launch = config.url ? undefined : await launchOf(config, agent, home, await userEnv());
     signal.throwIfAborted();
     const list = async () => wanted.onCatalog(await library.listCatalog(client, wanted.mask, signal));

@@ -4,6 +4,8 @@ import { EVERYTHING } from "../../e2e/support/mcp.ts";
 import { scratchServer, startMcpRig, untilMcp } from "../../e2e/support/mcp-rig.ts";
 import { FAILURE_WINDOW_MS, START_PATIENCE_MS } from "./server.ts";
 
+const variable = (name) => `\${${name}}`;
+
 test("the reference server's tools, images, errors, progress and prompts work", async () => {
   const rig = await startMcpRig({ all: EVERYTHING });
   expect((await rig.use("load_tools", { group: "all" })).text).toContain("mcp__all__echo");
@@ -18,10 +20,15 @@ test("the reference server's tools, images, errors, progress and prompts work", 
   await rig.call("agent.stop", {});
 
   expect(await rig.call("mcp.prompts", {})).toContainEqual(expect.objectContaining({ name: "args-prompt" }));
-  const expand = (args) => rig.call("mcp.getPrompt", { server: "all", name: "args-prompt", args });
-  for (const args of ['"New York" New York', 'state="New York" New York', { city: "New York", state: "New York" }])
-    expect((await expand(args)).text).toContain("New York, New York");
-  await expect(expand("")).rejects.toThrow("args-prompt needs city");
+  const heard = async (text) => {
+    await rig.ask(text);
+    return rig.model.requests.at(-1).messages.at(-1).text;
+  };
+  for (const args of ['"New York" New York', 'state="New York" New York'])
+    expect(await heard(`/all:args-prompt ${args}`)).toContain("New York, New York");
+  expect(await heard('/all:args-prompt Rome say "hi"\n  twice')).toContain('Rome, say "hi"\n  twice');
+  expect(await heard("/all:simple-prompt and be brief")).toMatch(/simple prompt.*\n\nand be brief$/);
+  await expect(heard("/all:args-prompt")).rejects.toThrow("args-prompt needs city");
 });
 
 test.each(["anthropic/claude-opus-5-6", "openai/gpt-5.5", "chat/local"])(
@@ -121,10 +128,14 @@ test("a missing, mute, silent or mistyped server holds up no turn and no other s
     mute: scratchServer("mute").config,
     slow: { ...scratchServer().config, timeoutMs: 50 },
     wrong: { command: "node", args: "one two" },
+    joined: { command: "node server.js" },
+    unset: { command: "node", env: { TOKEN: variable("input:token") } },
   });
   expect((await rig.use("load_tools", { group: "gone" })).text).toMatch(
     /did not start.*no-such-program-here.*is not installed/,
   );
+  expect((await rig.use("load_tools", { group: "joined" })).text).toContain('put the rest in "args"');
+  expect((await rig.use("load_tools", { group: "unset" })).text).toContain("input:token}, which is not set");
   const input = await rig.begin("load_tools", { group: "mute" });
   await untilMcp(rig, ([, mute]) => mute.state === "starting");
   await rig.clock.advance(START_PATIENCE_MS);
@@ -136,11 +147,23 @@ test("a missing, mute, silent or mistyped server holds up no turn and no other s
 test("a server gets only the environment that it names, and its secrets are shown nowhere", async () => {
   const secrets = ["tok-0123456789abcdefXYZ", "hunter22", "flag-secret-99"];
   const { config } = scratchServer();
-  const env = { ODD_TOKEN: secrets[0], DB_PASSWORD: secrets[1], OWNER: "GelatoWorks2027", PORT: 80 };
+  const env = {
+    ODD_TOKEN: variable("env:MY_TOKEN"),
+    DB_PASSWORD: secrets[1],
+    OWNER: "GelatoWorks2027",
+    PORT: 80,
+    SIZE: variable("NONE:-large"),
+  };
   const odd = { ...config, args: [...config.args, "--api-key", secrets[2]], env };
-  const rig = await startMcpRig({ odd }, { env: { UNRELATED: "yes" } });
+  const rig = await startMcpRig({ odd }, { env: { UNRELATED: "yes", MY_TOKEN: secrets[0] } });
   const seen = JSON.parse((await rig.use("mcp__odd__env")).text);
-  expect(seen).toMatchObject({ HOME: rig.user, OWNER: "GelatoWorks2027", PORT: "80" });
+  expect(seen).toMatchObject({
+    HOME: rig.user,
+    OWNER: "GelatoWorks2027",
+    PORT: "80",
+    SIZE: "large",
+    ODD_TOKEN: expect.stringMatching(/^\[masked key/),
+  });
   expect(Object.keys(seen).join()).not.toMatch(/UNRELATED|API_KEY|PARLOR/);
 
   const log = () => rig.call("mcp.log", { server: "odd" });
@@ -168,7 +191,8 @@ test("a pasted config is added whole or not at all, and servers can be turned of
   expect(await add(`\uFEFF${JSON.stringify({ globalShortcut: "", mcpServers: { odd: odd.config } })}\r\n`)).toEqual([
     "odd",
   ]);
-  await expect(add(`"odd": ${JSON.stringify(odd.config)},`)).rejects.toThrow("already a server named odd");
+  expect(await add(`\`\`\`json\n"odd": ${JSON.stringify(odd.config)},\n\`\`\``)).toEqual([]);
+  await expect(add({ odd: { command: "other" } })).rejects.toThrow("already another server named odd");
   await untilMcp(rig, ([{ state }]) => state === "running");
   await rig.use("mcp__odd__ping");
   await rig.call("mcp.enable", { server: "odd", enabled: false });
@@ -176,4 +200,13 @@ test("a pasted config is added whole or not at all, and servers can be turned of
   expect(rig.listed()).toEqual([]);
   await rig.call("mcp.remove", { server: "odd" });
   expect(JSON.parse(readFileSync(rig.home.settings, "utf8")).mcpServers).toEqual({});
+});
+
+test("an agent's own server ends when that agent is put away", async () => {
+  const rig = await startMcpRig({ odd: { ...scratchServer().config, perAgent: true } });
+  await rig.use("mcp__odd__ping");
+  await rig.call("cones.create", { name: "Other" });
+  expect(await rig.call("mcp.list", {})).toMatchObject([{ state: "running" }]);
+  await rig.call("cones.archive", { to: "cone", archived: true });
+  expect(await rig.call("mcp.list", {})).toMatchObject([{ state: "idle" }]);
 });

@@ -101,7 +101,11 @@ export async function openMcp(core: Core, { home, env, settings, abilities, appr
 
   follow();
   settings.onChange(follow);
-  core.secrets.add(() => [...credentials.secrets(), ...servers().flatMap(({ secrets }) => secrets)]);
+  core.secrets.add(() => [...credentials.secrets(), ...servers().flatMap(({ secrets }) => [...secrets])]);
+  // What was an agent's alone, such as a browser, goes when it is dropped or archived.
+  core.events.onHost((event) => {
+    if (event.type === "agent" && event.agent.archived) for (const server of servers()) server.end(event.agent.id);
+  });
   core.features.push({
     groups: (agent) => serversOf(agent).map((server) => groupOf(server, agent.id, home)),
     tools: (agent) => serversOf(agent).flatMap(toolsOf),

@@ -8,9 +8,10 @@ const MAX_LAST_WORDS_CHARS = 400;
 const MIN_SECRET_CHARS = 6;
 
 /** Masks a server's own secrets too, those that are too short or plain to be masked in everything. */
-export function maskerOf(secrets: Secrets, own: string[]): (text: string) => string {
-  const masked = own.filter(({ length }) => length >= MIN_SECRET_CHARS);
-  return (text) => masked.reduce((rest, secret) => rest.replaceAll(secret, "[masked]"), secrets.mask(text));
+export function maskerOf(secrets: Secrets, own: Set<string>): (text: string) => string {
+  const without = (text: string, secret: string) =>
+    secret.length < MIN_SECRET_CHARS ? text : text.replaceAll(secret, "[masked]");
+  return (text) => own.values().reduce(without, secrets.mask(text));
 }
 
 /** The end of what a server printed. It is only ever in memory. */

@@ -4,7 +4,8 @@ import { ParlorError } from "../contract/errors.ts";
 import type { McpServer } from "../contract/mcp.ts";
 import type { Core } from "../engine/core.ts";
 import { type Catalog, keptCatalog } from "./catalog.ts";
-import { type ServerConfig, secretsIn } from "./config.ts";
+import { type ServerConfig, withVariables } from "./config.ts";
+import { secretsIn } from "./config-secrets.ts";
 import { type Connection, connect, describe, type Surroundings } from "./connection.ts";
 import { createServerLog, maskerOf } from "./server-log.ts";
 
@@ -32,7 +33,7 @@ interface Line {
 /** One configured server. It starts when it is needed, and so starts again after a crash. */
 export function openServer(core: Core, around: Surroundings, name: string, config: ServerConfig, onChange: () => void) {
   const { clock } = core;
-  const secrets = secretsIn(config);
+  const secrets = new Set(secretsIn(config));
   const mask = maskerOf(core.secrets, secrets);
   const log = createServerLog(core.secrets, mask, onChange);
   const catalog = keptCatalog(core, name, config);
@@ -45,6 +46,12 @@ export function openServer(core: Core, around: Surroundings, name: string, confi
 
   const short = (cause: string) => mask(cause).slice(0, MAX_CAUSE_CHARS).toWellFormed();
   const failure = (sentence: string) => new ParlorError("refused", `The MCP server ${name} ${sentence}`);
+
+  async function filledConfig(): Promise<ServerConfig> {
+    const filled = withVariables(config, await around.userEnv());
+    for (const secret of secretsIn(filled)) secrets.add(secret);
+    return filled;
+  }
 
   function end(agent: string): void {
     const line = lines.get(agent);
@@ -74,7 +81,7 @@ export function openServer(core: Core, around: Surroundings, name: string, confi
       end(agent);
     };
     const line = {
-      connection: connect(around, { name, config, agent, log, mask, onCatalog, onLost }),
+      connection: connect(around, { name, filledConfig, agent, log, mask, onCatalog, onLost }),
       started: false,
       users: 0,
     };
@@ -98,8 +105,13 @@ export function openServer(core: Core, around: Surroundings, name: string, confi
     return client;
   }
 
-  /** Runs `work` once, on a started server. Whatever goes wrong is thrown as a sentence without secrets. */
-  async function use<Result>(user: string, signal: AbortSignal, work: (client: Client) => Promise<Result>) {
+  /** Runs `work` on a started server. Whatever goes wrong is thrown as a sentence without secrets. */
+  async function use<Result>(
+    user: string,
+    signal: AbortSignal,
+    work: (client: Client) => Promise<Result>,
+    isRenewed = false,
+  ): Promise<Result> {
     const agent = config.perAgent ? user : "";
     const line = lines.get(agent) ?? start(agent);
     // The most recently used go last.
@@ -112,7 +124,13 @@ export function openServer(core: Core, around: Surroundings, name: string, confi
       return await work(client).catch(async (error) => {
         if (signal.aborted || error instanceof ParlorError) throw error;
         const kind = await line.connection.judge(error);
-        if (kind === "refusal") throw failure(`answered with an error: ${short(describe(error))}`);
+        // The call was turned away unread, so it is safe to make in a new session.
+        if (kind === "expired" && !isRenewed) {
+          if (lines.get(agent) === line) end(agent);
+          return use(user, signal, work, true);
+        }
+        if (kind === "refusal" || kind === "expired")
+          throw failure(`answered with an error: ${short(describe(error))}`);
         if (kind === "sign-in") throw failure(`refused the call. ${line.connection.cause()}`);
         const what =
           kind === "timeout"
@@ -141,6 +159,8 @@ export function openServer(core: Core, around: Surroundings, name: string, confi
     mask,
     use,
     stop,
+    end,
+    filledConfig,
     log,
     catalog: catalog.get,
 

@@ -33,7 +33,7 @@ export async function beginSignIn(server: Server, credentials: Credentials, cloc
     over.signal.throwIfAborted();
     await once(listener.listen(config.oauth?.callbackPort ?? 0, "127.0.0.1"), "listening");
     const redirectUrl = `http://127.0.0.1:${(listener.address() as AddressInfo).port}/callback`;
-    const transport = remoteTransport(config, {
+    const transport = remoteTransport(await server.filledConfig(), {
       ...credentials.provider(name, config, { redirectUrl }),
       state: () => state,
       redirectToAuthorization(url) {

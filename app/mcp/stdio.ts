@@ -70,7 +70,9 @@ export function stdioTransport({ command, args, env, cwd, onOutput, onExit }: La
       child.on("error", (error) => onOutput(`${error.message}\n`));
       child.once("exit", () => void transport.close());
       child.once("close", (code, signal) => {
-        if (code === NOT_FOUND) onExit(`${command}, or a program that it needs, is not installed or not on PATH.`);
+        const advice = command.includes(" ") ? ' Its "command" is the program alone: put the rest in "args".' : "";
+        if (code === NOT_FOUND)
+          onExit(`${command}, or a program that it needs, is not installed or not on PATH.${advice}`);
         else onExit(signal ? `It was ended by ${signal}.` : `It exited with code ${code}.`);
         transport.onclose?.();
         closed.resolve();

@@ -83,8 +83,10 @@ export function toolOf(core: Core, approve: Approve, server: Server, offered: Of
       if (approval) await approve(call, approval);
       // The mode may have become plan while the card waited.
       approvalOf(call, server.name, offered, input);
+      let begun: Promise<unknown> | undefined;
       const answer = await server.use(call.agent.id, call.signal, async (client) => {
-        await call.begin(null);
+        begun ??= call.begin(null);
+        await begun;
         return client.callTool(
           { name, arguments: input },
           {

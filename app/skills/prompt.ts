@@ -6,6 +6,8 @@ const DESCRIPTIONS_CHARS = 8_000;
 /** The format's own limit. */
 const MAX_DESCRIPTION_CHARS = 1_024;
 const MAX_SHOWN = 100;
+/** A pasted log is sent once, however often a skill names its arguments. */
+const MAX_REPEATED_CHARS = 8_000;
 
 export function describeSkills(skills: SkillFile[], folders: string[]): string | undefined {
   const shown = skills.slice(0, MAX_SHOWN);
@@ -25,5 +27,6 @@ export function describeSkills(skills: SkillFile[], folders: string[]): string |
 export function asMessage({ name, path, body }: SkillFile, args: string): string {
   const parts = body.split("$ARGUMENTS");
   const opening = `Follow the skill ${name}. Paths in it start from ${dirname(path)}.`;
-  return [opening, parts.join(args), parts.length === 1 && args].filter(Boolean).join("\n\n");
+  const fitsInPlace = parts.length > 1 && (parts.length - 2) * args.length <= MAX_REPEATED_CHARS;
+  return [opening, ...(fitsInPlace ? [parts.join(args)] : [body, args])].filter(Boolean).join("\n\n");
 }

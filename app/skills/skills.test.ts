@@ -65,10 +65,16 @@ test("a skill expands into a message, with what was typed in place or after it",
     `\uFEFF${skill(">\n  Folded\n  text", "argument-hint: [id] [why]\n", "Fix $ARGUMENTS.")}`.replaceAll("\n", "\r\n"),
   );
   put(rig.home.root, "skills/plain", skill("Plain"));
-  const expand = async (name, args) => (await rig.call("skills.expand", { name, args })).text;
-  expect(await expand("Fix", " $& 12 ")).toMatch(/skills\/fix\.\n\nFix \$& 12\.$/);
-  expect(await expand("plain", "now")).toMatch(/The body\.\n\nnow$/);
-  await expect(expand("none", "")).rejects.toThrow('There is no skill named "none"');
+  put(rig.home.root, "skills/twice", skill("Twice", "", "Read $ARGUMENTS, then mend $ARGUMENTS."));
+  const heard = async (text) => {
+    await rig.ask(text);
+    return rig.model.requests.at(-1).messages.at(-1).text;
+  };
+  expect(await heard("/Fix  $& 12 ")).toMatch(/skills\/fix\.\n\nFix \$& 12\.$/);
+  expect(await heard("/plain now")).toMatch(/The body\.\n\nnow$/);
+  expect(await heard("/none")).toBe("/none");
+  expect(await heard("/twice it")).toContain("Read it, then mend it.");
+  expect((await heard(`/twice ${"log ".repeat(5000)}`)).match(/log\b/g)).toHaveLength(5000);
   const { skills } = await rig.call("skills.list", {});
   expect(skills[1]).toMatchObject({ description: "Folded text", argumentHint: "[id] [why]" });
 });

@@ -1,6 +1,5 @@
 import { realpath } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { ParlorError } from "../contract/errors.ts";
 import type { Skill, SkillList } from "../contract/skills.ts";
 import { type Core, omittedFor, toolsOf } from "../engine/core.ts";
 import type { Home } from "../home.ts";
@@ -108,10 +107,10 @@ export async function openSkills(core: Core, { home, policy, isTrusted }: Skills
       };
     },
 
-    async expand(agent: AgentRow, name: string, args: string): Promise<string> {
-      const skill = (await load(agent)).skills.find((one) => one.name === name.toLowerCase());
-      if (skill) return core.secrets.mask(asMessage(skill, args.trim()));
-      throw new ParlorError("not-found", `There is no skill named "${name}". Settings lists those there are.`);
+    /** Nothing, if it has no such skill. */
+    async expand(agent: AgentRow, name: string, args: string): Promise<string | undefined> {
+      const skill = (await load(agent)).skills.find((one) => one.name === name);
+      return skill && core.secrets.mask(asMessage(skill, args));
     },
   };
 }

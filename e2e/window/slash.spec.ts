@@ -165,4 +165,7 @@ test("skills and prompts read as typed, other slashes are not lost, and the arro
   await expect(output(page)).toContainText("There is no command");
   await expectAfter("Enter", "Later");
   await expect(said(page).last()).toHaveText("/tmp is full");
+
+  expect((await host.run("send", "--follow-up", "/taste", "lemon", "ice")).code).toBe(0);
+  expect(model.requests.at(-1)?.messages.at(-1)?.text).toContain("Lick lemon ice twice.");
 });
