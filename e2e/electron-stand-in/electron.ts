@@ -19,6 +19,7 @@ export { nativeImage, Tray } from "./tray.ts";
 
 /** What the app has set up, with Electron's defaults until it does. */
 export const setUp = {
+  switches: [] as string[],
   schemes: [] as CustomScheme[],
   handlers: new Map<string, (request: Request) => Response | Promise<Response>>(),
   checkPermission: (_contents: null, _permission: string) => true,
@@ -29,6 +30,12 @@ export const setUp = {
 
 class App extends EventEmitter {
   readonly isPackaged = false;
+  readonly commandLine = {
+    appendSwitch(name: string, value: string): void {
+      beforeReady("app.commandLine.appendSwitch");
+      setUp.switches.push(`--${name}=${value}`);
+    },
+  };
   #locked = false;
 
   whenReady = () => once(this, "ready");

@@ -39,6 +39,7 @@ export const outside = {
   askPermission: async (name: string) =>
     setUp.checkPermission(null, name) || new Promise<boolean>((answer) => setUp.requestPermission(null, name, answer)),
 
+  switches: () => setUp.switches,
   hang: () => void contents()?.emit("unresponsive"),
   chooseFolder: (path: string) => void setUp.chosenFolders.push(path),
   clickNotification: () => void [...notifications].at(-1)?.emit("click"),

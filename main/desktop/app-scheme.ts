@@ -1,4 +1,4 @@
-import { protocol } from "electron";
+import { app, protocol } from "electron";
 import { FRAMES_PATH } from "../../app/contract/sprinkles.ts";
 import { frameFile } from "../frame-files.ts";
 import type { Host } from "../host.ts";
@@ -15,6 +15,14 @@ export function declareAppScheme(): void {
   protocol.registerSchemesAsPrivileged([
     { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true, ...forFrames } },
   ]);
+}
+
+/**
+ * The engine reaches the network through Node, so Chromium needs none, and with this no name or address resolves in it.
+ * That confines frames whether or not their header is obeyed on this scheme.
+ */
+export function keepChromiumOffline(): void {
+  app.commandLine.appendSwitch("host-resolver-rules", "MAP * ~NOTFOUND");
 }
 
 export function serveAppScheme(host: Host): void {

@@ -8,7 +8,7 @@ import { EXIT } from "../../app/cli/exit.ts";
 import { messageOf } from "../../app/contract/errors.ts";
 import { locateHome } from "../../app/home.ts";
 import { isDamage } from "../../app/store/storage-error.ts";
-import { declareAppScheme, serveAppScheme } from "./app-scheme.ts";
+import { declareAppScheme, keepChromiumOffline, serveAppScheme } from "./app-scheme.ts";
 import { bridgeWindows } from "./bridge.ts";
 import { keyCipher } from "./key-cipher.ts";
 import { wasStartedAtLogin } from "./login-item.ts";
@@ -35,6 +35,7 @@ async function start(): Promise<void> {
     return app.exit(EXIT.failed);
   }
   declareAppScheme();
+  keepChromiumOffline();
   Menu.setApplicationMenu(buildMenu(home));
   enableCompileCache(join(profile, "compile-cache"));
   const [{ startHost }] = await Promise.all([import("../host.ts"), app.whenReady()]);

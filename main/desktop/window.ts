@@ -61,7 +61,7 @@ function confine(contents: WebContents, log: Host["log"]): void {
   contents.on("will-frame-navigate", (event) => {
     if (!event.isMainFrame && !event.url.startsWith(new URL(FRAMES_PATH, WINDOW_URL).href)) event.preventDefault();
   });
-  // A second lock behind the frames' own header. It leaves WebRTC no UDP.
+  // UDP is the one road that does not pass the resolver, which `keepChromiumOffline` closes.
   contents.setWebRTCIPHandlingPolicy("disable_non_proxied_udp");
   contents.on("will-navigate", (event) => {
     // That is the page reloading itself.
