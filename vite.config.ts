@@ -84,7 +84,8 @@ export default defineConfig({
         cssTarget: CSS_TARGET,
         rolldownOptions: {
           input: join(ROOT, "renderer/sprinkles/frame/runtime.ts"),
-          output: { format: "iife", entryFileNames: "runtime.js", assetFileNames: "[name][extname]" },
+          // Strict, or a page could reach the runtime's own functions through `caller`.
+          output: { format: "iife", strict: true, entryFileNames: "runtime.js", assetFileNames: "[name][extname]" },
         },
       },
     },

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { FRAME_SANDBOX, FRAMES_PATH } from "../app/contract/sprinkles.ts";
+import { FRAME_PROBE_PATH, FRAME_SANDBOX, FRAMES_PATH } from "../app/contract/sprinkles.ts";
 import type { Host } from "./host.ts";
 import { builtFile, contentTypeOf, type Reply } from "./window-files.ts";
 
@@ -33,6 +33,20 @@ const HEADERS = {
   "cache-control": "no-store",
 };
 
+/** Its header allows only the kit. It says whether that keeps it from its own address, or null if nothing loads. */
+const PROBE: Reply = {
+  status: 200,
+  headers: {
+    ...HEADERS,
+    "connection-allowlist": `("*://*:*${FRAMES_PATH}${KIT}/*");webrtc=block`,
+    "content-type": contentTypeOf("probe.html"),
+  },
+  body: `<!doctype html><script>
+    Promise.allSettled([fetch("${KIT}/runtime.js"), fetch(location)]).then(([allowed, forbidden]) =>
+      parent.postMessage(allowed.value ? !forbidden.value : null, "*"));
+  </script>`,
+};
+
 /** All on the page's first line, so that errors name the lines of its file. The page's own doctype is then ignored. */
 function withKit(html: string, state: string): string {
   const kit = FRAMES_PATH + KIT;
@@ -50,6 +64,7 @@ function decoded(path: string): string {
 
 /** Answers a request below `FRAMES_PATH`, alike for both hosts. */
 export async function frameFile({ frames }: Host, path: string): Promise<Reply> {
+  if (path === FRAME_PROBE_PATH) return PROBE;
   const [ticket = "", ...names] = path.slice(FRAMES_PATH.length).split("/");
   const name = names.join("/");
   const found = ticket === KIT ? await builtFile(KIT_FOLDER, `/${name}`) : frames.file(ticket, decoded(name));

@@ -7,9 +7,9 @@ export const sprinkleCalls = {
   "sprinkles.list": call({}).returns<Sprinkle[]>(),
   /** Makes an agent the owner, and accepts those who had changed it by that revision. */
   "sprinkles.assign": call({ name: word, revision: z.int(), to: word }).returns(),
-  /** A sprinkle, or a dip of a reply. Its ticket names the frame, until that is closed or the connection ends. */
+  /** A sprinkle, or a dip in an agent's chat. Its ticket names the frame, until that is closed or the connection ends. */
   "sprinkles.open": call({
-    page: z.union([z.strictObject({ name: word }), z.strictObject({ entry: rowId, html: z.string() })]),
+    page: z.union([z.strictObject({ name: word }), z.strictObject({ to: word, entry: rowId, html: z.string() })]),
   }).returns<{ ticket: string }>(),
   "sprinkles.close": call({ ticket: word }).returns(),
   /** `state` is JSON. */

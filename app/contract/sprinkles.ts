@@ -2,6 +2,8 @@ import type { Agent } from "./agents.ts";
 
 /** Frames are served from here, outside the address that holds the access token. */
 export const FRAMES_PATH = "/frames/";
+/** A page of Parlor's own, which finds out whether the browser can confine the others. */
+export const FRAME_PROBE_PATH = `${FRAMES_PATH}probe`;
 /** Forms are allowed only so that their `submit` event fires: the frame's policy gives them nowhere to go. */
 export const FRAME_SANDBOX = "allow-scripts allow-forms";
 

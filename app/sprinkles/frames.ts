@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { findAgent } from "../cones/cones.ts";
 import type { CheckedInput } from "../contract/calls.ts";
 import { ParlorError } from "../contract/errors.ts";
 import { whySilent } from "../contract/sprinkles.ts";
@@ -36,14 +37,17 @@ export function openFrames(core: Core, shelf: Shelf, rows: SprinkleRows) {
     return { key: { name }, source: name, title: `Sprinkle ${name}`, owner, revision };
   }
 
-  function dip(entry: number, html: string): Omit<Frame, "closed"> {
+  /** Branches and past conversations share replies, so a dip answers to the agent in whose chat it shows. */
+  function dip(to: string, entry: number, html: string): Omit<Frame, "closed"> {
+    const { id: owner, head } = findAgent(core, to);
+    if (core.entries.newestThrough(head, entry) !== entry)
+      throw new ParlorError("refused", "This dip is no longer part of the conversation.");
     const reply = core.entries.get(entry);
     const isOwn =
       reply.kind === "assistant" &&
       !reply.incomplete &&
       reply.blocks.some((block) => block.type === "text" && block.text.includes(html));
-    const owner = isOwn && core.runs.get(reply.run)?.agent;
-    if (!owner) throw new ParlorError("refused", "A dip runs only in an agent's own finished reply.");
+    if (!isOwn) throw new ParlorError("refused", "A dip runs only in an agent's own finished reply.");
     return {
       key: { entry, hash: hash("sha256", html) },
       source: `dip-${entry}`,
@@ -66,7 +70,7 @@ export function openFrames(core: Core, shelf: Shelf, rows: SprinkleRows) {
     open(page: CheckedInput<"sprinkles.open">["page"]): { ticket: string; close(): void } {
       const ticket = newToken();
       const closing = new AbortController();
-      const frame = "name" in page ? sprinkle(page.name) : dip(page.entry, page.html);
+      const frame = "name" in page ? sprinkle(page.name) : dip(page.to, page.entry, page.html);
       frames.set(ticket, { ...frame, closed: closing.signal });
       return {
         ticket,

@@ -1,13 +1,16 @@
-import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { bash, forever } from "../../e2e/support/in-process.ts";
 import { calling, scoopOf, startScoopRig } from "../../e2e/support/scoops.ts";
+import { backUp } from "../backup/backup.ts";
+import { restore } from "../backup/restore.ts";
 import { outsideTextIn } from "../memory/outside-text.ts";
 
 /** Relative to the folder that every agent here works in. */
 const BOARD = "../.parlor/shared/sprinkles/board";
 const write = (file: string, content = "<h1>Board</h1>") => calling("write", { path: `${BOARD}/${file}`, content });
+const DROP = calling("drop_scoop", { scoop_name: "maker" });
 const does = (...calls) => [{ calls }, { text: "Done." }];
 
 async function start(scripts = {}, options = {}) {
@@ -169,7 +172,7 @@ test("state and owner last through a crash, a rewind and its Undo, and a deleted
   await rig.ask(dip);
   const { owner } = await rig.board();
   const entries = await rig.entries();
-  const openDip = (entry, html = dip) => rig.call("sprinkles.open", { page: { entry: entry.id, html } });
+  const openDip = (entry, html = dip) => rig.call("sprinkles.open", { page: { to: owner, entry: entry.id, html } });
   const reply = entries.findLast(({ kind }) => kind === "assistant");
   await expect(openDip(entries.find(({ kind }) => kind === "user"))).rejects.toThrow("own finished reply");
   await expect(openDip(reply, "<p>Other</p>")).rejects.toThrow("own finished reply");
@@ -195,6 +198,60 @@ test("state and owner last through a crash, a rewind and its Undo, and a deleted
   expect(await rig.board()).toMatchObject({ owner: null });
   await expect(rig.call("sprinkles.send", { ticket: await rig.open(), text: "" })).rejects.toThrow("no agent");
   expect(rig.parlor().core.store.sql("SELECT * FROM dips").all()).toEqual([]);
+});
+
+test("a dip answers to the agent whose chat shows it, and to nobody once it has left the conversation", async () => {
+  const html = "<button>Go</button>";
+  const rig = await start({ cone: [{ text: `\`\`\`dip\n${html}\n\`\`\`` }] });
+  await rig.ask("Show me.");
+  const { id: entry } = (await rig.entries()).findLast(({ kind }) => kind === "assistant");
+  const open = (to: string) => rig.call("sprinkles.open", { page: { to, entry, html } });
+  const press = async (to: string) => rig.call("sprinkles.send", { ...(await open(to)), text: "Go" });
+
+  const { past } = await rig.call("conversation.new", {});
+  await expect(open("Cone")).rejects.toThrow("no longer part of the conversation");
+  await expect(press(past.id)).rejects.toThrow("no agent that is at work");
+  await rig.call("cones.archive", { to: past.id, archived: false });
+  await press(past.id);
+  await rig.rest();
+  expect(await rig.licks("sprinkle", past.id)).toHaveLength(1);
+  expect(await rig.licks("sprinkle", "Cone")).toEqual([]);
+});
+
+test("a restored backup has the page, its owner and its state", async () => {
+  const rig = await start({ maker: does(write("index.html")) });
+  await rig.spawn("maker");
+  await rig.call("sprinkles.keep", { ticket: await rig.open(), state: "[1]" });
+  const file = join(rig.user, "backup.tgz");
+  const { signal } = new AbortController();
+  await backUp({ home: rig.home, file, withKeys: false, signal });
+  await rig.restart(async () => {
+    renameSync(rig.home.root, `${rig.home.root}-lost`);
+    await restore(rig.home, file, signal);
+  });
+
+  const ticket = await rig.open();
+  expect(rig.file(ticket)).toEqual({ html: "<h1>Board</h1>", state: "[1]" });
+  await rig.call("sprinkles.send", { ticket, text: "Hi" });
+  await rig.rest();
+  expect(await rig.licks("sprinkle", "scoop:maker")).toHaveLength(1);
+});
+
+test("Undo does not drop a scoop again while its sprinkle is open", async () => {
+  const rig = await start({
+    maker: does(write("index.html")),
+    cone: Array(3).fill(({ messages }) =>
+      messages.at(-1).text.endsWith("Drop it.") ? { calls: [DROP] } : { text: "Noted." },
+    ),
+  });
+  await rig.spawn("maker");
+  await rig.ask("Drop it.");
+  await rig.call("rewind.apply", {});
+  const ticket = await rig.open();
+  await expect(rig.call("rewind.undo", {})).rejects.toThrow("maker owns the open sprinkle board");
+  await rig.call("sprinkles.close", { ticket });
+  await rig.call("rewind.undo", {});
+  expect((await rig.call("scoops.get", { to: "scoop:maker" })).scoop.state).toBe("stopped");
 });
 
 test("a scoop that sees nothing else can read the skill", async () => {
@@ -241,7 +298,7 @@ test("a scoop with an open sprinkle is dropped only after a confirmation, whoeve
         calling("scoop_scoop", { name: "maker", prompt: "Go." }),
         calling("scoop_mute", { scoop_names: ["maker"] }),
       ),
-      ...does(calling("drop_scoop", { scoop_name: "maker" })),
+      ...does(DROP),
     ],
     maker: [{ calls: [write("index.html")], hold: muted.promise }],
   });

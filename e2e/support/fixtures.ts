@@ -121,12 +121,16 @@ export const test = base.extend<Options & Fixtures>({
 const HOST_IS_DOWN =
   /^WebSocket connection to .* failed|net::ERR_(CONNECTION_(REFUSED|RESET)|EMPTY_RESPONSE|SOCKET_NOT_CONNECTED)$/;
 
+/** What the probe for frames hopes to be told. */
+const PROBE_IS_REFUSED = /net::ERR_NETWORK_ACCESS_REVOKED$/;
+
 /** Uncaught errors and console errors. Chromium reports each CSP violation as one of the latter. */
 export function collectProblems(page: Page): string[] {
   const problems: string[] = [];
   page.on("pageerror", (error) => problems.push(error.stack ?? error.message));
   page.on("console", (message) => {
-    if (message.type() === "error" && !HOST_IS_DOWN.test(message.text())) problems.push(message.text());
+    const isExpected = [HOST_IS_DOWN, PROBE_IS_REFUSED].some((pattern) => pattern.test(message.text()));
+    if (message.type() === "error" && !isExpected) problems.push(message.text());
   });
   return problems;
 }

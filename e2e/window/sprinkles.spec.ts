@@ -130,13 +130,27 @@ test("a scoop builds a sprinkle whose button wakes it, and whose frame reaches n
   await expect.poll(() => new Set(listener.heard)).toEqual(new Set(["tcp", "udp"]));
 });
 
-test("the desktop serves a sprinkle of the user's own, and confines it alike", async ({ tab, user, folder }) => {
+test("the desktop serves a sprinkle of the user's own, and confines it even if its header is ignored", async ({
+  playwright,
+  launchOptions,
+  user,
+  folder,
+}) => {
   using listener = await startListener();
   const sprinkle = join(user.home, "shared/sprinkles/builds");
   await mkdir(sprinkle, { recursive: true });
   for (const [name, text] of Object.entries(board(listener))) await writeFile(join(sprinkle, name), text);
   const app = startStandIn(folder, user.env);
   await using _ = { [Symbol.asyncDispose]: async () => void (await app.quit()) };
+  await app.noticed("load");
+  const args = [
+    ...launchOptions.args,
+    ...(await app.act("switches")),
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--disable-features=ConnectionAllowlists,LocalNetworkAccessChecks",
+  ];
+  await using browser = await playwright.chromium.launch({ ...launchOptions, args });
+  const tab = await browser.newPage();
   await app.showIn(tab);
 
   await button(tab, "Sprinkles").click();
@@ -153,13 +167,14 @@ const fenced = (html: string) => `\`\`\`dip\n${html}\n\`\`\``;
 const COUNTER = `<button id="more"></button><script>
   const show = () => (more.textContent = "Pressed " + (sprinkle.state ?? 0));
   more.onclick = () => { sprinkle.setState(sprinkle.state + 1); show(); };
+  onkeyup = ({ key }) => key === "s" && sprinkle.send("By keyboard");
   show();
 </script>`;
 
 test("a dip runs once its reply is complete, follows the theme, and keeps its state", async ({ page, model }) => {
   const reply = held(`${fenced(COUNTER)}\n\nPress it.`);
   const tall = fenced('<div style="height: 5000px">Tall</div>');
-  model.script(reply.step, { text: `${"A line.\n\n".repeat(200)}${tall}` });
+  model.script(reply.step, { text: "Heard." }, { text: `${"A line.\n\n".repeat(200)}${tall}` });
   await send(page, fenced(COUNTER));
   await expect(conversation(page)).toContainText("Press it.");
   await expect(page.locator("iframe")).toHaveCount(0);
@@ -173,6 +188,8 @@ test("a dip runs once its reply is complete, follows the theme, and keeps its st
   await page.keyboard.press("Enter");
   await page.keyboard.press("Enter");
   await expect(frame.getByRole("button")).toHaveText("Pressed 2");
+  await page.keyboard.press("s");
+  await expect(conversation(page)).toContainText("Heard.");
   await expect(page.locator("iframe")).toHaveCSS("height", "56px");
   await expectAccessible(page);
 
@@ -193,26 +210,53 @@ test("a dip runs once its reply is complete, follows the theme, and keeps its st
   await expect(frame.first().getByRole("button")).toHaveText("Pressed 2");
 });
 
-test("typing in the composer is no gesture in a page, and a page that takes the keyboard is stopped", async ({
+test("a page runs only in a browser that confines it, gets no gesture by stealth, and is stopped if it pesters", async ({
   tab,
   host,
   model,
 }) => {
   // Playwright's own look into a frame counts as a gesture there, so this one is only heard from.
   const eager = `<script>
-    onmessage = ({ data }) => data === "send"
-      ? sprinkle.send("now").catch((error) => console.log("Refused: " + error.message))
-      : window.focus();
     console.log("Ready");
+    onfocus = () => console.log("Focused");
+    onmessage = ({ data }) => eval(data);
+    onkeydown = () => {
+      dispatchEvent(new PointerEvent("pointerdown"));
+      const { postMessage } = MessagePort.prototype;
+      MessagePort.prototype.postMessage = function (message, options) {
+        for (const each of [{ type: "pressed" }, message]) postMessage.call(this, each, options);
+      };
+      Object.defineProperty(Object.prototype, "transfer", { configurable: true, get: function spy() {
+        delete Object.prototype.transfer;
+        spy.caller?.({ type: "pressed" });
+      } });
+      send();
+    };
+    const send = () => sprinkle.send("now").then(() => "sent", String).then((end) => console.log("Ended: " + end));
     missing();
   </script>`;
   model.script({ text: fenced(eager) }, { text: "I will mend it." });
   await tab.goto(host.url);
-  const ready = logged(tab, "Ready");
+  await tab.route("**/frames/**", async (route) => {
+    const response = await route.fetch();
+    const { "connection-allowlist": _ignored, ...headers } = response.headers();
+    await route.fulfill({ response, headers });
+  });
   await send(tab, "Show me.");
-  await ready;
   const dip = tab.getByRole("region", { name: "Dip by Cone" });
-  await expect(dip).toContainText("missing is not defined (index.html:6)");
+  await expect(dip).toContainText("This browser cannot keep a page off the network");
+  await expect(tab.locator("iframe")).toHaveCount(0);
+  await tab.unrouteAll();
+
+  const reload = () => Promise.all([logged(tab, "Ready"), button(dip, "Reload").click()]);
+  const tell = (order: string) => tab.evaluate((order) => frames[0].postMessage(order, "*"), order);
+  await reload();
+  await expect(dip).toContainText("missing is not defined (index.html:18)");
+
+  await tell("for (let post = 0; post <= 1000; post++) parent.postMessage(post, '*')");
+  await expect(dip).toContainText("It sent a flood of messages");
+  await reload();
+  await composer(tab).focus();
 
   const typeAndTell = async (order: string) => {
     await tab.evaluate(
@@ -221,19 +265,28 @@ test("typing in the composer is no gesture in a page, and a page that takes the 
     );
     await tab.keyboard.type("a");
   };
-  const refused = logged(tab, "Refused");
-  await typeAndTell("send");
+  const refused = logged(tab, "Ended");
+  await typeAndTell("send()");
   expect(await refused).toContain("only just after you click or type in it");
 
   await composer(tab).evaluate((field) => field.addEventListener("focus", () => console.log("Back")));
   for (let theft = 0; theft < 3; theft++) {
     const back = logged(tab, "Back");
-    await typeAndTell("focus");
+    await typeAndTell("window.focus()");
     await back;
   }
   await expect(dip).toContainText("It kept taking the keyboard");
   await expect(composer(tab)).toHaveValue("aaaa");
 
+  // The window is kept from taking the focus back, so that a key is sure to fall into the page.
+  await reload();
+  await composer(tab).focus();
+  await tab.evaluate(() => Object.assign(HTMLElement.prototype, { blur() {}, focus() {} }));
+  await Promise.all([logged(tab, "Focused"), tell("window.focus()")]);
+  const [end] = await Promise.all([logged(tab, "Ended"), tab.keyboard.type("a")]);
+  expect(end).toContain("only just after you click or type in it");
+
+  await composer(tab).click();
   await tab.keyboard.press("Enter");
   await expect(conversation(tab)).toContainText("I will mend it.");
   expect(model.requests).toHaveLength(2);

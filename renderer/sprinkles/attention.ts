@@ -1,12 +1,14 @@
 /** Within this of a key, with the pointer still, the user is typing and cannot have meant to enter a frame. */
 const TYPING_MS = 1000;
-/** How long focus may take to arrive after Tab, and word of a press after focus. */
+/** How far apart focus and word of the press that caused it may arrive. */
 const GRACE_MS = 300;
-/** How long a browser counts a key as a gesture. */
+/** How long a browser counts a press as a gesture. */
 const GESTURE_MS = 5000;
 const MAX_THEFTS = 3;
 
-let lastKey = { at: -Infinity, isTab: false };
+let typedAt = -Infinity;
+/** The last key, if it was a Tab that has yet to land anywhere. */
+let tab: KeyboardEvent | undefined;
 let lastFocused: EventTarget | null = document.activeElement;
 const checks = new Set<() => void>();
 
@@ -15,9 +17,15 @@ export function checkFocus(): void {
   for (const check of checks) check();
 }
 
-addEventListener("keydown", ({ key }) => (lastKey = { at: performance.now(), isTab: key === "Tab" }), true);
+function noteKey(event: KeyboardEvent) {
+  typedAt = performance.now();
+  tab = event.key === "Tab" ? event : undefined;
+}
+
+addEventListener("keydown", noteKey, true);
+addEventListener("focusin", ({ target }) => (tab = target instanceof HTMLIFrameElement ? tab : undefined), true);
 for (const type of ["pointermove", "pointerover", "pointerout", "pointerdown"])
-  addEventListener(type, () => (lastKey = { ...lastKey, at: lastKey.isTab ? lastKey.at : -Infinity }), true);
+  addEventListener(type, () => (typedAt = -Infinity), true);
 addEventListener("focusout", ({ target }) => (lastFocused = target), true);
 // Not every browser has moved `activeElement` by the time of the event.
 addEventListener("blur", () => setTimeout(checkFocus));
@@ -31,7 +39,6 @@ const since = (at: number) => performance.now() - at;
 export function watchAttention(frame: HTMLIFrameElement, onThief: () => void) {
   let isAdmitted = false;
   let pressedAt = -Infinity;
-  let caughtKeysAt = -Infinity;
   let thefts = 0;
   let doubt: number | undefined;
 
@@ -55,29 +62,21 @@ export function watchAttention(frame: HTMLIFrameElement, onThief: () => void) {
   function check() {
     if (!hasFocus()) isAdmitted = false;
     if (!hasFocus() || isAdmitted || doubt !== undefined) return;
-    const isKeyed = since(lastKey.at) < TYPING_MS;
-    if (isKeyed && !lastKey.isTab) {
-      // A key may have landed in the frame meanwhile, and the browser would vouch for it.
-      caughtKeysAt = performance.now();
-      takeBack();
-    } else if (isKeyed || since(pressedAt) < GRACE_MS) admit();
+    const isTabbed = tab && !tab.defaultPrevented && since(tab.timeStamp) < TYPING_MS;
+    tab = undefined;
+    if (isTabbed || since(pressedAt) < GRACE_MS) admit();
+    else if (since(typedAt) < TYPING_MS) takeBack();
     else doubt = setTimeout(takeBack, GRACE_MS);
-  }
-
-  /** Chromium says on each message whether its frame was acted in. Elsewhere only the whole window's state is known. */
-  function isGesture(message: MessageEvent & { userActivation?: UserActivation | null }): boolean {
-    if (since(caughtKeysAt) < GESTURE_MS) return false;
-    if ("userActivation" in MessageEvent.prototype) return message.userActivation?.isActive === true;
-    return navigator.userActivation.isActive && hasFocus() && (lastKey.isTab || since(lastKey.at) > GESTURE_MS);
   }
 
   checks.add(check);
   addEventListener("focus", check, true);
 
   return {
-    isGesture,
-    notePress(message: MessageEvent): void {
-      if (!isGesture(message)) return;
+    /** The browser also vouches for a key that fell into stolen focus, so the user must have gone there too. */
+    isGesture: (message: MessageEvent & { userActivation?: UserActivation | null }) =>
+      message.userActivation?.isActive === true && (isAdmitted || since(pressedAt) < GESTURE_MS),
+    notePress(): void {
       pressedAt = performance.now();
       if (doubt !== undefined) admit();
     },

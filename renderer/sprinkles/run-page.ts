@@ -10,12 +10,16 @@ import {
 import { call } from "../host/connection.ts";
 import { useTheme } from "../settings/theme.ts";
 import { checkFocus, watchAttention } from "./attention.ts";
+import { demandConfinement } from "./confinement.ts";
 import type { FromFrame, ToFrame } from "./frame/messages.ts";
 
 /** Each save is a flush to disk, so a slider that is dragged saves only this often. */
 const KEEP_EVERY_MS = 250;
 /** Far more than a page in use says in a second. Past it, the window would stutter. */
 const MAX_MESSAGES_A_SECOND = 2000;
+/** What a page posts to the window itself is never read, so it may only do so by mistake. */
+const MAX_STRAY_MESSAGES = 1000;
+const FLOODED = "It sent a flood of messages, so it was stopped.";
 
 export type Page = CallInput<"sprinkles.open">["page"];
 
@@ -29,38 +33,39 @@ export interface PageListener {
 /** Runs a page in a frame inside `holder`, and returns what ends it. */
 export function runPage(holder: HTMLElement, page: Page, title: string, listener: PageListener): () => void {
   const ended = new AbortController();
-  call("sprinkles.open", { page }).then(
-    ({ ticket }) => {
-      const close = () => void call("sprinkles.close", { ticket }).catch(() => {});
-      if (ended.signal.aborted) return close();
-      const frame = Object.assign(document.createElement("iframe"), {
-        title,
-        name: `${"name" in page ? "sprinkle" : "dip"} ${useTheme.getState()}`,
-        sandbox: FRAME_SANDBOX,
-        referrerPolicy: "no-referrer",
-        src: `${FRAMES_PATH}${ticket}/`,
-        className: "block size-full",
-      });
-      serve(frame, ticket, listener, ended);
-      ended.signal.addEventListener("abort", close);
-      holder.append(frame);
-    },
-    (error) => ended.signal.aborted || listener.onStopped(messageOf(error)),
-  );
+  async function start() {
+    await demandConfinement();
+    const { ticket } = await call("sprinkles.open", { page });
+    const close = () => void call("sprinkles.close", { ticket }).catch(() => {});
+    if (ended.signal.aborted) return close();
+    const frame = Object.assign(document.createElement("iframe"), {
+      title,
+      name: `${"name" in page ? "sprinkle" : "dip"} ${useTheme.getState()}`,
+      sandbox: FRAME_SANDBOX,
+      referrerPolicy: "no-referrer",
+      src: `${FRAMES_PATH}${ticket}/`,
+      className: "block size-full",
+    });
+    serve(frame, ticket, listener, ended);
+    ended.signal.addEventListener("abort", close);
+    holder.append(frame);
+  }
+  start().catch((error) => ended.signal.aborted || listener.onStopped(messageOf(error)));
   return () => ended.abort();
 }
 
 function serve(frame: HTMLIFrameElement, ticket: string, listener: PageListener, ended: AbortController): void {
   const { signal } = ended;
   const attention = watchAttention(frame, () => stop("It kept taking the keyboard, so it was stopped."));
-  let port: MessagePort | undefined;
+  let ports: { from: MessagePort; to: MessagePort } | undefined;
   let unsaved: string | undefined;
   let saving: number | undefined;
   let hasFaulted = false;
   let second = { startedAt: 0, messages: 0 };
+  let strays = 0;
   let loads = 0;
 
-  const post = (message: ToFrame) => port?.postMessage(message);
+  const post = (message: ToFrame) => ports?.to.postMessage(message);
 
   function fault(text: string) {
     if (hasFaulted) return;
@@ -98,7 +103,7 @@ function serve(frame: HTMLIFrameElement, ticket: string, listener: PageListener,
 
   function hear(message: MessageEvent<Partial<FromFrame> | null>) {
     if (message.timeStamp - second.startedAt > 1000) second = { startedAt: message.timeStamp, messages: 0 };
-    if (++second.messages > MAX_MESSAGES_A_SECOND) return stop("It sent a flood of messages, so it was stopped.");
+    if (++second.messages > MAX_MESSAGES_A_SECOND) return stop(FLOODED);
     const { type, id, text: sent } = message.data ?? {};
     const text = typeof sent === "string" ? sent : "";
     switch (type) {
@@ -114,7 +119,7 @@ function serve(frame: HTMLIFrameElement, ticket: string, listener: PageListener,
       case "height":
         return listener.onHeight(Number(text) || 0);
       case "pressed":
-        return attention.notePress(message);
+        return attention.notePress();
       case "blurred":
         return checkFocus();
       case "escape":
@@ -122,10 +127,13 @@ function serve(frame: HTMLIFrameElement, ticket: string, listener: PageListener,
     }
   }
 
-  function connect({ source, ports }: MessageEvent) {
-    if (source !== frame.contentWindow || port || !ports[0]) return;
-    port = ports[0];
-    port.onmessage = hear;
+  /** The runtime speaks first. It runs before the page does. */
+  function connect(message: MessageEvent) {
+    if (message.source !== frame.contentWindow) return;
+    const [from, to] = message.ports;
+    if (ports || !from || !to) return ++strays > MAX_STRAY_MESSAGES && stop(FLOODED);
+    ports = { from, to };
+    from.onmessage = hear;
     post({ theme: useTheme.getState() });
   }
 
@@ -138,7 +146,8 @@ function serve(frame: HTMLIFrameElement, ticket: string, listener: PageListener,
     save();
     stopFollowingTheme();
     attention.stop();
-    port?.close();
+    ports?.from.close();
+    ports?.to.close();
     frame.remove();
   });
 }

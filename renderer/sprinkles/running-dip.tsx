@@ -1,5 +1,6 @@
 import { Code } from "lucide-react";
 import { useState } from "react";
+import type { Agent } from "../../app/contract/agents.ts";
 import { CodeBlock } from "../code/code-block.tsx";
 import { IconButton } from "../ui/button.tsx";
 import { PageView } from "./page-view.tsx";
@@ -10,7 +11,7 @@ const HEIGHT = { least: 40, first: 120, most: 600 };
 /** So that a dip which is scrolled back into view takes its old room at once. */
 const heights = new Map<string, number>();
 
-export function RunningDip({ html, entry, author }: { html: string; entry: number; author: string }) {
+export function RunningDip({ html, entry, author }: { html: string; entry: number; author: Agent }) {
   const key = `${entry}:${html.length}`;
   const [height, setHeight] = useState(heights.get(key) ?? HEIGHT.first);
   const [showsSource, setShowsSource] = useState(false);
@@ -24,10 +25,10 @@ export function RunningDip({ html, entry, author }: { html: string; entry: numbe
   return (
     <div className="flex flex-col gap-2">
       <PageView
-        page={{ entry, html }}
-        revision={html}
-        title={`Dip by ${author}`}
-        byline={`A page written by ${author}`}
+        page={{ to: author.id, entry, html }}
+        revision={author.id + html}
+        title={`Dip by ${author.name}`}
+        byline={`A page written by ${author.name}`}
         height={height}
         onHeight={onHeight}
         actions={

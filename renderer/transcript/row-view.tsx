@@ -67,7 +67,8 @@ function RowContent({ row, agent, ...disclosure }: RowViewProps): ReactNode {
           data-source={row.reply ? `message:${row.reply}` : "message"}
           className="group/reply py-1.5"
         >
-          <Reply value={{ author: agent.name, entry: row.reply }}>
+          {/* A dip can start a one-shot, which has more than a zone may. */}
+          <Reply value={agent.zone ? undefined : { author: agent, entry: row.reply }}>
             <Markdown blocks={row.blocks} streaming={row.streaming} />
           </Reply>
           {row.answer && (

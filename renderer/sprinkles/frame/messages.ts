@@ -1,4 +1,4 @@
-/** What a frame's runtime tells the window. A page can forge any of it, so the window believes none of it. */
+/** What a frame's runtime tells the window. A page can bring about any of it at will, except `pressed`. */
 export interface FromFrame {
   type: "keep" | "send" | "ask" | "fault" | "height" | "pressed" | "blurred" | "escape";
   /** Names the reply to `send` and `ask`. */

@@ -1,14 +1,17 @@
-// Runs inside each frame, before the page. It is a convenience, not a guard: the page can undo all of it.
+// Runs inside each frame, before the page. The page can undo all of it, but cannot get hold of `post`.
 import "./style.css";
 import { MAX_STATE_CHARS } from "../../../app/contract/sprinkles.ts";
 import type { FromFrame, ToFrame } from "./messages.ts";
 
-const { port1: port, port2 } = new MessageChannel();
-parent.postMessage(null, "*", [port2]);
+// Replies have a channel of their own, because an event would show a page the port that it came through.
+const outward = new MessageChannel();
+const inward = new MessageChannel();
+const post = outward.port1.postMessage.bind(outward.port1);
+parent.postMessage(null, "*", [outward.port2, inward.port2]);
 
 /** With that option the browser itself tells the window whether the user has just acted in this frame. */
 function tell(message: FromFrame): void {
-  port.postMessage(message, { includeUserActivation: true } as StructuredSerializeOptions);
+  post(message, { includeUserActivation: true } as StructuredSerializeOptions);
 }
 
 const root = document.documentElement;
@@ -19,7 +22,7 @@ let lastId = 0;
 
 [root.dataset.kind, root.dataset.theme] = window.name.split(" ");
 
-port.onmessage = ({ data }: MessageEvent<ToFrame>) => {
+inward.port1.onmessage = ({ data }: MessageEvent<ToFrame>) => {
   if ("theme" in data) return void Object.assign(root.dataset, data);
   const reply = awaited.get(data.id);
   awaited.delete(data.id);
@@ -86,7 +89,9 @@ for (const focusable of [HTMLElement.prototype, SVGElement.prototype]) {
   };
 }
 
-for (const type of ["pointerdown", "pointerup", "click"]) addEventListener(type, () => tell({ type: "pressed" }), true);
+// Not `click`, which a key or a script can also cause.
+for (const type of ["pointerdown", "pointerup"])
+  addEventListener(type, ({ isTrusted }) => isTrusted && tell({ type: "pressed" }), true);
 addEventListener("blur", () => tell({ type: "blurred" }));
 addEventListener("keydown", (event) => event.key === "Escape" && !event.defaultPrevented && tell({ type: "escape" }));
 new ResizeObserver(() => tell({ type: "height", text: String(root.offsetHeight) })).observe(root);
