@@ -1,4 +1,4 @@
-import { applyChatEvent, loadChat, showChat } from "./chat/chat-store.ts";
+import { CHAT_VIEWS, showChat } from "./chat/chat-store.ts";
 import { resumeSending } from "./composer/drafts.ts";
 import { stayConnected } from "./host/connection.ts";
 import { agentOnScreen, applyHostEvent, loadHost, useHostStore } from "./host/host-store.ts";
@@ -24,7 +24,7 @@ export function followHost(): void {
 
   stayConnected({
     onEvent(event) {
-      if ("chat" in event) return applyChatEvent(event);
+      if ("chat" in event) return void CHAT_VIEWS.map((view) => view.applyChatEvent(event));
       if (event.type === "screen") return void import("./screen/answer.ts").then(({ answer }) => answer(event));
       applyDoings(event);
       if (event.type !== "doings") applyHostEvent(event);
@@ -36,10 +36,11 @@ export function followHost(): void {
       notifyOf(event);
     },
     async reload() {
-      const [host] = await Promise.all([loadHost(), loadChat(), watchDoings(), loadSprinkles()]);
+      const chats = CHAT_VIEWS.map((view) => view.loadChat());
+      const [host] = await Promise.all([loadHost(), watchDoings(), loadSprinkles(), ...chats]);
       licksChanged();
       noteRefineChange();
-      for (const agent of host.agents) void resumeSending(agent);
+      for (const agent of host.agents) if (!agent.zone) void resumeSending(agent);
     },
   });
 }

@@ -1,12 +1,8 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "../support/fixtures.ts";
-import { button, conversation, expectAccessible, held, replies, send } from "../support/window.ts";
-
-const using = (name, input = {}) => ({ calls: [{ name, input }] });
-const act = (...steps) => using("act", { steps: steps.map(([name, input]) => ({ name, input })) });
-const dialog = (page, name) => page.getByRole("dialog", { name, exact: true });
-const results = (model) => model.requests.at(-1).messages.flatMap(({ role, text }) => (role === "result" ? text : []));
+import { act, dialog, results, using } from "../support/screen.ts";
+import { button, composer, conversation, expectAccessible, held, replies, send } from "../support/window.ts";
 
 /** Has the model take these steps in one turn, and returns what each gave it. */
 async function play(page, model, steps, meanwhile = async () => {}) {
@@ -97,6 +93,7 @@ test("the model opens the Licks page, fills in a schedule and highlights it, and
       expect(await readFile(crontab, "utf8")).toContain("brief");
       await expectAccessible(page);
       await button(card, "Allow once").press("Enter");
+      expect(await page.locator("#composer").evaluate((field) => field.matches(":focus"))).toBe(false);
     },
   );
   expect(deleted).toMatch(/^Done.*No events yet/s);
@@ -231,6 +228,68 @@ test("the palette runs what is on screen, opens pages and goes to cones, by keyb
   await expect(dialog(page, "Settings")).toBeVisible();
   await choose("resea", "Research");
   await expect(page).toHaveTitle("Research · Parlor");
+  await choose("usa", "Usage");
+  await page.keyboard.press("Control+1");
+  await expect(page).toHaveTitle("Cone · Parlor");
+  await expect(composer(page)).toBeVisible();
+  await composer(page).dispatchEvent("keydown", { key: "л", code: "KeyK", ctrlKey: true });
+  await expect(palette).toBeVisible();
   await page.keyboard.press("Control+/");
   await expect(dialog(page, "Keyboard shortcuts")).toContainText(/Command palette\s*Ctrl\+K/);
+});
+
+test("the cone gives way to typing, does nothing after Stop, and reads no note, attachment or panel", async ({
+  page,
+  folder,
+  host,
+  model,
+}) => {
+  const keepTyping = () =>
+    page.evaluate(() => setInterval(() => dispatchEvent(new KeyboardEvent("keydown", { key: "a" })), 20));
+  const thinking = held("");
+  model.script({ ...using("navigate", { page: "usage" }), ...thinking.step }, using("navigate", { page: "licks" }));
+  await send(page, "Go on");
+  const typing = await keepTyping();
+  thinking.release();
+  expect((await model.request(1)).messages.at(-1).text).toContain("The user is typing");
+  await expect(conversation(page)).toContainText("licks");
+  await host.run("stop");
+  await expect(conversation(page)).toContainText("Stopped");
+  await page.evaluate((timer) => clearInterval(timer), typing);
+  // It waits out the same pause as the step that was stopped, and so comes after it.
+  const [stayed] = await play(page, model, [act(["theme", "dark"]), using("read_screen")]);
+  expect(stayed).toBe('Done.\ntheme = "dark"');
+  expect(results(model).at(-1)).toMatch(/^Page: Chat/);
+
+  await writeFile(join(folder, "plans.txt"), "quince jam");
+  await host.run("send", "--attach", join(folder, "plans.txt"), "See this");
+  const looking = held("");
+  const steps = [{ ...using("read_screen"), ...looking.step }, act(["close"])];
+  const [viewed] = await play(page, model, steps, async () => {
+    await conversation(page)
+      .getByRole("button", { name: /plans.txt/ })
+      .click();
+    await expect(dialog(page, "plans.txt")).toContainText("quince");
+    looking.release();
+  });
+  expect(viewed).toMatch(/^Page: plans.txt/);
+
+  model.script(using("remember", { text: "Likes quince" }), { text: "Noted in `plans.txt`." });
+  await send(page, "Note it");
+  await replies(page).getByRole("link", { name: "plans.txt" }).click();
+  await expect(page.getByRole("complementary", { name: "Preview" })).toContainText("quince");
+  const [panel, closed, notes] = await play(page, model, [
+    using("read_screen"),
+    act(["close panel"]),
+    using("navigate", { page: "settings", tab: "Memory" }),
+  ]);
+  expect(
+    model.requests
+      .at(-1)
+      .messages.map(({ text }) => text)
+      .join(),
+  ).toContain('Chat (panel="Preview",');
+  expect(closed).toContain("- Action close panel");
+  await expect(dialog(page, "Settings")).toContainText("Likes quince");
+  expect(viewed + panel + notes).not.toContain("quince");
 });

@@ -39,7 +39,7 @@ export function isShown(element: Element): boolean {
 }
 
 /** What is declared and shown inside one part of the window. */
-function declaredIn(root: Element): Declared[] {
+export function declaredIn(root: Element): Declared[] {
   return [...declarations]
     .filter(([, element]) => root.contains(element) && isShown(element) && !element.matches(":disabled"))
     .map(([latest, element]) => ({ ...latest(), element }));

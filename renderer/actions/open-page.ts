@@ -1,3 +1,4 @@
+import { PAGES, type Page } from "../../app/contract/screen.ts";
 import { useTheme } from "../settings/theme.ts";
 import { useView } from "../shell/view-store.ts";
 import { declare, declaredOnScreen, openDialogs, type ScreenValue } from "./declarations.ts";
@@ -6,11 +7,19 @@ import { declare, declaredOnScreen, openDialogs, type ScreenValue } from "./decl
 const MAX_VALUE_CHARS = 60;
 const MAX_VALUES = 12;
 
+const isTerminalOpen = () => document.querySelector("[data-terminal]") !== null;
+
 const WINDOW_VALUES: (() => ScreenValue)[] = [
   () => ({ name: "theme", description: "Theme", value: useTheme.getState() }),
   () => ({ name: "rail", description: "Whether the rail is shown", value: useView.getState().railShown }),
+  () => ({ name: "terminal", description: "The terminal", value: isTerminalOpen() ? "open" : undefined }),
 ];
 for (const value of WINDOW_VALUES) declare(value, document.body);
+
+export const currentPage = (): Page => PAGES.find((one) => one === useView.getState().overlay?.type) ?? "chat";
+
+/** The front dialog, while a page is open. One that has just been closed no longer counts, though it is still drawn. */
+export const coveringPage = () => (currentPage() === "chat" ? undefined : openDialogs().at(-1));
 
 export function pageTitle(): string {
   return (

@@ -12,7 +12,7 @@ const REMARK = "p-5 text-muted text-sm";
 
 export function Viewer({ attachment, onClose }: { attachment: Attachment; onClose(): void }) {
   return (
-    <Dialog list title={attachment.name} onClose={onClose}>
+    <Dialog list unread title={attachment.name} onClose={onClose}>
       {attachment.kind === "image" && <Image attachment={attachment} />}
       {attachment.kind === "pdf" && <Text blob={attachment.extracted.blob} />}
       {attachment.kind === "text" && <Text blob={attachment.blob} />}

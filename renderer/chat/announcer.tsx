@@ -3,7 +3,7 @@ import { noticeOf } from "../../app/contract/notices.ts";
 import { useHost } from "../host/host-store.ts";
 import { pendingIn } from "../questions/pending.ts";
 import type { ChatState } from "./chat-state.ts";
-import { useChat } from "./chat-store.ts";
+import { useDrawnChat } from "./chat-store.ts";
 
 /** A longer answer is better read in the transcript, where the listener can pause and skip. */
 const MAX_SPOKEN_CHARS = 600;
@@ -12,7 +12,7 @@ const MAX_SPOKEN_CHARS = 600;
 export function Announcer({ agent: { id, name } }: { agent: Agent }) {
   const question = useHost((host) => pendingIn(host, id).at(-1)?.question);
   const notice = question && noticeOf(name, question);
-  const news = useChat(({ chat }) => (chat ? newsOf(chat, name) : ""));
+  const news = useDrawnChat(({ chat }) => (chat ? newsOf(chat, name) : ""));
   return (
     <p role="status" className="sr-only">
       {notice ? `${notice.title}: ${notice.body}` : news}

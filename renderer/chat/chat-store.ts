@@ -1,4 +1,5 @@
-import { create } from "zustand";
+import { createContext, use } from "react";
+import { create, useStore } from "zustand";
 import { messageOf } from "../../app/contract/errors.ts";
 import type { ChatEvent } from "../../app/contract/events.ts";
 import { call, isDisconnected } from "../host/connection.ts";
@@ -13,81 +14,101 @@ interface ChatStore {
   problem: string | null;
 }
 
-export const useChat = create<ChatStore>(() => ({ agent: null, chat: null, problem: null }));
+/** One conversation, as far as this window has loaded it. */
+function createChatView() {
+  const useChat = create<ChatStore>(() => ({ agent: null, chat: null, problem: null }));
 
-const drafts = paceDrafts((pieces) =>
-  useChat.setState(({ chat }) => ({ chat: chat && changed(chat, { type: "draft", pieces }) })),
-);
-addEventListener("input", drafts.onTyping);
+  const drafts = paceDrafts((pieces) =>
+    useChat.setState(({ chat }) => ({ chat: chat && changed(chat, { type: "draft", pieces }) })),
+  );
+  addEventListener("input", drafts.onTyping);
 
-export function showChat(agent: string | null): void {
-  const left = useChat.getState().agent;
-  if (agent === left) return;
-  drafts.flush();
-  // Closing fails only when the agent or the connection is gone, and then it is closed already.
-  if (left) call("chat.close", { to: left }).catch(() => {});
-  useChat.setState({ agent, chat: null, problem: null });
-  void loadChat();
-}
-
-export async function loadChat(): Promise<void> {
-  const { agent } = useChat.getState();
-  if (!agent) return;
-  try {
-    const fresh = await call("chat.open", { to: agent });
+  function showChat(agent: string | null): void {
+    const left = useChat.getState().agent;
+    if (agent === left) return;
     drafts.flush();
-    useChat.setState((now) => (now.agent === agent ? { chat: reopened(agent, fresh, now.chat), problem: null } : now));
-  } catch (error) {
-    if (!isDisconnected(error) && useChat.getState().agent === agent) useChat.setState({ problem: messageOf(error) });
+    // Closing fails only when the agent or the connection is gone, and then it is closed already.
+    if (left) call("chat.close", { to: left }).catch(() => {});
+    useChat.setState({ agent, chat: null, problem: null });
+    void loadChat();
   }
+
+  async function loadChat(): Promise<void> {
+    const { agent } = useChat.getState();
+    if (!agent) return;
+    try {
+      const fresh = await call("chat.open", { to: agent });
+      drafts.flush();
+      useChat.setState((now) =>
+        now.agent === agent ? { chat: reopened(agent, fresh, now.chat), problem: null } : now,
+      );
+    } catch (error) {
+      if (!isDisconnected(error) && useChat.getState().agent === agent) useChat.setState({ problem: messageOf(error) });
+    }
+  }
+
+  function applyChatEvent(event: ChatEvent): void {
+    if (event.type !== "draft") drafts.flush();
+    const { chat } = useChat.getState();
+    if (chat?.agent !== event.chat) return;
+    if (event.type === "draft") drafts.add(event.pieces);
+    else if (event.type === "forked") void loadChat();
+    else useChat.setState({ chat: changed(chat, event) });
+  }
+
+  /** Shows the pages on either side of a place in the chat on screen, and none of those between there and the end. */
+  async function showPlace(to: string, place: Place): Promise<void> {
+    const before = await call("chat.page", { to, from: place.entry });
+    // Asked last and used at once, so that events go on exactly from where it ends.
+    const after = await call("chat.after", { to, entry: place.entry });
+    const { chat } = useChat.getState();
+    if (chat?.agent !== to) return;
+    const entries = [...before.entries, ...after.entries];
+    useChat.setState({ chat: { ...chat, ...before, ...after, entries, place, streamed: [], epoch: chat.epoch + 1 } });
+  }
+
+  function keepNewest(count: number): void {
+    const { chat } = useChat.getState();
+    const earlier = chat?.entries.at(-count - 1)?.id;
+    if (chat && earlier) useChat.setState({ chat: { ...chat, entries: chat.entries.slice(-count), earlier } });
+  }
+
+  const paging = { earlier: false, later: false };
+
+  async function loadLater(): Promise<void> {
+    const asked = useChat.getState().chat;
+    if (paging.later || !asked?.later) return;
+    paging.later = true;
+    const page = await attempt(call("chat.after", { to: asked.agent, entry: asked.later }));
+    paging.later = false;
+    const { chat } = useChat.getState();
+    if (page && chat?.agent === asked.agent && chat.later === asked.later)
+      useChat.setState({ chat: { ...chat, entries: [...chat.entries, ...page.entries], later: page.later } });
+  }
+
+  async function loadEarlier(): Promise<void> {
+    const asked = useChat.getState().chat;
+    if (paging.earlier || !asked?.earlier) return;
+    paging.earlier = true;
+    const page = await attempt(call("chat.page", { to: asked.agent, from: asked.earlier }));
+    paging.earlier = false;
+    const { chat } = useChat.getState();
+    if (page && chat?.agent === asked.agent && chat.earlier === asked.earlier)
+      useChat.setState({ chat: { ...chat, entries: [...page.entries, ...chat.entries], earlier: page.earlier } });
+  }
+
+  return { useChat, showChat, loadChat, applyChatEvent, showPlace, keepNewest, loadLater, loadEarlier };
 }
 
-export function applyChatEvent(event: ChatEvent): void {
-  if (event.type !== "draft") drafts.flush();
-  const { chat } = useChat.getState();
-  if (chat?.agent !== event.chat) return;
-  if (event.type === "draft") drafts.add(event.pieces);
-  else if (event.type === "forked") void loadChat();
-  else useChat.setState({ chat: changed(chat, event) });
-}
+const mainChat = createChatView();
+export const { useChat, showChat, loadChat, showPlace } = mainChat;
+/** The side conversation of the open page. */
+export const zoneChat = createChatView();
+export const CHAT_VIEWS = [mainChat, zoneChat];
 
-/** Shows the pages on either side of a place in the chat on screen, and none of those between there and the end. */
-export async function showPlace(to: string, place: Place): Promise<void> {
-  const before = await call("chat.page", { to, from: place.entry });
-  // Asked last and used at once, so that events go on exactly from where it ends.
-  const after = await call("chat.after", { to, entry: place.entry });
-  const { chat } = useChat.getState();
-  if (chat?.agent !== to) return;
-  const entries = [...before.entries, ...after.entries];
-  useChat.setState({ chat: { ...chat, ...before, ...after, entries, place, streamed: [], epoch: chat.epoch + 1 } });
-}
+/** Which of the two a transcript's parts draw. */
+export const ChatView = createContext(mainChat);
 
-export function keepNewest(count: number): void {
-  const { chat } = useChat.getState();
-  const earlier = chat?.entries.at(-count - 1)?.id;
-  if (chat && earlier) useChat.setState({ chat: { ...chat, entries: chat.entries.slice(-count), earlier } });
-}
-
-const paging = { earlier: false, later: false };
-
-export async function loadLater(): Promise<void> {
-  const asked = useChat.getState().chat;
-  if (paging.later || !asked?.later) return;
-  paging.later = true;
-  const page = await attempt(call("chat.after", { to: asked.agent, entry: asked.later }));
-  paging.later = false;
-  const { chat } = useChat.getState();
-  if (page && chat?.agent === asked.agent && chat.later === asked.later)
-    useChat.setState({ chat: { ...chat, entries: [...chat.entries, ...page.entries], later: page.later } });
-}
-
-export async function loadEarlier(): Promise<void> {
-  const asked = useChat.getState().chat;
-  if (paging.earlier || !asked?.earlier) return;
-  paging.earlier = true;
-  const page = await attempt(call("chat.page", { to: asked.agent, from: asked.earlier }));
-  paging.earlier = false;
-  const { chat } = useChat.getState();
-  if (page && chat?.agent === asked.agent && chat.earlier === asked.earlier)
-    useChat.setState({ chat: { ...chat, entries: [...page.entries, ...chat.entries], earlier: page.earlier } });
+export function useDrawnChat<Value>(select: (store: ChatStore) => Value): Value {
+  return useStore(use(ChatView).useChat, select);
 }

@@ -1,11 +1,9 @@
-import { ArrowUp, ListEnd, Square } from "lucide-react";
 import { type KeyboardEvent, useEffect, useRef } from "react";
 import type { Agent, Delivery } from "../../app/contract/agents.ts";
 import { AttachButton } from "../attachments/attach-button.tsx";
 import { DropZone } from "../attachments/drop-zone.tsx";
 import { pasteInto } from "../attachments/paste.ts";
 import { Tray } from "../attachments/tray.tsx";
-import { useChat } from "../chat/chat-store.ts";
 import { useConnection } from "../host/connection.ts";
 import { useHost } from "../host/host-store.ts";
 import { ModelPicker } from "../models/model-picker.tsx";
@@ -14,14 +12,12 @@ import { isHeldUp } from "../questions/pending.ts";
 import { TokenMarks } from "../references/token-marks.tsx";
 import { isStarting } from "../scoops/starting.ts";
 import { useSlash } from "../slash/use-slash.tsx";
-import { IconButton } from "../ui/button.tsx";
-import { belongsToIme, keysLabel, withMod } from "../ui/keys.tsx";
+import { keysLabel } from "../ui/keys.tsx";
 import { COMPLETION_SOURCES } from "./completion-sources.ts";
 import { useCompletions } from "./completions.tsx";
-import { isSendable } from "./draft.ts";
-import { COMPOSER_ID, collectReturned, focusComposer, typeDraft, useDraft } from "./drafts.ts";
+import { COMPOSER_ID, focusComposer, typeDraft, useDraft } from "./drafts.ts";
 import { Queue } from "./queue.tsx";
-import { stopAgent } from "./stop.ts";
+import { SendButtons, sendOnEnter, useReturned } from "./sending.tsx";
 import { useHistory } from "./use-history.ts";
 
 export function Composer({ agent }: { agent: Agent }) {
@@ -30,18 +26,13 @@ export function Composer({ agent }: { agent: Agent }) {
   const input = useRef<HTMLTextAreaElement>(null);
   const working = agent.status === "working";
   const heldUp = useHost((host) => isHeldUp(host, agent.id));
-  const sendable = isSendable(draft);
 
   useEffect(() => {
     focusComposer();
     input.current?.setSelectionRange(input.current.value.length, input.current.value.length);
   }, []);
 
-  const returned = useChat(({ chat }) => (chat?.agent === agent.id ? chat.returned : undefined));
-  useEffect(() => {
-    if (returned?.length) collectReturned(agent, returned);
-  }, [agent, returned]);
-
+  useReturned(agent);
   const slash = useSlash(agent);
   const walksHistory = useHistory(agent);
 
@@ -60,9 +51,7 @@ export function Composer({ agent }: { agent: Agent }) {
 
   function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>) {
     if (completions.takesKey(event) || slash.takesKey(event) || walksHistory(event)) return;
-    if (event.key !== "Enter" || event.shiftKey || belongsToIme(event.nativeEvent)) return;
-    event.preventDefault();
-    send(withMod(event.nativeEvent) ? "follow-up" : "steer");
+    sendOnEnter(event, send);
   }
 
   return (
@@ -101,39 +90,7 @@ export function Composer({ agent }: { agent: Agent }) {
           <AttachButton agent={agent} />
           {!isStarting(agent) && <ModelPicker agent={agent} />}
           {!isStarting(agent) && <ThinkingPicker agent={agent} />}
-          <div className="ml-auto flex gap-1.5 pl-1">
-            {working && sendable && (
-              <IconButton
-                size="round"
-                icon={ListEnd}
-                label="Queue as a follow-up"
-                keys="Mod+Enter"
-                onClick={() => send("follow-up")}
-              />
-            )}
-            {(sendable || !working) && (
-              <IconButton
-                look="primary"
-                size="round"
-                icon={ArrowUp}
-                label={working ? "Steer" : "Send"}
-                keys="Enter"
-                disabled={!sendable}
-                onClick={() => send("steer")}
-              />
-            )}
-            {working && (
-              <IconButton
-                look="ink"
-                size="round"
-                className="*:size-3 *:fill-current"
-                icon={Square}
-                label="Stop"
-                keys="Esc"
-                onClick={() => stopAgent(agent)}
-              />
-            )}
-          </div>
+          <SendButtons agent={agent} send={send} />
         </div>
       </div>
     </div>

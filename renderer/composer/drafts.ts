@@ -3,7 +3,7 @@ import type { Agent, Delivery, ReturnedInput } from "../../app/contract/agents.t
 import { type Enclosure, isAttachment, type Message } from "../../app/contract/enclosures.ts";
 import { messageOf } from "../../app/contract/errors.ts";
 import { MAX_MESSAGE_CHARS } from "../../app/contract/limits.ts";
-import { describeOpenPage } from "../actions/open-page.ts";
+import { coveringPage, describeOpenPage } from "../actions/open-page.ts";
 import { call, isDisconnected } from "../host/connection.ts";
 import { isStarting } from "../scoops/starting.ts";
 import { recall, remember } from "../ui/remembered.ts";
@@ -89,8 +89,11 @@ export function takeText(agent: Agent): string {
   return text;
 }
 
+/** Never the one behind a page: there it is the zone's, or else the page itself. */
 export function focusComposer(): void {
-  document.getElementById(COMPOSER_ID)?.focus();
+  const cover = coveringPage();
+  const own = cover?.querySelector<HTMLElement>("[data-zone] textarea");
+  (own ?? cover ?? document.getElementById(COMPOSER_ID))?.focus();
 }
 
 /** Hands a message to the user to edit. What they had typed stays. */
@@ -127,10 +130,11 @@ export function sendBesideDraft(agent: Agent, text: string, enclosures?: Enclosu
   resumeDraft(agent, { ...typed, text: unsent(typed) });
 }
 
-const sendListeners = new Set<() => void>();
+const sendListeners = new Set<(to: string) => void>();
 
-/** Tells of each message sent from this window. */
-export function onSend(listener: () => void): () => void {
+/** Tells of each message sent to an agent from this window. */
+export function onSend(agent: Agent, heard: () => void): () => void {
+  const listener = (to: string) => to === agent.id && heard();
   sendListeners.add(listener);
   return () => sendListeners.delete(listener);
 }
@@ -150,7 +154,7 @@ export function sendDraft(agent: Agent, delivery: Delivery): void {
     sending: [...draft.sending, { requestId, text, enclosures, delivery }],
   }));
   void resumeSending(agent);
-  for (const listener of sendListeners) listener();
+  for (const listener of sendListeners) listener(agent.id);
 }
 
 const inFlight = new Set<string>();

@@ -1,7 +1,7 @@
 import { Pause, Pencil, X } from "lucide-react";
 import type { Agent, QueuedInput } from "../../app/contract/agents.ts";
 import { AttachmentCount } from "../attachments/sent-attachments.tsx";
-import { useChat } from "../chat/chat-store.ts";
+import { useDrawnChat } from "../chat/chat-store.ts";
 import { call } from "../host/connection.ts";
 import { IconButton } from "../ui/button.tsx";
 import { attempt, showToast } from "../ui/toasts.tsx";
@@ -12,7 +12,7 @@ import { addToDraft, focusComposer } from "./drafts.ts";
 const PREVIEW_CHARS = 300;
 
 export function Queue({ agent }: { agent: Agent }) {
-  const queue = useChat(({ chat }) => chat?.queue);
+  const queue = useDrawnChat(({ chat }) => chat?.queue);
   if (!queue?.length) return null;
 
   const withdraw = ({ id }: QueuedInput, toEdit = false) => attempt(call("input.withdraw", { input: id, toEdit }));

@@ -42,7 +42,7 @@ export function useHistory(agent: Agent) {
     if (unsent) resumeDraft(agent, unsent);
   });
   // After whoever sends has finished with the draft.
-  useEffect(() => onSend(() => queueMicrotask(bringBackUnsent)), []);
+  useEffect(() => onSend(agent, () => queueMicrotask(bringBackUnsent)), [agent]);
 
   async function olderThan(shown: SentMessage | undefined): Promise<SentMessage | null> {
     let older: SentMessage | null | undefined = shown;

@@ -56,7 +56,7 @@ export function FolderDialog({ forFile, from, onChoose, onClose }: FolderDialogP
   useEffect(() => openFirst(), []);
 
   return (
-    <Dialog title={forFile ? "Choose a file" : "Choose a folder"} onClose={onClose}>
+    <Dialog unread title={forFile ? "Choose a file" : "Choose a folder"} onClose={onClose}>
       <Form onSubmit={() => open(typed)} className="mt-4">
         <Field label="Path" hint="Type a path and press Enter, or browse below." value={typed} onChange={setTyped} />
         <fieldset

@@ -7,6 +7,8 @@ import { call } from "./connection.ts";
 export interface WindowState extends HostState {
   /** The active cone's scoop that this window shows in its place. Only then is a dropped one among the `agents`. */
   shownScoop?: string;
+  /** The agents of pages' side conversations, which are not among the `agents`. */
+  zones: Agent[];
 }
 
 /** Null until the first connection. It outlives a lost one, so the window keeps its picture. */
@@ -36,7 +38,7 @@ export function showScoop(scoop: Agent | undefined): void {
   if (host) useHostStore.setState(showing(host, scoop), true);
 }
 
-function showing(host: HostState, scoop: Agent | undefined): WindowState {
+function showing(host: WindowState, scoop: Agent | undefined): WindowState {
   const present = host.agents.filter((agent) => !(agent.scoop && (agent.archived || isStarting(agent))));
   const isMissing = scoop && !present.some(({ id }) => id === scoop.id);
   return { ...host, agents: isMissing ? [...present, scoop] : present, shownScoop: scoop?.id };
@@ -47,7 +49,11 @@ export async function loadHost(): Promise<HostState> {
   const before = useHostStore.getState();
   const shown = before?.agents.find(({ id }) => id === before.shownScoop);
   // If the host no longer lists it, it was dropped meanwhile.
-  useHostStore.setState(showing(host, shown && { ...shown, archived: !isStarting(shown), status: "idle" }), true);
+  const { agents = [], zones = [] } = Object.groupBy(host.agents, ({ zone }) => (zone ? "zones" : "agents"));
+  useHostStore.setState(
+    showing({ ...host, agents, zones }, shown && { ...shown, archived: !isStarting(shown), status: "idle" }),
+    true,
+  );
   return host;
 }
 
@@ -58,16 +64,18 @@ export function applyHostEvent(event: HostEvent): void {
 
 function changeBy(
   event: HostEvent,
-  { agents, spend, pending, grants, activeCone, shownScoop }: WindowState,
+  { agents, zones, spend, pending, grants, activeCone, shownScoop }: WindowState,
 ): Partial<WindowState> {
   switch (event.type) {
     case "agent": {
-      const { id, scoop, archived } = event.agent;
+      const { id, scoop, zone, archived } = event.agent;
+      if (zone) return { zones: [...zones.filter((other) => other.id !== id), event.agent] };
       if (scoop && archived && id !== shownScoop) return { agents: agents.filter((agent) => agent.id !== id) };
       const index = agents.findIndex((agent) => agent.id === event.agent.id);
       return { agents: index < 0 ? [...agents, event.agent] : agents.with(index, event.agent) };
     }
     case "agent-deleted":
+      if (zones.some(({ id }) => id === event.id)) return { zones: zones.filter(({ id }) => id !== event.id) };
       return {
         agents: agents.filter((agent) => agent.id !== event.id),
         pending: pending.filter(({ agent }) => agent !== event.id),

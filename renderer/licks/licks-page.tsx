@@ -2,10 +2,9 @@ import { Tabs } from "@base-ui/react/tabs";
 import { useState } from "react";
 import { call } from "../host/connection.ts";
 import { useReloaded } from "../host/use-reloaded.ts";
-import { closeOverlay } from "../shell/view-store.ts";
-import { Dialog } from "../ui/dialog.tsx";
 import { OutcomeLine } from "../ui/form.tsx";
 import { useTabs } from "../ui/use-tabs.ts";
+import { PageWithZone } from "../zones/page-with-zone.tsx";
 import { EventLog } from "./event-log.tsx";
 import { useLickChanges } from "./lick-changes.ts";
 import { RunningCommands } from "./running-commands.tsx";
@@ -21,7 +20,7 @@ const PANEL = "flex min-h-0 flex-1 flex-col gap-6 overflow-y-auto p-5 wide:px-7 
 export function LicksPage() {
   const tabs = useTabs(TABS, "Set up");
   return (
-    <Dialog large title="Licks" guidance={GUIDANCE} onClose={closeOverlay}>
+    <PageWithZone page="licks" guidance={GUIDANCE}>
       <Tabs.Root {...tabs} className="flex min-h-0 flex-1 flex-col">
         <Tabs.List aria-label="Sections" activateOnFocus className="flex gap-0.5 border-b bg-sunken px-4 py-2">
           {TABS.map((name) => (
@@ -41,7 +40,7 @@ export function LicksPage() {
           <EventLog />
         </Tabs.Panel>
       </Tabs.Root>
-    </Dialog>
+    </PageWithZone>
   );
 }
 

@@ -63,7 +63,7 @@ export function MemorySection() {
         />
       )}
       {(edited === "new" || listed.length > 0) && (
-        <ul aria-label="Notes" className="divide-y rounded-lg border">
+        <ul data-private aria-label="Notes" className="divide-y rounded-lg border">
           {edited === "new" && (
             <li>
               <NoteForm onDone={done} />

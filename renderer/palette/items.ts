@@ -1,14 +1,16 @@
+import { ZONE_PAGES, type ZonePage } from "../../app/contract/zones.ts";
 import { declaredOnScreen, isAction } from "../actions/declarations.ts";
+import { currentPage } from "../actions/open-page.ts";
 import { openCones } from "../cones/cone-actions.ts";
 import { call } from "../host/connection.ts";
 import type { WindowState } from "../host/host-store.ts";
-import { openAgent } from "../scoops/scoop-actions.ts";
 import { withScoops } from "../scoops/tree.ts";
 import { schemaOf } from "../screen/look.ts";
 import { SECTION_NAMES } from "../settings/settings-dialog.tsx";
-import { COMMANDS } from "../shell/shortcuts.ts";
-import { closeOverlay, openOverlay } from "../shell/view-store.ts";
+import { COMMANDS, goToAgent } from "../shell/shortcuts.ts";
+import { openOverlay } from "../shell/view-store.ts";
 import { capitalised } from "../ui/wording.ts";
+import { setZoneShown } from "../zones/shown.ts";
 import { togglePalette } from "./palette-store.ts";
 import "../settings/theme-action.ts";
 
@@ -35,16 +37,20 @@ function declaredItems(): Item[] {
     });
 }
 
+/** The user's alone, and so not a declared action. */
+function zoneItems(): Item[] {
+  return (Object.keys(ZONE_PAGES) as ZonePage[])
+    .filter((page) => page === currentPage())
+    .map((page) => ({ group: "On this page", label: "Ask about this page", run: () => setZoneShown(page, true) }));
+}
+
 function agentItems({ agents }: WindowState): Item[] {
   return withScoops(agents, openCones(agents)).map(({ id, name, scoop }, index) => ({
     group: "Cones and scoops",
     label: name,
     detail: scoop && `Scoop of ${agents.find((cone) => cone.id === scoop.cone)?.name}`,
     keys: index < 9 ? `Mod+${index + 1}` : undefined,
-    run() {
-      closeOverlay();
-      return openAgent(id);
-    },
+    run: () => goToAgent(id),
   }));
 }
 
@@ -59,6 +65,7 @@ export function paletteItems(host: WindowState): Item[] {
   }));
   return [
     ...declared.filter(({ group }) => group !== "Window"),
+    ...zoneItems(),
     ...commands,
     ...declared.filter(({ group }) => group === "Window"),
     ...agentItems(host),

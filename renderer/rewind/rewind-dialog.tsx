@@ -53,7 +53,7 @@ function Previewing({ agent, entry, edit }: Request & { agent: Agent }) {
   const { value: preview, error } = useLoaded(() => call("rewind.preview", { to: agent.id, entry }));
   const title = edit ? "Edit and resend" : preview ? `Rewind ${counted(preview.turns, "turn")}` : "Rewind";
   return (
-    <Dialog list title={title} onClose={closeOverlay}>
+    <Dialog list unread title={title} onClose={closeOverlay}>
       {preview ? (
         <Choosing agent={agent} entry={entry} edit={edit} preview={preview} />
       ) : (

@@ -9,7 +9,7 @@ import { branchAt, undoRewind } from "./actions.ts";
 
 /** Shows when its `group/turn` is hovered or focused. Only the user's own message can be edited. */
 export function TurnActions({ agent, entry, editable }: { agent: Agent; entry: number; editable?: true }) {
-  if (agent.archived) return null;
+  if (agent.archived || agent.zone) return null;
   const preview = (edit: boolean) => openOverlay({ type: "rewind", entry, edit });
   return (
     <div className="flex shrink-0 justify-end opacity-0 pointer-coarse:opacity-100 transition-opacity focus-within:opacity-100 group-hover/turn:opacity-100">

@@ -8,12 +8,15 @@ import { call } from "../host/connection.ts";
 import { showScoop, useHostStore } from "../host/host-store.ts";
 import { closeDrawer, openOverlay } from "../shell/view-store.ts";
 import { attempt } from "../ui/toasts.tsx";
+import { showZone } from "../zones/shown.ts";
 import { standIn } from "./starting.ts";
 
 export type Wishes = Omit<CallInput<"scoops.spawn">, "to">;
 
 /** Puts any agent on screen, a dropped scoop too. Resolves with whether there is such an agent. */
 export async function openAgent(id: string): Promise<boolean> {
+  const zone = useHostStore.getState()?.zones.find((one) => one.id === id)?.zone;
+  if (zone) return selectCone(zone.cone).finally(() => showZone(zone.page));
   const known = useHostStore.getState()?.agents.find((agent) => agent.id === id);
   const agent = known ?? (await attempt(call("scoops.get", { to: id })));
   if (!agent) return false;

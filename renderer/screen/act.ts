@@ -7,6 +7,11 @@ import { nameOf } from "./outline.ts";
 import { pointAt } from "./pointer.ts";
 import { settled } from "./settle.ts";
 
+interface Step {
+  name: string;
+  input?: unknown;
+}
+
 const inEnglish = { error: english().localeError };
 
 export const sameName = (a: string, b: string) => a.trim().toLowerCase() === b.trim().toLowerCase();
@@ -34,11 +39,12 @@ function controlFor(element: Element, input: unknown): Element {
 }
 
 /** Runs a declared action as its control would, and returns once the screen has settled. */
-export async function act(view: () => View, name: string, given: unknown, call: Call): Promise<void> {
+export async function act(view: () => View, step: Step, call: Call, turn: AbortSignal): Promise<void> {
+  const { name, input: given } = step;
   const aimed = find(view(), name);
   const input = checked(aimed, given);
-  if (aimed.element !== document.body) await pointAt(controlFor(aimed.element, input));
-  await giveWayToTyping();
+  if (aimed.element !== document.body) await pointAt(controlFor(aimed.element, input), turn);
+  await giveWayToTyping(turn);
   // The user may have changed the screen meanwhile.
   const action = find(view(), name);
   if (action.element !== aimed.element) throw new Error("The user has just changed the screen. Read it again.");

@@ -1,45 +1,57 @@
 import { messageOf } from "../../app/contract/errors.ts";
 import type { ScreenEvent, ScreenReply } from "../../app/contract/screen.ts";
-import { type Call, declaredOnScreen, frontLayer } from "../actions/declarations.ts";
+import { isZone } from "../../app/contract/zones.ts";
+import type { Call } from "../actions/declarations.ts";
 import { call, useConnection } from "../host/connection.ts";
 import { act } from "./act.ts";
 import { useDrivers } from "./driver.ts";
 import { highlight } from "./highlight.ts";
-import { look, type View } from "./look.ts";
+import { look, pageOf, wholeWindow } from "./look.ts";
 import { goBack, openPage } from "./navigate.ts";
-import { removePointer, restPointer } from "./pointer.ts";
+import { restPointer } from "./pointer.ts";
 import { readTerminal } from "./terminal.ts";
 import "../settings/theme-action.ts";
 import "./screen.css";
 
-const wholeWindow = (): View => ({ root: frontLayer(), declared: declaredOnScreen() });
+/** Each is aborted when its agent's turn ends, so that a step which was still waiting is not taken after Stop. */
+const turns = new Map<string, AbortController>();
 
-function setDrivers(agents: string[]): void {
-  useDrivers.setState(agents, true);
-  if (agents.length === 0) removePointer();
+function turnOf(agent: string): AbortSignal {
+  const turn = turns.get(agent) ?? new AbortController();
+  useDrivers.setState([...turns.set(agent, turn).keys()], true);
+  return turn.signal;
 }
 
-useConnection.subscribe(() => setDrivers([]));
+function letGo(agent: string): void {
+  turns.get(agent)?.abort();
+  turns.delete(agent);
+  useDrivers.setState([...turns.keys()], true);
+}
 
-async function carryOut({ id, request }: ScreenEvent): Promise<ScreenReply | undefined> {
+useConnection.subscribe(() => [...turns.keys()].map(letGo));
+
+async function carryOut({ id, agent, request }: ScreenEvent): Promise<ScreenReply | undefined> {
+  const turn = turnOf(agent);
+  const view = isZone(agent) ? () => pageOf(agent) : wholeWindow;
   const asAgent = ((name, input) => call("screen.call", { id, name, input })) as Call;
-  const chooseTab = async (tab: string | undefined) => void (tab && (await act(wholeWindow, "tab", tab, asAgent)));
+  const chooseTab = async (tab: string | undefined) =>
+    void (tab && (await act(view, { name: "tab", input: tab }, asAgent, turn)));
   switch (request.to) {
     case "look":
       // Every tool ends with a look, and then the model thinks.
-      restPointer();
-      return { screen: look(wholeWindow()) };
+      restPointer(turn);
+      return { screen: look(view()) };
     case "read-terminal":
-      return { text: readTerminal(frontLayer()) };
+      return { text: readTerminal(view().root) };
     case "highlight":
-      return { text: await highlight(wholeWindow(), request.target, request.after) };
+      return { text: await highlight(view(), request.target, request.after) };
     case "act":
-      return void (await act(wholeWindow, request.name, request.input, asAgent));
+      return void (await act(view, request, asAgent, turn));
     case "navigate":
-      await openPage(request.page);
+      await openPage(request.page, turn);
       return chooseTab(request.tab);
     case "go-back":
-      return chooseTab((await goBack()).tab);
+      return chooseTab((await goBack(turn)).tab);
     case "let-go":
       return undefined;
   }
@@ -47,9 +59,7 @@ async function carryOut({ id, request }: ScreenEvent): Promise<ScreenReply | und
 
 /** Does what the host asks for an agent, and tells it how that went. */
 export async function answer(event: ScreenEvent): Promise<void> {
-  const others = useDrivers.getState().filter((agent) => agent !== event.agent);
-  if (event.request.to === "let-go") return setDrivers(others);
-  setDrivers([...others, event.agent]);
+  if (event.request.to === "let-go") return letGo(event.agent);
   const reply = await carryOut(event).catch((error) => ({ error: messageOf(error) }));
   // Without a connection, the host has already told the agent so.
   await call("screen.reply", { id: event.id, ...reply }).catch(() => {});

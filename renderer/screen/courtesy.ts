@@ -16,9 +16,10 @@ window.addEventListener(
 
 const hasPaused = () => performance.now() - typedAt > TYPING_PAUSE_MS;
 
-/** A dialog takes the focus, and with it keys that were meant for something else. */
-export async function giveWayToTyping(): Promise<void> {
+/** A dialog takes the focus, and with it keys that were meant for something else. Throws if the turn has ended. */
+export async function giveWayToTyping(turn: AbortSignal): Promise<void> {
   if (!hasPaused()) await untilQuiet(hasPaused);
+  turn.throwIfAborted();
   if (!hasPaused()) throw new Error("The user is typing, so the window was left alone.");
 }
 

@@ -1,5 +1,6 @@
 import { createPortal } from "react-dom";
 import { concerns, isEcho } from "../../app/contract/pending.ts";
+import { isZone } from "../../app/contract/zones.ts";
 import { useHost } from "../host/host-store.ts";
 import { QuestionCard } from "../questions/question-card.tsx";
 import { useDialogFeet } from "../ui/dialog-feet.ts";
@@ -10,10 +11,13 @@ const bringIntoView = (card: HTMLElement | null) => void card?.scrollIntoView({ 
 /** A dialog covers the chat, so what the agent that drives it asks is shown in the dialog. */
 export function DriverQuestions() {
   const drivers = useDrivers();
+  const feet = useDialogFeet();
+  // A zone shows its own, unless a dialog covers its page.
+  const covered = drivers.filter((driver) => !isZone(driver) || feet.length > 1);
   const pending = useHost(({ pending, agents }) =>
-    pending.find((one) => one.call && !isEcho(one) && drivers.some((driver) => concerns(one, driver, agents))),
+    pending.find((one) => one.call && !isEcho(one) && covered.some((driver) => concerns(one, driver, agents))),
   );
-  const foot = useDialogFeet((feet) => feet.at(-1));
+  const foot = feet.at(-1);
   if (!pending || !foot) return null;
   return createPortal(
     <div key={pending.id} ref={bringIntoView} data-private className="-mx-3 max-h-[60vh] overflow-y-auto px-3">

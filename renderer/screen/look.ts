@@ -1,6 +1,13 @@
 import * as z from "zod/mini";
 import type { Screen } from "../../app/contract/screen.ts";
-import { type Declared, isAction, openDialogs } from "../actions/declarations.ts";
+import {
+  type Declared,
+  declaredIn,
+  declaredOnScreen,
+  frontLayer,
+  isAction,
+  openDialogs,
+} from "../actions/declarations.ts";
 import { pageTitle } from "../actions/open-page.ts";
 import { outline } from "./outline.ts";
 import { shownTerminal } from "./terminal.ts";
@@ -9,6 +16,17 @@ import { shownTerminal } from "./terminal.ts";
 export interface View {
   root: Element;
   declared: Declared[];
+}
+
+export const wholeWindow = (): View => ({ root: frontLayer(), declared: declaredOnScreen() });
+
+/** A zone's page, or the dialog that it has opened. Closing the page is left to the user. */
+export function pageOf(zone: string): View {
+  const page = document.querySelector(`[data-zone="${zone}"]`)?.closest("[data-page]");
+  if (!page)
+    throw new Error("The user has closed this conversation or its page, so there is nothing to see. Answer in words.");
+  const root = frontLayer();
+  return { root, declared: declaredIn(root).filter(({ name }) => root !== page || name !== "close") };
 }
 
 export const outlineOf = ({ root, declared }: View) =>

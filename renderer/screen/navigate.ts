@@ -1,5 +1,6 @@
-import { PAGES, type Page } from "../../app/contract/screen.ts";
+import type { Page } from "../../app/contract/screen.ts";
 import { declaredOnScreen, openDialogs } from "../actions/declarations.ts";
+import { currentPage } from "../actions/open-page.ts";
 import { closeOverlay, openOverlay, useView } from "../shell/view-store.ts";
 import { giveWayToTyping, refuseToDiscard } from "./courtesy.ts";
 import { settled } from "./settle.ts";
@@ -15,15 +16,16 @@ export interface Place {
 let earlier: Place[] = [];
 
 function here(): Place {
-  const page = PAGES.find((one) => one === useView.getState().overlay?.type) ?? "chat";
   const tab = declaredOnScreen().find(({ name }) => name === "tab")?.value;
-  return { page, tab: typeof tab === "string" ? tab : undefined };
+  return { page: currentPage(), tab: typeof tab === "string" ? tab : undefined };
 }
 
-async function open(page: Page): Promise<void> {
-  await giveWayToTyping();
+async function open(page: Page, turn: AbortSignal): Promise<void> {
+  await giveWayToTyping(turn);
   const dialogs = openDialogs();
-  if (here().page === page && dialogs.length === (page === "chat" ? 0 : 1)) return;
+  // Search and the drawer cover the chat too, and are no dialogs of a page.
+  const inFront = useView.getState().overlay?.type ?? "chat";
+  if (inFront === page && dialogs.length <= 1) return;
   refuseToDiscard(dialogs);
   // Also for the page that is open, whose own dialogs go with it.
   closeOverlay();
@@ -32,17 +34,17 @@ async function open(page: Page): Promise<void> {
   await settled();
 }
 
-export async function openPage(page: Page): Promise<void> {
+export async function openPage(page: Page, turn: AbortSignal): Promise<void> {
   const left = here();
-  await open(page);
+  await open(page, turn);
   earlier = [...earlier, left].slice(-MAX_PLACES);
 }
 
 /** Returns where it went, whose tab is still to be chosen. */
-export async function goBack(): Promise<Place> {
+export async function goBack(turn: AbortSignal): Promise<Place> {
   const place = earlier.at(-1) ?? (here().page === "chat" ? undefined : { page: "chat" });
   if (!place) throw new Error("There is no earlier page.");
-  await open(place.page);
+  await open(place.page, turn);
   earlier.pop();
   return place;
 }

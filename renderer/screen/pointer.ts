@@ -11,6 +11,8 @@ interface Pointer {
   /** Where the control was last seen. */
   box: DOMRect;
   life: AbortController;
+  /** That of the agent which last moved it. It leaves when that ends. */
+  turn?: AbortSignal;
 }
 
 let pointer: Pointer | undefined;
@@ -52,10 +54,12 @@ function appear(control: Element): Pointer {
 }
 
 /** Resolves when it has arrived. */
-export async function pointAt(control: Element): Promise<void> {
+export async function pointAt(control: Element, turn: AbortSignal): Promise<void> {
   if (!useShowing.getState().pointer || reducedMotion.matches || document.hidden) return removePointer();
   pointer ??= appear(control);
   pointer.control = control;
+  if (pointer.turn !== turn) turn.addEventListener("abort", () => pointer?.turn === turn && removePointer());
+  pointer.turn = turn;
   delete pointer.mark.dataset.resting;
   await scrollTo(control, "nearest");
   place();
@@ -63,12 +67,12 @@ export async function pointAt(control: Element): Promise<void> {
 }
 
 /** While the model thinks. */
-export function restPointer(): void {
-  if (pointer) pointer.mark.dataset.resting = "";
+export function restPointer(turn: AbortSignal): void {
+  if (pointer?.turn === turn) pointer.mark.dataset.resting = "";
   place();
 }
 
-export function removePointer(): void {
+function removePointer(): void {
   pointer?.life.abort();
   pointer = undefined;
 }

@@ -4,11 +4,11 @@ import { McpSection } from "../mcp/mcp-section.tsx";
 import { MemorySection } from "../memory/memory-section.tsx";
 import { PermissionsSection } from "../permissions/permissions-section.tsx";
 import { JournalSection } from "../rewind/journal-section.tsx";
-import { closeOverlay, useView } from "../shell/view-store.ts";
+import { useView } from "../shell/view-store.ts";
 import { SkillsSection } from "../skills/skills-section.tsx";
-import { Dialog } from "../ui/dialog.tsx";
 import { useTabs } from "../ui/use-tabs.ts";
 import { BudgetsSection } from "../usage/budgets-section.tsx";
+import { PageWithZone } from "../zones/page-with-zone.tsx";
 import { AppearanceSection } from "./appearance-section.tsx";
 import { ProvidersSection } from "./providers-section.tsx";
 
@@ -33,7 +33,7 @@ export function SettingsDialog({ provider, section = "Providers" }: { provider?:
   const sections = sectionsFor(provider);
   const tabs = useTabs(SECTION_NAMES, section);
   return (
-    <Dialog large title="Settings" guidance={GUIDANCE} onClose={closeOverlay}>
+    <PageWithZone page="settings" guidance={GUIDANCE}>
       <Tabs.Root
         {...tabs}
         orientation={wide ? "vertical" : "horizontal"}
@@ -65,6 +65,6 @@ export function SettingsDialog({ provider, section = "Providers" }: { provider?:
           </Tabs.Panel>
         ))}
       </Tabs.Root>
-    </Dialog>
+    </PageWithZone>
   );
 }

@@ -6,7 +6,7 @@ import { openAgent } from "../scoops/scoop-actions.ts";
 import { withScoops } from "../scoops/tree.ts";
 import { toggleTerminal } from "../terminal/shown.ts";
 import { belongsToIme, withMod } from "../ui/keys.tsx";
-import { type Overlay, openOverlay, toggleRail } from "./view-store.ts";
+import { closeOverlay, type Overlay, openOverlay, toggleRail } from "./view-store.ts";
 
 interface Command {
   group: "Writing" | "Go to" | "Window";
@@ -66,9 +66,22 @@ function actionFor(event: KeyboardEvent): (() => unknown) | undefined {
     return agent?.status === "working" && !closesPopup ? () => stopAgent(agent) : undefined;
   }
   // With Shift, letters are the browser's shortcuts; some layouts need it for a slash.
-  if (!withMod(event) || (event.shiftKey && /^[a-z]$/i.test(event.key))) return;
-  const command = COMMANDS.find(({ keys }) => keys === `Mod+${event.key.toUpperCase()}`);
+  const key = keyOf(event);
+  if (!withMod(event) || (event.shiftKey && /^[A-Z]$/.test(key))) return;
+  const command = COMMANDS.find(({ keys }) => keys === `Mod+${key}`);
   if (command) return command.run;
   const agent = withScoops(host.agents, openCones(host.agents))[Number(/^Digit([1-9])$/.exec(event.code)?.[1]) - 1];
-  return agent && (() => openAgent(agent.id));
+  return agent && (() => goToAgent(agent.id));
+}
+
+/** A layout without Latin letters, such as Russian or Greek, goes by where the key is. */
+function keyOf({ key, code }: KeyboardEvent): string {
+  const isOtherScript = /^\p{L}$/u.test(key) && !/\p{Script=Latin}/u.test(key);
+  return (isOtherScript && /^Key(.)$/.exec(code)?.[1]) || key.toUpperCase();
+}
+
+/** A page that stayed open would hide that the cone has changed. */
+export function goToAgent(id: string): Promise<boolean> {
+  closeOverlay();
+  return openAgent(id);
 }

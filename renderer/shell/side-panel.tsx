@@ -1,6 +1,7 @@
 import { X } from "lucide-react";
 import type { KeyboardEvent, ReactNode } from "react";
 import type { Agent } from "../../app/contract/agents.ts";
+import { useScreenAction, useScreenValue } from "../actions/use-screen-action.ts";
 import { FilePreview } from "../preview/file-preview.tsx";
 import { Snapshot } from "../references/snapshot.tsx";
 import { DroppedTurns } from "../rewind/dropped-turns.tsx";
@@ -38,6 +39,8 @@ const takeFocus = (element: HTMLElement | null) => element?.focus();
 export function SidePanel({ agent, panel }: { agent: Agent; panel: Panel }) {
   const [width, setWidth] = useRemembered("panel.width", WIDTH.usual);
   const [title, content] = contentOf(agent, panel);
+  const close = useScreenAction({ name: "close panel", description: "Close the panel", run: closePanel });
+  const named = useScreenValue({ name: "panel", description: "The side panel", value: title });
 
   function onKeyDown(event: KeyboardEvent) {
     if (event.key !== "Escape") return;
@@ -48,6 +51,7 @@ export function SidePanel({ agent, panel }: { agent: Agent; panel: Panel }) {
 
   return (
     <aside
+      ref={named}
       aria-label={title}
       data-takes-escape
       onKeyDown={onKeyDown}
@@ -57,7 +61,7 @@ export function SidePanel({ agent, panel }: { agent: Agent; panel: Panel }) {
       <div className="max-roomy:hidden">
         <ResizeHandle edge="left" label="Width of the panel" size={width} range={WIDTH} onChange={setWidth} />
       </div>
-      <div className="flex h-header shrink-0 items-center justify-between border-b pr-2.5 pl-4">
+      <div data-readable className="flex h-header shrink-0 items-center justify-between border-b pr-2.5 pl-4">
         <h2
           key={JSON.stringify(panel)}
           ref={"unasked" in panel ? undefined : takeFocus}
@@ -66,7 +70,7 @@ export function SidePanel({ agent, panel }: { agent: Agent; panel: Panel }) {
         >
           {title}
         </h2>
-        <IconButton icon={X} label="Close the panel" onClick={closePanel} />
+        <IconButton ref={close.ref} icon={X} label="Close the panel" onClick={() => close.run()} />
       </div>
       {content}
     </aside>

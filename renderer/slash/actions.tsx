@@ -83,7 +83,7 @@ export async function rewind(agent: Agent) {
 }
 
 export async function retry(agent: Agent) {
-  return void (await call("agent.retry", { to: agent.id }));
+  return void (await call("screen.retry", { to: agent.id }));
 }
 
 export async function compact(agent: Agent) {

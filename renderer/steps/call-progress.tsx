@@ -1,11 +1,11 @@
 import { revealedLine } from "../../app/contract/visible.ts";
-import { useChat } from "../chat/chat-store.ts";
+import { useDrawnChat } from "../chat/chat-store.ts";
 
 const figure = (value: number) => value.toLocaleString("en", { maximumFractionDigits: 2 });
 
 /** How far a running call says that it has come. */
 export function CallProgress({ id }: { id: string }) {
-  const progress = useChat(({ chat }) => chat?.activity?.progress[id]);
+  const progress = useDrawnChat(({ chat }) => chat?.activity?.progress[id]);
   if (!progress || progress.program) return null;
   const { message, done, total } = progress;
   const count = total ? `${figure(done)} of ${figure(total)}` : !message && figure(done);

@@ -1,6 +1,6 @@
 import type { CallBlock, ResultBody } from "../../app/contract/entries.ts";
 import { inert } from "../../app/contract/visible.ts";
-import { useChat } from "../chat/chat-store.ts";
+import { useDrawnChat } from "../chat/chat-store.ts";
 import { clipLine } from "../code/coloured-line.tsx";
 import { useHost } from "../host/host-store.ts";
 import { CallLink } from "../preview/call-link.tsx";
@@ -27,7 +27,7 @@ interface CallStepProps extends Disclosure {
 }
 
 export function CallStep({ id, call, result, denied, unstarted, folder, open, onToggle }: CallStepProps) {
-  const output = useChat(({ chat }) => chat?.activity?.running[id]);
+  const output = useDrawnChat(({ chat }) => chat?.activity?.running[id]);
   const parked = useHost((host) => host.pending.some((one) => one.call === id));
   const unfinished = parked ? "parked" : output === undefined ? unstarted : "running";
   const state = denied && result?.status === "error" ? "denied" : (result?.status ?? unfinished);

@@ -13,7 +13,7 @@ import { BudgetCard } from "../usage/budget-card.tsx";
 
 export async function retry(agent: Agent): Promise<void> {
   focusComposer();
-  await attempt(call("agent.retry", { to: agent.id }));
+  await attempt(call("screen.retry", { to: agent.id }));
 }
 
 async function dropLastTurn(agent: Agent): Promise<void> {

@@ -1,6 +1,6 @@
 import { RotateCw } from "lucide-react";
 import type { Agent, RetryCountdown } from "../../app/contract/agents.ts";
-import { useChat } from "../chat/chat-store.ts";
+import { useDrawnChat } from "../chat/chat-store.ts";
 import { flavourOf } from "../cones/flavour.ts";
 import { useConnection } from "../host/connection.ts";
 import { useHost } from "../host/host-store.ts";
@@ -11,8 +11,8 @@ import { duration } from "../ui/wording.ts";
 
 /** The last row: what the agent is doing, or room above the composer. */
 export function Status({ agent }: { agent: Agent }) {
-  const startedAt = useChat(({ chat }) => chat?.activity?.startedAt);
-  const retry = useChat(({ chat }) => chat?.activity?.retry);
+  const startedAt = useDrawnChat(({ chat }) => chat?.activity?.startedAt);
+  const retry = useDrawnChat(({ chat }) => chat?.activity?.retry);
   const online = useConnection() === "online";
   const heldUp = useHost((host) => isHeldUp(host, agent.id));
   if (startedAt === undefined) return <div className="h-8" />;

@@ -1,10 +1,10 @@
 import { ArrowDown } from "lucide-react";
-import { type KeyboardEvent, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { type KeyboardEvent, use, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { Virtualizer } from "virtua";
 import { useShallow } from "zustand/react/shallow";
 import type { Agent } from "../../app/contract/agents.ts";
 import type { ChatState } from "../chat/chat-state.ts";
-import { loadChat, useChat } from "../chat/chat-store.ts";
+import { ChatView, useDrawnChat } from "../chat/chat-store.ts";
 import { focusComposer, onSend } from "../composer/drafts.ts";
 import { useHost } from "../host/host-store.ts";
 import { hasCardNear } from "../licks/decisions.ts";
@@ -26,7 +26,7 @@ const BUFFER_PX = 600;
 const STATUS: Row = { type: "status", key: "status" };
 
 export function Transcript({ agent }: { agent: Agent }) {
-  const chat = useChat((store) => store.chat);
+  const chat = useDrawnChat((store) => store.chat);
   return chat && <Rows agent={agent} chat={chat} />;
 }
 
@@ -36,6 +36,7 @@ function Rows({ agent, chat }: { agent: Agent; chat: ChatState }) {
   const [seeking, setSeeking] = useState(sought.key !== undefined);
   const scroller = useRef<HTMLDivElement>(null);
   const { following, follow, hold, onResize, onScroll } = useFollowing(scroller, seeking || later !== null);
+  const { loadChat } = use(ChatView);
   const toLatest = later === null ? follow : loadChat;
   const anchor = useAnchor(scroller);
   const [opened, setOpened] = useState(sought.opened);
@@ -71,7 +72,7 @@ function Rows({ agent, chat }: { agent: Agent; chat: ChatState }) {
     else if (pagedBack) anchor.drop();
     onResize();
   });
-  useEffect(() => onSend(toLatest));
+  useEffect(() => onSend(agent, toLatest));
 
   /** The browser would glide, and stop short as the rows on the way are measured. */
   function jumpByKey(event: KeyboardEvent) {

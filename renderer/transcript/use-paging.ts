@@ -1,6 +1,6 @@
-import { type RefObject, useEffect, useEffectEvent, useRef } from "react";
+import { type RefObject, use, useEffect, useEffectEvent, useRef } from "react";
 import type { ChatState } from "../chat/chat-state.ts";
-import { keepNewest, loadEarlier, loadLater } from "../chat/chat-store.ts";
+import { ChatView } from "../chat/chat-store.ts";
 import type { Row } from "./row.ts";
 
 /** This near an edge, the page beyond is fetched: early enough that a reader seldom meets it. */
@@ -19,6 +19,7 @@ interface Paging {
 /** Loads what the reader is about to reach, so that the window's memory follows the view and not the history. */
 export function usePaging(scroller: RefObject<HTMLElement | null>, { chat, rows, following, paused, open }: Paging) {
   const { entries, earlier } = chat;
+  const { keepNewest, loadEarlier, loadLater } = use(ChatView);
   const unfolded = useRef<string>(undefined);
 
   function pageIfNearEdge() {

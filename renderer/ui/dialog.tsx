@@ -10,6 +10,8 @@ interface DialogProps {
   description?: string;
   /** What an agent that reads the screen is told while it is open. */
   guidance?: string;
+  /** It shows the chat or the user's files, so an agent reads only its title. */
+  unread?: boolean;
   /** Room for sections side by side. The content then pads and scrolls itself. */
   large?: boolean;
   /** As `large`, but only as tall as its content. */
@@ -26,7 +28,8 @@ function noteTyping({ currentTarget, nativeEvent }: SyntheticEvent<HTMLElement>)
 }
 
 /** Open for as long as it is mounted. Focus starts at the first control of its content. */
-export function Dialog({ title, description, guidance, large, list, returnsFocus, onClose, children }: DialogProps) {
+export function Dialog(props: DialogProps) {
+  const { title, description, guidance, unread, large, list, returnsFocus, onClose, children } = props;
   const bare = large || list;
   const close = useScreenAction({ name: "close", description: `Close ${title}`, run: onClose });
   return (
@@ -38,8 +41,9 @@ export function Dialog({ title, description, guidance, large, list, returnsFocus
             finalFocus={returnsFocus}
             data-page={title}
             data-guidance={guidance}
+            data-private={unread}
             onInput={noteTyping}
-            className={`floating relative flex max-h-full w-full flex-col rounded-xl ${large ? "h-full max-w-3xl wide:h-170 overflow-hidden" : list ? "max-w-2xl overflow-hidden has-[>img]:max-w-6xl" : "max-w-md overflow-y-auto p-5"}`}
+            className={`floating relative flex max-h-full w-full flex-col rounded-xl ${large ? "h-full max-w-3xl wide:h-170 overflow-hidden roomy:has-data-zone:max-w-6xl" : list ? "max-w-2xl overflow-hidden has-[>img]:max-w-6xl" : "max-w-md overflow-y-auto p-5"}`}
           >
             <Base.Title className={`font-semibold text-lg tracking-tight ${bare ? "border-b px-5 py-3.5" : "pr-8"}`}>
               {title}

@@ -10,7 +10,7 @@ import { Card } from "../ui/card.tsx";
 import { attempt } from "../ui/toasts.tsx";
 
 export function BudgetCard({ agent, failure: { message, detail, raise } }: { agent: Agent; failure: Failure }) {
-  function goOn(how: "budgets.raise" | "agent.retry") {
+  function goOn(how: "budgets.raise" | "screen.retry") {
     focusComposer();
     void attempt(call(how, { to: agent.id }));
   }
@@ -24,7 +24,7 @@ export function BudgetCard({ agent, failure: { message, detail, raise } }: { age
             <Button look="primary" onClick={() => goOn("budgets.raise")}>
               Raise and continue
             </Button>
-            <Button onClick={() => goOn("agent.retry")}>Retry</Button>
+            <Button onClick={() => goOn("screen.retry")}>Retry</Button>
             <Button look="quiet" onClick={() => openOverlay({ type: "settings", section: "Budgets" })}>
               Edit budgets
             </Button>

@@ -3,11 +3,11 @@ import * as z from "zod/mini";
 import { costInWords, dollars, type UsageReport } from "../../app/contract/usage.ts";
 import { useScreenAction, useScreenValue } from "../actions/use-screen-action.ts";
 import { call } from "../host/connection.ts";
-import { closeOverlay, openOverlay } from "../shell/view-store.ts";
+import { openOverlay } from "../shell/view-store.ts";
 import { Button } from "../ui/button.tsx";
-import { Dialog } from "../ui/dialog.tsx";
 import { OutcomeLine } from "../ui/form.tsx";
 import { counted, tokenCount } from "../ui/wording.ts";
+import { PageWithZone } from "../zones/page-with-zone.tsx";
 import { DayChart, tokensIn } from "./day-chart.tsx";
 import { cacheHitRate, SpendTable } from "./spend-table.tsx";
 import { Today } from "./today.tsx";
@@ -27,7 +27,7 @@ export function UsagePage() {
     useCallback(() => Promise.all([call("usage.report", { days }), call("budgets.read", {})]), [days]),
   );
   return (
-    <Dialog large title="Usage" guidance="Budgets are set in settings, on the Budgets tab." onClose={closeOverlay}>
+    <PageWithZone page="usage" guidance="Budgets are set in settings, on the Budgets tab.">
       <div className="flex flex-col gap-7 overflow-y-auto p-5 wide:px-7">
         <div className="flex items-center justify-between gap-3">
           <Switch label="Period" value={days} choices={PERIODS} onChoose={setDays} />
@@ -44,7 +44,7 @@ export function UsagePage() {
           </>
         )}
       </div>
-    </Dialog>
+    </PageWithZone>
   );
 }
 

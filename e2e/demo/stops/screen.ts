@@ -22,7 +22,7 @@ export const screen: Stop = {
       ],
     },
     {
-      text: "The schedule is behind the ringed button. Approvals, modes, keys and budgets I can only point at. **Mod+K** gives you the same actions, and more.",
+      text: "The schedule is behind the ringed button. Approvals, modes, keys and budgets I can only point at. **Mod+K** gives you the same actions, and more. Licks, Usage and Settings also have **Ask about this page**, for a question on the side.",
     },
   ],
 };
