@@ -28,7 +28,7 @@ async function follow(host: HostConnection, { input, agent }: Receipt): Promise<
   const agents = new Map<string, Agent>();
   function name(pending: Pending) {
     const { id } = pending;
-    if (named.has(id) || isEcho(pending) || !concerns(pending, agent, [...agents.values()])) return;
+    if (named.has(id) || isEcho(pending) || !concerns(pending, agent, agents)) return;
     named.add(id);
     void nameQuestion(pending);
   }

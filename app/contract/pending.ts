@@ -18,8 +18,8 @@ export interface Pending {
 }
 
 /** A scoop's question is its cone's too, so that it shows wherever the user is. */
-export function concerns({ agent: asking }: Pending, agent: string, agents: Agent[]): boolean {
-  return asking === agent || agents.some(({ id, scoop }) => id === asking && scoop?.cone === agent);
+export function concerns({ agent: asking }: Pending, agent: string, agents: ReadonlyMap<string, Agent>): boolean {
+  return asking === agent || agents.get(asking)?.scoop?.cone === agent;
 }
 
 export function isEcho({ question }: Pending): boolean {

@@ -1,5 +1,5 @@
 import { ChartColumn, ChevronRight, Keyboard, Plus, Search, Settings, Zap } from "lucide-react";
-import { useState } from "react";
+import { memo, useState } from "react";
 import type { Agent } from "../../app/contract/agents.ts";
 import { folderName } from "../folders/paths.ts";
 import { useHost } from "../host/host-store.ts";
@@ -8,6 +8,7 @@ import { ScoopTree } from "../scoops/scoop-tree.tsx";
 import { openOverlay } from "../shell/view-store.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { ConeMark } from "../ui/cone-mark.tsx";
+import { InBatches } from "../ui/in-batches.tsx";
 import { AgentSpend } from "../usage/agent-spend.tsx";
 import { openCones } from "./cone-actions.ts";
 import { ConeMenuItems } from "./cone-menu-items.tsx";
@@ -71,14 +72,16 @@ export function Rail() {
 function AgentList({ label, agents }: { label: string; agents: Agent[] }) {
   return (
     <ul aria-label={label} className="flex flex-col gap-0.5">
-      {agents.map((agent) => (
-        <ConeRow key={agent.id} cone={agent} />
-      ))}
+      <InBatches>
+        {agents.map((agent) => (
+          <ConeRow key={agent.id} cone={agent} />
+        ))}
+      </InBatches>
     </ul>
   );
 }
 
-function ConeRow({ cone }: { cone: Agent }) {
+const ConeRow = memo(function ConeRow({ cone }: { cone: Agent }) {
   return (
     <li>
       <RailRow
@@ -94,4 +97,4 @@ function ConeRow({ cone }: { cone: Agent }) {
       {!cone.archived && <ScoopTree cone={cone} />}
     </li>
   );
-}
+});

@@ -2,6 +2,7 @@ import { create } from "zustand";
 import type { Agent } from "../../app/contract/agents.ts";
 import type { HostEvent, HostState } from "../../app/contract/events.ts";
 import { isStarting } from "../scoops/starting.ts";
+import { byId } from "./agent-lookups.ts";
 import { call } from "./connection.ts";
 
 export interface WindowState extends HostState {
@@ -23,13 +24,12 @@ export function useHost<Value>(select: (host: WindowState) => Value): Value {
 }
 
 export function coneOnScreen(host: HostState): Agent | undefined {
-  return host.agents.find((agent) => agent.id === host.activeCone);
+  return byId(host.agents).get(host.activeCone);
 }
 
 export function agentOnScreen(host: WindowState): Agent | undefined {
-  return (
-    host.agents.find(({ id, scoop }) => id === host.shownScoop && scoop?.cone === host.activeCone) ?? coneOnScreen(host)
-  );
+  const shown = byId(host.agents).get(host.shownScoop ?? "");
+  return shown?.scoop?.cone === host.activeCone ? shown : coneOnScreen(host);
 }
 
 /** Without a scoop, the cone is on screen again. */
@@ -59,22 +59,26 @@ export async function loadHost(): Promise<HostState> {
 
 export function applyHostEvent(event: HostEvent): void {
   const host = useHostStore.getState();
-  if (host) useHostStore.setState({ ...host, ...changeBy(event, host) });
+  const change = host && changeBy(event, host);
+  if (change) useHostStore.setState({ ...host, ...change });
 }
 
 function changeBy(
   event: HostEvent,
   { agents, zones, spend, pending, grants, activeCone, shownScoop }: WindowState,
-): Partial<WindowState> {
+): Partial<WindowState> | null {
   switch (event.type) {
     case "agent": {
       const { id, scoop, zone, archived } = event.agent;
       if (zone) return { zones: [...zones.filter((other) => other.id !== id), event.agent] };
-      if (scoop && archived && id !== shownScoop) return { agents: agents.filter((agent) => agent.id !== id) };
+      if (scoop && archived && id !== shownScoop)
+        return byId(agents).has(id) ? { agents: agents.filter((agent) => agent.id !== id) } : null;
       const index = agents.findIndex((agent) => agent.id === event.agent.id);
       return { agents: index < 0 ? [...agents, event.agent] : agents.with(index, event.agent) };
     }
     case "agent-deleted":
+      // A cone may go with thousands of dropped scoops, of which nothing is here.
+      if (!byId(agents).has(event.id) && !grants.some(({ agent }) => agent === event.id)) return null;
       if (zones.some(({ id }) => id === event.id)) return { zones: zones.filter(({ id }) => id !== event.id) };
       return {
         agents: agents.filter((agent) => agent.id !== event.id),
@@ -109,7 +113,7 @@ function changeBy(
     case "sprinkles":
     case "mcp":
     case "licks":
-      return {};
+      return null;
     case "problems":
       return { problems: event.problems };
   }

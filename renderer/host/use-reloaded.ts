@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useState } from "react";
-import { whileBusy } from "../actions/busy.ts";
+import { useBusyWhile } from "../actions/busy.ts";
 import { useLoaded } from "../ui/use-loaded.ts";
 
 /** A page follows a busy host this closely, without a query for each change. */
@@ -20,13 +20,7 @@ export function useReloaded<Value>(load: () => Promise<Value>, version: unknown)
     return () => clearTimeout(timer);
   }, [cooling, seen]);
 
-  const isBehind = version !== seen;
-  useEffect(() => {
-    if (!isBehind) return;
-    const caughtUp = Promise.withResolvers<void>();
-    whileBusy(caughtUp.promise);
-    return caughtUp.resolve;
-  }, [isBehind]);
+  useBusyWhile(version !== seen);
 
   return useLoaded(
     load,

@@ -7,6 +7,7 @@ import { useReloaded } from "../host/use-reloaded.ts";
 import { goTo } from "../search/go-to.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { OutcomeLine } from "../ui/form.tsx";
+import { InBatches } from "../ui/in-batches.tsx";
 import { attempt } from "../ui/toasts.tsx";
 import { iconOf } from "./channels.ts";
 import { useLickChanges } from "./lick-changes.ts";
@@ -40,9 +41,11 @@ export function EventLog() {
   return (
     <>
       <ul aria-label="Events" className="-my-2 divide-y">
-        {events.map((event) => (
-          <Event key={event.id} event={event} />
-        ))}
+        <InBatches>
+          {events.map((event) => (
+            <Event key={event.id} event={event} />
+          ))}
+        </InBatches>
       </ul>
       {events.length === limit && (
         <Button className="shrink-0 self-center" onClick={() => setLimit(limit + 4 * PAGE_EVENTS)}>

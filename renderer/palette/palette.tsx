@@ -2,6 +2,7 @@ import { Command } from "cmdk";
 import { useState } from "react";
 import { useHost } from "../host/host-store.ts";
 import { Finder, FinderField } from "../ui/finder.tsx";
+import { InBatches } from "../ui/in-batches.tsx";
 import { Keys } from "../ui/keys.tsx";
 import { attempt } from "../ui/toasts.tsx";
 import { type Item, matching, paletteItems } from "./items.ts";
@@ -37,9 +38,11 @@ export function Palette() {
               value={group}
               heading={<span className="block px-2.5 pt-2 pb-1 font-medium text-faint text-xs">{group}</span>}
             >
-              {grouped.map((item) => (
-                <Row key={items.indexOf(item)} value={`${items.indexOf(item)}`} item={item} />
-              ))}
+              <InBatches>
+                {grouped.map((item) => (
+                  <Row key={items.indexOf(item)} value={`${items.indexOf(item)}`} item={item} />
+                ))}
+              </InBatches>
             </Command.Group>
           ))}
         </Command.List>

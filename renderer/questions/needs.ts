@@ -1,6 +1,7 @@
 import type { Agent } from "../../app/contract/agents.ts";
 import type { HostState } from "../../app/contract/events.ts";
 import type { Pending } from "../../app/contract/pending.ts";
+import { byId } from "../host/agent-lookups.ts";
 import { matters } from "./pending.ts";
 
 /** An agent's question or, without one, the agent itself: it has failed or is held. */
@@ -12,7 +13,7 @@ interface Need {
 /** All that waits on the user, in every cone. What holds up work comes first, and of that the oldest. */
 export function needsOf(host: HostState): Need[] {
   const asked = matters(host).flatMap((pending) => {
-    const agent = host.agents.find(({ id }) => id === pending.agent);
+    const agent = byId(host.agents).get(pending.agent);
     return agent ? { agent, pending } : [];
   });
   return [

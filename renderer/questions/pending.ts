@@ -2,6 +2,7 @@ import type { CallInput } from "../../app/contract/calls.ts";
 import type { HostState } from "../../app/contract/events.ts";
 import { concerns, isEcho, type Pending } from "../../app/contract/pending.ts";
 import { focusComposer } from "../composer/drafts.ts";
+import { byId } from "../host/agent-lookups.ts";
 import { call } from "../host/connection.ts";
 import { useAction } from "../ui/form.tsx";
 import { attempt } from "../ui/toasts.tsx";
@@ -13,7 +14,8 @@ export function matters({ pending }: HostState): Pending[] {
 
 /** The questions whose cards are in this agent's chat: its own, and for a cone those of its scoops. */
 export function pendingIn(host: HostState, agent: string): Pending[] {
-  return matters(host).filter((one) => concerns(one, agent, host.agents));
+  const agents = byId(host.agents);
+  return host.pending.filter((one) => concerns(one, agent, agents) && !isEcho(one));
 }
 
 export function isHeldUp(host: HostState, agent: string): boolean {

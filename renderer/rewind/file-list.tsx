@@ -2,6 +2,7 @@ import { TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { FileChange } from "../../app/contract/rewind.ts";
 import { inert } from "../../app/contract/visible.ts";
+import { InBatches } from "../ui/in-batches.tsx";
 import { ShowMore } from "../ui/long-text.tsx";
 import { counted } from "../ui/wording.ts";
 
@@ -19,7 +20,7 @@ export function FileList({ label, files, children }: FileListProps) {
   return (
     <div>
       <ul aria-label={label} className="divide-y overflow-hidden rounded-lg border bg-raised">
-        {files.slice(0, shown).map(children)}
+        <InBatches>{files.slice(0, shown).map(children)}</InBatches>
       </ul>
       {files.length > shown && (
         <ShowMore left={counted(files.length - shown, "file")} onClick={() => setShown(shown + STEP_FILES)} />

@@ -2,6 +2,7 @@ import { ShieldQuestion } from "lucide-react";
 import { useShallow } from "zustand/react/shallow";
 import type { Agent } from "../../app/contract/agents.ts";
 import { revealedLine } from "../../app/contract/visible.ts";
+import { byId } from "../host/agent-lookups.ts";
 import { coneOnScreen, useHost } from "../host/host-store.ts";
 import { matters, pendingIn } from "../questions/pending.ts";
 import { Button } from "../ui/button.tsx";
@@ -49,7 +50,7 @@ export function AskingElsewhere({ agent }: { agent: Agent }) {
   const [first, ...others] = useHost(
     useShallow((host) => {
       const here = pendingIn(host, agent.id);
-      const isScoop = (asking: string) => host.agents.some(({ id, scoop }) => id === asking && scoop);
+      const isScoop = (asking: string) => byId(host.agents).get(asking)?.scoop;
       return matters(host).filter((one) => isScoop(one.agent) && !here.includes(one));
     }),
   );

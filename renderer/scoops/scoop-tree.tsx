@@ -6,6 +6,7 @@ import { RailRow } from "../cones/rail-row.tsx";
 import { call } from "../host/connection.ts";
 import { useHost } from "../host/host-store.ts";
 import { openOverlay } from "../shell/view-store.ts";
+import { InBatches } from "../ui/in-batches.tsx";
 import { useLoaded } from "../ui/use-loaded.ts";
 import { ScoopMark } from "./scoop-mark.tsx";
 import { ScoopMenuItems } from "./scoop-menu-items.tsx";
@@ -37,9 +38,11 @@ function Branch({ parent }: { parent: Agent }) {
 function ScoopList({ label, scoops }: { label: string; scoops: Agent[] }) {
   return (
     <ul aria-label={label} className={BRANCH}>
-      {scoops.map((scoop) => (
-        <ScoopRow key={scoop.id} agent={scoop} />
-      ))}
+      <InBatches>
+        {scoops.map((scoop) => (
+          <ScoopRow key={scoop.id} agent={scoop} />
+        ))}
+      </InBatches>
     </ul>
   );
 }

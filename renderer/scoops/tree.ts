@@ -1,11 +1,15 @@
 import type { Agent } from "../../app/contract/agents.ts";
+import { lookup } from "../host/agent-lookups.ts";
+
+const byParent = lookup((agents) => {
+  const live = agents.filter(({ archived }) => !archived);
+  const ids = new Set(live.map(({ id }) => id));
+  return Map.groupBy(live, ({ scoop }) => scoop && (ids.has(scoop.parent) ? scoop.parent : scoop.cone));
+});
 
 /** The live scoops that hang under an agent. One whose parent is no longer there hangs under its cone. */
 export function scoopsUnder(agents: Agent[], parent: string): Agent[] {
-  const live = new Set(agents.flatMap(({ id, archived }) => (archived ? [] : id)));
-  return agents.filter(
-    ({ scoop, archived }) => scoop && !archived && (live.has(scoop.parent) ? scoop.parent : scoop.cone) === parent,
-  );
+  return byParent(agents).get(parent) ?? [];
 }
 
 /** These agents, each followed by its scoops: the order of the rail and of Mod+1–9. */

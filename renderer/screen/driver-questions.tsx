@@ -1,6 +1,7 @@
 import { createPortal } from "react-dom";
 import { concerns, isEcho } from "../../app/contract/pending.ts";
 import { isZone } from "../../app/contract/zones.ts";
+import { byId } from "../host/agent-lookups.ts";
 import { useHost } from "../host/host-store.ts";
 import { QuestionCard } from "../questions/question-card.tsx";
 import { useDialogFeet } from "../ui/dialog-feet.ts";
@@ -15,7 +16,7 @@ export function DriverQuestions() {
   // A zone shows its own, unless a dialog covers its page.
   const covered = drivers.filter((driver) => !isZone(driver) || feet.length > 1);
   const pending = useHost(({ pending, agents }) =>
-    pending.find((one) => one.call && !isEcho(one) && covered.some((driver) => concerns(one, driver, agents))),
+    pending.find((one) => one.call && !isEcho(one) && covered.some((driver) => concerns(one, driver, byId(agents)))),
   );
   const foot = feet.at(-1);
   if (!pending || !foot) return null;

@@ -1,6 +1,7 @@
 import { Menu as Base } from "@base-ui/react/menu";
 import { Check, type LucideIcon } from "lucide-react";
 import type { ReactElement, ReactNode } from "react";
+import { InBatches } from "./in-batches.tsx";
 import { keysLabel } from "./keys.tsx";
 
 interface MenuProps {
@@ -61,14 +62,16 @@ export function MenuChoices<Value extends string>({ label, value, choices, onCho
   return (
     <Base.RadioGroup value={value} onValueChange={onChoose}>
       <Base.GroupLabel className="px-2 py-1 font-medium text-faint text-xs">{label}</Base.GroupLabel>
-      {choices.map((choice) => (
-        <Base.RadioItem key={choice.value} value={choice.value} closeOnClick className="choice relative pr-9">
-          {choice.content}
-          <Base.RadioItemIndicator className="absolute right-2 text-accent">
-            <Check />
-          </Base.RadioItemIndicator>
-        </Base.RadioItem>
-      ))}
+      <InBatches>
+        {choices.map((choice) => (
+          <Base.RadioItem key={choice.value} value={choice.value} closeOnClick className="choice relative pr-9">
+            {choice.content}
+            <Base.RadioItemIndicator className="absolute right-2 text-accent">
+              <Check />
+            </Base.RadioItemIndicator>
+          </Base.RadioItem>
+        ))}
+      </InBatches>
     </Base.RadioGroup>
   );
 }
