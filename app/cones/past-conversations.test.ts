@@ -1,6 +1,9 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bash, forever, startRig } from "../../e2e/support/in-process.ts";
 import { configure, loggedEvents, runEnds } from "../../e2e/support/licks.ts";
+import { resultOf } from "../../e2e/support/recalling.ts";
 
 const texts = async (rig, to?) => (await rig.entries(to)).flatMap(({ kind, text }) => (kind === "user" ? text : []));
 const hits = async (rig, query) => (await rig.call("search.find", { query })).hits;
@@ -87,6 +90,43 @@ test("deleting a past conversation deletes its words and no others, and the rest
   expect(stored(rig, "mint")).toEqual([]);
   expect(await texts(rig, "cone-2")).toEqual(["Same opening", "mango"]);
   expect(await texts(rig, "cone-4")).toEqual(["Same opening", "peach"]);
+});
+
+test("its open question, slots, rewinds and withdrawn messages go with a deleted past conversation", async () => {
+  const rig = await startRig({ respond: () => ({ text: "Noted." }) });
+  const { sql } = rig.parlor().core.store;
+  const tablesWith = (word) =>
+    sql("SELECT name FROM sqlite_master WHERE type = 'table'")
+      .all()
+      .flatMap(({ name }) => (JSON.stringify(sql(`SELECT * FROM ${name}`).all()).includes(word) ? name : []));
+  for (const word of ["mango", "lemon"]) {
+    writeFileSync(join(rig.folder, "a.txt"), word);
+    await resultOf(rig, "env_load", { path: "a.txt", name: word });
+    await rig.ask(word);
+    await rig.call("rewind.apply", {});
+    rig.model.script({ calls: [{ name: "ask_user", input: { question: `${word}?` } }] });
+    await rig.send("Ask me");
+    while ((await rig.call("pending.list", {})).length === 0) await rig.nextEvent();
+    await rig.call("input.withdraw", { input: await rig.send(word, { delivery: "follow-up" }) });
+    await rig.call("conversation.new", {});
+    expect(await rig.call("pending.list", {})).toEqual([]);
+    await rig.clock.advance(1000);
+  }
+  await rig.call("cones.delete", { to: "cone-2" });
+  expect(tablesWith("mango")).toEqual([]);
+  expect(tablesWith("lemon")).toEqual(["entries", "inputs", "waits", "rewinds", "slots"]);
+});
+
+test("a reopened conversation does not overwrite a file that has changed since it read it", async () => {
+  const rig = await startRig();
+  writeFileSync(join(rig.folder, "a.txt"), "First");
+  await resultOf(rig, "read", { path: "a.txt" });
+  const { past } = await rig.call("conversation.new", {});
+  writeFileSync(join(rig.folder, "a.txt"), "Second");
+  const write = async (content) => (await resultOf(rig, "write", { path: "a.txt", content })).text;
+  expect(await write("Third")).toMatch(/^Changed a.txt/);
+  await rig.call("cones.use", { to: past.id });
+  expect(await write("Stale")).toMatch(/changed.* since/);
 });
 
 test("a scoop works on through it, and reports to the new conversation even once the old one is deleted", async () => {

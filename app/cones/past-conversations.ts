@@ -13,6 +13,14 @@ const OPENING_ENTRIES = 20;
 const TITLE_CHARS = 40;
 /** One transaction rewrites this many entries: about a frame's worth of work. */
 const SLICE_ENTRIES = 250;
+/** What else quotes a past conversation. A call's id begins with its entry's. */
+const LEFT_WITH_CONE = [
+  "slots WHERE entry > @after AND entry < @through",
+  "waits WHERE answer IS NOT NULL AND CAST(call AS INTEGER) BETWEEN @after AND @through",
+  "rewinds WHERE notice BETWEEN @after AND @through",
+  `inputs WHERE sender = 'user' AND state = 'withdrawn' AND NOT returned
+     AND at <= (SELECT createdAt FROM agents WHERE id = @id)`,
+];
 
 export type PastConversations = ReturnType<typeof openPastConversations>;
 
@@ -44,6 +52,8 @@ export function openPastConversations(core: Core, home: Home) {
     updateAgent(core, past.id, { archived: 1 });
     sql("INSERT INTO past_conversations VALUES (?, ?, ?)").run(past.id, id, through);
     sql("DELETE FROM branches WHERE agent = ?").run(id);
+    // Reopened, it must not overwrite a file that has changed since it read it.
+    sql("UPDATE seen_files SET agent = ? WHERE agent = ?").run(past.id, id);
     core.agents.update(id, { held: 0 });
     forkTo(core, id, { ...cone, head: null, run: null });
   }
@@ -85,6 +95,9 @@ export function openPastConversations(core: Core, home: Home) {
         return sql(`UPDATE entries SET agent = @id WHERE id IN (SELECT id ${slice})`).run({ ...range, id }).changes;
       };
       while ((await commit(claimSlice)) === SLICE_ENTRIES);
+      await commit(() => {
+        for (const rows of LEFT_WITH_CONE) sql(`DELETE FROM ${rows} AND agent = @cone`).run({ ...range, id });
+      });
     },
   };
 }
