@@ -24,5 +24,6 @@ async function takeInPdf(blobs: Blobs, file: StoredFile, signal: AbortSignal): P
   const read = await pdfText(await blobs.read(file.blob), file.name, signal).catch(() => signal.throwIfAborted());
   if (!read) return { kind: "file", ...file };
   const text = Buffer.from(read.text);
-  return { kind: "pdf", ...file, pages: read.pages, extracted: { blob: await blobs.put(text), bytes: text.length } };
+  const extracted = { blob: await blobs.put(text), bytes: text.length };
+  return { kind: "pdf", ...file, pages: read.pages, extracted, ...(!read.isWhole && { lacksPages: true }) };
 }

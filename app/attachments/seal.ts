@@ -71,7 +71,8 @@ export function attachmentSealer(core: Core, home: Home, agent: AgentRow, attach
     const { text, isWhole } = await excerpt(textOf(attachment).blob);
     const nextLine = text.split("\n").length;
     const whole = isWhole ? undefined : await contentOfBlob(core, textOf(attachment).blob);
-    const slot = whole && enclosedSlot(core.secrets.mask(name), "attached", whole);
+    const lacks = "lacksPages" in attachment ? "Some pages gave no text, and may be scans." : undefined;
+    const slot = whole && enclosedSlot(core.secrets.mask(name), "attached", { ...whole, lacks });
     const onward = `The slot "${slot?.name}" has all of it, for env_grep and env_read. Or read the path with offset=${nextLine}.`;
     const content = slot ? `${text.trimEnd()}\n[Cut here. ${onward}]` : text;
     if (attachment.kind === "text") return { ...attachment, slot, reading: tag(formatBytes(bytes), content) };

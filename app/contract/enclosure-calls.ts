@@ -15,7 +15,13 @@ const selected = z.strictObject({ text: z.string().max(MAX_SNAPSHOT_CHARS), cut:
 
 const enclosure = z.discriminatedUnion("kind", [
   z.strictObject({ kind: z.literal("image"), ...file, width: count, height: count, scaled: image, thumbnail: image }),
-  z.strictObject({ kind: z.literal("pdf"), ...file, pages: count, extracted: z.strictObject({ blob, bytes: count }) }),
+  z.strictObject({
+    kind: z.literal("pdf"),
+    ...file,
+    pages: count,
+    extracted: z.strictObject({ blob, bytes: count }),
+    lacksPages: z.literal(true).optional(),
+  }),
   z.strictObject({ kind: z.literal("text"), ...file, pasted: z.literal(true).optional() }),
   z.strictObject({ kind: z.literal("file"), ...file }),
   z.strictObject({

@@ -14,7 +14,7 @@ export type Enclosure = Attachment | Reference;
 export type Attachment = StoredFile &
   (
     | { kind: "image"; width: number; height: number; scaled: ImageRef; thumbnail: ImageRef }
-    | { kind: "pdf"; pages: number; extracted: { blob: string; bytes: number } }
+    | { kind: "pdf"; pages: number; extracted: { blob: string; bytes: number }; lacksPages?: true }
     | { kind: "text"; pasted?: true }
     | { kind: "file" }
   );

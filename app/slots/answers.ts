@@ -7,7 +7,7 @@ import { characterEdge, countLineFeeds, openContent } from "./bytes.ts";
 import { glance, lineAt, offsetOfLine } from "./lines.ts";
 import { memberAt, type Piece, placeOf, type Slot, TRANSCRIPT } from "./slot.ts";
 import type { Slots } from "./slots.ts";
-import { callOf, describeSize, describeSlot, page } from "./wording.ts";
+import { callOf, describeLack, describeSize, describeSlot, page } from "./wording.ts";
 
 /** Enough to see a text's shape by, in a few hundred tokens. */
 const PEEK = { firstLines: 10, lastLines: 5, lines: 20, maxBytes: 200 };
@@ -49,7 +49,8 @@ export function stat({ slot, room }: Look, input: Paged): ToolResult {
     ({ file, start, end, lines, firstLine }) =>
       `${file}: ${formatBytes(end - start)}, ${counted(lines, "line")}${firstLine > 1 ? ` from line ${firstLine}` : ""}`,
   );
-  return { text: page({ heading: describeSlot(slot), rows, total: files.length, tool: "env_stat", input }, room) };
+  const heading = withLack(describeSlot(slot), slot);
+  return { text: page({ heading, rows, total: files.length, tool: "env_stat", input }, room) };
 }
 
 export async function peek({ slot, blobs }: Look, { file, line }: Place): Promise<ToolResult> {
@@ -87,7 +88,7 @@ export async function grep(
   const found = `${counted(total, "matching line")} in "${slot.name}"`;
   const heading = exact ? `${found}.` : `At least ${found}: the search ran out of time. Try a simpler pattern.`;
   return {
-    text: page({ heading, rows, total, tool: "env_grep", input }, room),
+    text: page({ heading: withLack(heading, slot), rows, total, tool: "env_grep", input }, room),
     detail: { type: "matches", count: total },
   };
 }
@@ -149,6 +150,9 @@ export async function read(
     detail: { type: "stretch", slot: slot.name, start: from, end: next },
   };
 }
+
+/** So that "no match" is not taken to be true of what the slot never got. */
+const withLack = (heading: string, slot: Slot) => `${heading} ${describeLack(slot)}`.trimEnd();
 
 /** Never half a surrogate pair, and never nothing. */
 function firstChars(text: string, chars: number): string {

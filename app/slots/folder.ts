@@ -16,6 +16,7 @@ export const LEFT_OUT = {
   link: "links, which only load by their own path",
   ignored: "listed in .gitignore or empty folders; ignored: true loads them",
   unreadable: "unreadable",
+  pages: "PDF pages that gave no text, such as scans",
 };
 
 export interface LeftOut {

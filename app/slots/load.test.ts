@@ -2,6 +2,7 @@ import { chmodSync, readdirSync, symlinkSync, truncateSync, utimesSync, writeFil
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { runCalls } from "../../e2e/support/fenced.ts";
+import { pdfOf } from "../../e2e/support/sample-files.ts";
 import { startSlotRig } from "../../e2e/support/slots.ts";
 import { putFiles } from "../../e2e/support/trees.ts";
 import { isBlobNamed } from "../store/blobs.ts";
@@ -68,6 +69,15 @@ test("a folder loads its text in natural order, and says what it left out", asyn
   expect(await rig.use("env_load", { path: "image.bin" })).toContain("Convert it to text");
   expect(await rig.use("env_load", { path: "*.md" })).toContain("has no text files");
   expect(await rig.use("env_load", { path: "gone" })).toContain("does not exist");
+});
+
+test("PDFs load as their text, and a search says which could not be read in full", async () => {
+  const rig = await startSlotRig({ "d/a.pdf": pdfOf("It renews.", ""), "d/b.pdf": "%PDF-1.4 and no more" });
+  await rig.use("env_load", { path: "d" });
+  expect(await rig.use("env_grep", { slot: "d", pattern: "renews" })).toMatch(
+    /^1 matching line.*incomplete.*scans\): a\.pdf.*unreadable\): b\.pdf\n2: It renews\.$/,
+  );
+  expect(await rig.use("env_load", { path: "d/b.pdf" })).toContain("cannot be read");
 });
 
 test("loading what is hidden asks first, and credentials stay out of any folder", async () => {

@@ -10,16 +10,14 @@ import type { Policy } from "../policy/policy.ts";
 import type { Sight } from "../policy/sight.ts";
 import { isBinary } from "../tools/encoding.ts";
 import { explain, inspect, locate, missing, type OpenFile, openFile, type Place } from "../tools/file-access.ts";
-import { isPdf } from "../tools/pdf.ts";
+import { isPdf, MAX_PDF_BYTES, pdfText } from "../tools/pdf.ts";
 import { withNotes } from "../tools/text-size.ts";
 import { LEFT_OUT, type LeftOut, listFolder } from "./folder.ts";
 import { nameFrom } from "./slot.ts";
 import type { Slots } from "./slots.ts";
-import { describeSlot } from "./wording.ts";
-import { writeBytes } from "./writer.ts";
+import { describeSlot, someOf } from "./wording.ts";
+import { writeBytes, writeText } from "./writer.ts";
 
-/** For each reason. The rest are counted. */
-const MAX_LEFT_OUT_NAMED = 8;
 /** The host breathes after looking at this many. */
 const FILES_PER_SLICE = 16;
 
@@ -62,11 +60,20 @@ export async function load({ slots, home, policy }: Loading, asked: Asked, call:
       yield chunk;
     }
   }
-  for (const one of files) {
+  for (const [index, one] of files.entries()) {
     using file = openFile(one, sight);
     if (!file) throw new ParlorError("not-found", `${one.shown} was removed while it was being loaded. Try again.`);
-    await writer.beginFile(one.shown);
-    await writeBytes(writer, counting(file)).catch((error) => Promise.reject(explain(error, one.shown)));
+    if (!isPdf(file.head)) {
+      await writer.beginFile(one.shown);
+      await writeBytes(writer, counting(file)).catch((error) => Promise.reject(explain(error, one.shown)));
+      continue;
+    }
+    call.progress({ message: "Files read:", done: index, total: files.length });
+    const pdf = await readPdf(file, one, call.signal).catch((error) => {
+      if (files.length === 1 || call.signal.aborted) throw error;
+    });
+    if (!pdf?.isWhole) leftOut.push({ name: basename(one.path), why: pdf ? "pages" : "unreadable" });
+    if (pdf) await writer.beginFile(one.shown).then(() => writeText(writer, pdf.text));
   }
   const content = { ...(await writer.finish()), lacks: describeLeftOut(leftOut).join("; ") || undefined };
   call.signal.throwIfAborted();
@@ -79,6 +86,10 @@ export async function load({ slots, home, policy }: Loading, asked: Asked, call:
     text: withNotes(describeSlot({ ...content, ...slot }), notes),
     commit: () => void slots.keep(call.agent.id, slot),
   };
+}
+
+async function readPdf(file: OpenFile, { shown }: Place, signal: AbortSignal) {
+  return pdfText(await file.whole(MAX_PDF_BYTES, "Split or convert it with bash.", signal), shown, signal);
 }
 
 /** A path that exists is never taken for a glob, whatever brackets it has. */
@@ -105,7 +116,7 @@ async function chooseFiles(home: Home, source: Source, { path, ignored = false }
     try {
       using file = openFile(one, sight);
       if (!file) continue;
-      const isText = !isBinary(file.head) && !isPdf(file.head);
+      const isText = isPdf(file.head) || !isBinary(file.head);
       if (isText) files.push(one);
       else leftOut.push({ name, why: "binary" });
       if (isText || !isFolder) bytes += Number(file.stats.size);
@@ -124,9 +135,7 @@ async function chooseFiles(home: Home, source: Source, { path, ignored = false }
 }
 
 function describeLeftOut(leftOut: LeftOut[]): string[] {
-  return [...Map.groupBy(leftOut, ({ why }) => why)].map(([why, all]) => {
-    const names = all.slice(0, MAX_LEFT_OUT_NAMED).map(({ name }) => name);
-    const more = all.length > names.length ? ` and ${all.length - names.length} more` : "";
-    return `Left out (${LEFT_OUT[why]}): ${names.join(", ")}${more}`;
-  });
+  return [...Map.groupBy(leftOut, ({ why }) => why)].map(
+    ([why, all]) => `Left out (${LEFT_OUT[why]}): ${someOf(all.map(({ name }) => name))}`,
+  );
 }

@@ -51,7 +51,7 @@ export function slotTools(core: Core, loading: Loading): Tool[] {
     defineTool({
       name: "env_load",
       description:
-        "Copy a text file, folder or glob of any size into a slot, without reading it into the conversation.",
+        "Copy a text file, PDF, folder or glob of any size into a slot, without reading it into the conversation.",
       input: z.object({
         path: z.string("path must be a file, a folder, or a glob such as logs/*.log").min(1),
         name: z.string().optional(),

@@ -61,7 +61,7 @@ export function openWriter({ blobs, secrets }: Pick<Core, "blobs" | "secrets">) 
     /** What is written from now on belongs to this file. */
     async beginFile(file: string): Promise<void> {
       if (member.file !== null) await endMember(false);
-      member = { file, start: bytes, linesBefore: lineFeeds };
+      member = { file: secrets.mask(file), start: bytes, linesBefore: lineFeeds };
     },
 
     /** Wait for it to keep pace with the disk. */

@@ -16,6 +16,8 @@ export interface PdfText {
   pages: number;
   /** Each page under a line with its number. */
   text: string;
+  /** Every page gave text. */
+  isWhole: boolean;
 }
 
 /** Files take turns, so that sixteen at once need the memory of one. */
