@@ -40,6 +40,13 @@ export function questionOn(material: string, role: string, task: string, schema:
 
 export const storedReply = ({ rows, cone, call }: Program, key: string) => rows.reply(cone, key, call.id);
 
+/** Replies are not held in memory. One that has gone must not pass for an empty one. */
+export function storedText(program: Program, key: string): string {
+  const reply = storedReply(program, key);
+  if (!reply) throw new ParlorError("not-found", "A reply that it needs is no longer stored.");
+  return reply.text;
+}
+
 export async function keepReply(program: Program, key: string, reply: ReplyRow, alongside?: () => void) {
   const { core, rows, cone, call, save } = program;
   await save(() => {
@@ -53,7 +60,7 @@ export async function keepReply(program: Program, key: string, reply: ReplyRow, 
 
 /** For a request or reply that was too long, when nothing more will be done about it: the next call asks again. */
 export const keepAsFailed = (program: Program, key: string) =>
-  keepReply(program, key, { state: "failed", text: storedReply(program, key)?.text ?? "" });
+  keepReply(program, key, { state: "failed", text: storedText(program, key) });
 
 export const isTooLong = ({ state }: Pick<ReplyRow, "state">) => state === "overflow" || state === "cut";
 

@@ -12,6 +12,7 @@ import {
   type Question,
   questionOn,
   storedReply,
+  storedText,
 } from "./ask.ts";
 import { howToRedo } from "./closing.ts";
 import type { Task } from "./program.ts";
@@ -152,7 +153,7 @@ async function gather(task: Task, value: Value, total: number, leaves: Leaf[]): 
   const slot = await written(task, step.name, async (writer) => {
     for (const { piece, key, state } of leaves) {
       if (state === "failed") continue;
-      const text = storedReply(task, key)?.text ?? "";
+      const text = storedText(task, key);
       if (!step.schema && NOTHING.test(text)) silent++;
       else await writer.beginFile(labelOf(value, piece)).then(() => writer.write(`${text}\n`));
     }

@@ -1,5 +1,5 @@
 import { ParlorError } from "../contract/errors.ts";
-import { LINE_FEED, openContent, type SlotFile } from "../slots/bytes.ts";
+import { characterEdge, LINE_FEED, openContent, type SlotFile } from "../slots/bytes.ts";
 import type { Match } from "../slots/grep.ts";
 import { memberAt, type Piece } from "../slots/slot.ts";
 import { counted, formatBytes } from "../tools/text-size.ts";
@@ -31,12 +31,12 @@ export async function grep(task: Task, value: Value): Promise<Value> {
         continue;
       }
       const member = memberAt(value.slot, match.start);
-      const { start, end } = await linesAround(content, member, match, context);
+      const { start, end, cutBefore, cutAfter } = await linesAround(content, member, match, context);
       const goesOn = start <= shownTo && shownTo > member.start;
       const text = (await content.read(goesOn ? shownTo : start, end)).toString();
-      await writer.write(
-        `${goesOn ? "" : `[around ${label}]\n`}${text}${text === "" || text.endsWith("\n") ? "" : "\n"}`,
-      );
+      const before = goesOn ? "" : `[around ${label}]\n${cutBefore ? "…" : ""}`;
+      const after = text === "" || text.endsWith("\n") ? "" : `${cutAfter ? "…" : ""}\n`;
+      await writer.write(before + text + after);
       shownTo = Math.max(shownTo, end);
     }
   });
@@ -108,5 +108,8 @@ async function linesAround(content: SlotFile, member: Pick<Piece, "start" | "end
     start = start > 1 ? bytes.lastIndexOf(LINE_FEED, start - 2) + 1 : 0;
     end = bytes.indexOf(LINE_FEED, end) + 1 || bytes.length;
   }
-  return { start: from + start, end: from + end };
+  const cutBefore = start === 0 && from > member.start;
+  const cutAfter = from + end < member.end && bytes[end - 1] !== LINE_FEED;
+  if (cutAfter) end = characterEdge(bytes, end - 1, -1);
+  return { start: from + characterEdge(bytes, start, 1), end: from + end, cutBefore, cutAfter };
 }

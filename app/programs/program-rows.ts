@@ -46,7 +46,7 @@ export function programRows({ sql }: Store) {
 
     end(agent: string, call: string, coverage: ProgramView["coverage"], bookmark: Bookmark | undefined) {
       release(agent);
-      sql(`UPDATE program_replies SET call = '' WHERE call = ? AND ${UNSETTLED}`).run(call);
+      sql(`UPDATE program_replies SET call = call || ' ended' WHERE call = ? AND ${UNSETTLED}`).run(call);
       sql("UPDATE programs SET coverage = ?, bookmark = ? WHERE call = ?").run(
         coverage ?? null,
         bookmark ? JSON.stringify(bookmark) : null,
@@ -103,8 +103,16 @@ export function programRows({ sql }: Store) {
     wasAsked: (cone: string, key: string) =>
       sql("SELECT 1 FROM program_replies WHERE cone = ? AND key = ?").get(cone, key) !== undefined,
 
+    /** An answer stays: another of the cone's agents may have asked the same at the same time, and counts on it. */
     keepReply: (cone: string, key: string, call: string, { state, text }: ReplyRow) =>
-      void sql("REPLACE INTO program_replies VALUES (?, ?, ?, ?, ?)").run(cone, key, call, state, text),
+      void sql(`INSERT INTO program_replies VALUES (@cone, @key, @call, @state, @text)
+                ON CONFLICT DO UPDATE SET call = @call, state = @state, text = @text WHERE state <> 'done'`).run({
+        cone,
+        key,
+        call,
+        state,
+        text,
+      }),
 
     /** The newest scoop that an agent gave this piece to. */
     scoopFor: (agent: string, key: string) =>

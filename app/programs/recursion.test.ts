@@ -167,7 +167,7 @@ test("the row counts what scoops spend as they work; a rewind leaves none at wor
   expect(tables.map(count)).toEqual([0, 0, 0]);
 });
 
-test("a crash at any commit starts no second scoop for a piece, and raises no lick", { timeout: 60_000 }, async () => {
+test("a crash at any commit starts no second scoop for a piece, and raises no lick", async () => {
   const rig = await startProgramRig({ files: numberedFiles(1), scoop: trying([plain]) });
   for (let nth = 1; ; nth++) {
     const input = await rig.start({ ...scooped, prompt: `List ${nth}` });

@@ -2,7 +2,7 @@ import { BYTES_PER_TOKEN } from "../engine/size.ts";
 import { type Judge, openJudge } from "../one-shots/schema.ts";
 import type { Piece } from "../slots/slot.ts";
 import { counted, formatBytes } from "../tools/text-size.ts";
-import { ask, isTooLong, keepAsFailed, keyFor, questionOn, storedReply } from "./ask.ts";
+import { ask, isTooLong, keepAsFailed, keyFor, questionOn, storedText } from "./ask.ts";
 import { howToRedo } from "./closing.ts";
 import type { Task } from "./program.ts";
 import { sideBySide } from "./side-by-side.ts";
@@ -58,11 +58,11 @@ export async function reduce(task: Task, results: Value): Promise<Value> {
     }
     for (const { key } of replies.filter(isTooLong)) await keepAsFailed(task, key);
     const failed = replies.find(({ state }) => state !== "done");
-    if (failed) return giveUp(storedReply(task, failed.key)?.text ?? "", howToRedo(call));
+    if (failed) return giveUp(storedText(task, failed.key), howToRedo(call));
     const slot = await written(task, step.name, async (writer) => {
       for (const { key, label } of replies) {
         await writer.beginFile(label);
-        await writer.write(`${storedReply(task, key)?.text}\n`);
+        await writer.write(`${storedText(task, key)}\n`);
       }
     });
     if (isLast) {

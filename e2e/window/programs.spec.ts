@@ -60,7 +60,7 @@ test("a large program asks first, shows its progress through a reload and a kill
   expect(finished).toHaveLength(81);
 
   await page.reload();
-  await button(conversation(page), /^Worked/).click();
+  await expect(button(conversation(page), /^Worked/)).toHaveAttribute("aria-expanded", "false");
   await button(conversation(page), /^Ran a program partial · 81 calls · \$/).press("Enter");
   await expect(page.getByRole("list", { name: "Steps of the program" })).toContainText(
     /1 failed\s*Read 79 of 80 pieces/,

@@ -88,6 +88,7 @@ export function entryRows(entries: Entry[], { liveRun, streamed, opened, foldThr
       return turn.flatMap(rowsOf).map((row) => (row.type === "text" && row.answer ? { ...row, cost: end.cost } : row));
 
     const fold: Row = { type: "fold", key: `fold-${end.id}`, end };
+    const unfinished = unfinishedProgramIn(turn);
     const rows: Row[] = [];
     let folding = false;
     for (const entry of turn) {
@@ -99,9 +100,17 @@ export function entryRows(entries: Entry[], { liveRun, streamed, opened, foldThr
         rows.push(...rowsOf(entry));
       else if (entry.kind === "assistant" && isAnswer(entry))
         rows.push(...rowsOf(entry).filter((row) => row.type !== "thinking"));
+      else if (unfinished) rows.push(...rowsOf(entry).filter((row) => row.type === "call" && row.id === unfinished));
     }
     return rows;
   });
+}
+
+/** Its call stays in view: the answer may rest on it without saying that it is partial. */
+function unfinishedProgramIn(turn: Entry[]): string | undefined {
+  const last = turn.findLast((entry) => entry.kind === "result" && entry.detail?.type === "program");
+  if (last?.kind !== "result" || last.detail?.type !== "program") return undefined;
+  return (last.detail.coverage ?? "partial") === "partial" ? last.call : undefined;
 }
 
 function isInput({ kind }: Entry): boolean {
