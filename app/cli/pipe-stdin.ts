@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { fstatSync } from "node:fs";
 import { UPLOAD_PIECE_BYTES } from "../contract/attachment-limits.ts";
 import type { Client } from "../contract/client.ts";
@@ -7,7 +8,7 @@ import { readMessage } from "./stdin-text.ts";
 /** Up to here, stdin fits any model's window. Of more, the host decides whether it is a message or a slot. */
 const MAX_PLAIN_BYTES = 8 * 1024;
 
-/** Returns a short stdin as text. A long one is streamed to the host, for this connection's next message. */
+/** Returns a short stdin as text. A long one, or one in UTF-16, is streamed to the host, for this connection's next message. */
 export async function pipeStdin(call: Client["call"]): Promise<string | undefined> {
   if (fstatSync(0).size > MAX_SLOT_BYTES) throw tooLargeForSlot("The input");
   let held: Buffer[] = [];
@@ -31,7 +32,8 @@ export async function pipeStdin(call: Client["call"]): Promise<string | undefine
     bytes += chunk.length;
     if (bytes > MAX_PLAIN_BYTES) await send();
   }
-  if (!sending) return readMessage(held);
+  if (!sending && isUtf8(Buffer.concat(held))) return readMessage(held);
+  await send();
   await sending;
   return undefined;
 }

@@ -1,5 +1,7 @@
+import { createReadStream } from "node:fs";
 import { ParlorError } from "../contract/errors.ts";
 import { MAX_MESSAGE_CHARS } from "../contract/limits.ts";
+import { unreadable } from "./unreadable.ts";
 
 /** Reads a message as it would have been typed: no BOM, no CRLF, no closing newline. An endless one is refused early. */
 export async function readMessage(input: AsyncIterable<Uint8Array> | Uint8Array[]): Promise<string> {
@@ -15,4 +17,13 @@ export async function readMessage(input: AsyncIterable<Uint8Array> | Uint8Array[
       );
   }
   return (text + decoder.decode()).replaceAll("\r\n", "\n").replace(/\n$/, "");
+}
+
+export function readTextFile(file: string): Promise<string> {
+  return readMessage(createReadStream(file)).catch(unreadable(file));
+}
+
+/** For an option that takes a file, or `-` for stdin. */
+export function readFileOrStdin(file: string): Promise<string> {
+  return file === "-" ? readMessage(process.stdin) : readTextFile(file);
 }

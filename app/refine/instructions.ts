@@ -5,9 +5,11 @@ import { withLineFeeds } from "../tools/encoding.ts";
 
 export type Instructions = ReturnType<typeof standingInstructions>;
 
-/** As they are kept: whole lines, or nothing. Throws if they are too long. */
+/** As they are kept: whole lines, or nothing. Throws if they are too long, or no text. */
 export function asInstructions(typed: string): string {
   const text = withLineFeeds(typed.toWellFormed()).trim();
+  if (text.includes("\0"))
+    throw new ParlorError("invalid", "Standing instructions must be plain text. Save the file as UTF-8.");
   if (text.length > MAX_INSTRUCTIONS_CHARS)
     throw new ParlorError(
       "invalid",

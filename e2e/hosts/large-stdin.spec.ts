@@ -30,6 +30,11 @@ test("a large stdin becomes a slot, for agent, for parlor send, and inside an ag
     expect(await done).toMatchObject({ code: 0, stdout: "200001: ERROR the walrus left\n" });
   }
 
+  const short = host.spawn("send", "-");
+  model.script(({ messages }) => ({ text: messages.at(-1).text }));
+  short.child.stdin.end(Buffer.from("\uFEFFПривет, cone\r\n", "utf16le"));
+  expect((await short.done).stdout).toBe("Привет, cone\n");
+
   const agent = (stdin, ...args) => {
     const { child, done } = startAgent(args, folder, host.env);
     child.stdin.end(stdin);

@@ -4,7 +4,7 @@ import type { CallInput } from "../../contract/calls.ts";
 import { MAX_IMAGES, MAX_IMAGES_BYTES } from "../../contract/delegate.ts";
 import { ParlorError } from "../../contract/errors.ts";
 import { locateHome, resolveTyped } from "../../home.ts";
-import { readMessage } from "../stdin-text.ts";
+import { readTextFile } from "../stdin-text.ts";
 import { unreadable } from "../unreadable.ts";
 import { EFFORTS, type OrderOptions, parseList } from "./options.ts";
 
@@ -24,7 +24,7 @@ export async function readOrder(words: string[], options: OrderOptions, command:
   const effort = options.effort ?? options.thinking;
 
   const parts = [options.prompt, text].filter((part) => part !== undefined && part !== STDIN);
-  if (options.file !== undefined && options.file !== STDIN) parts.push(await readText(options.file));
+  if (options.file !== undefined && options.file !== STDIN) parts.push(await readTextFile(options.file));
   if (parts.length === 0 && !readsStdin(words, options))
     command.error("error: give it a job with --prompt, --file or -");
 
@@ -44,7 +44,7 @@ export async function readOrder(words: string[], options: OrderOptions, command:
     network: options.network,
     noEscalate: !options.escalate,
     minimal: options.minimal,
-    systemPrompt: systemPromptFile === undefined ? options.systemPrompt : await readText(systemPromptFile),
+    systemPrompt: systemPromptFile === undefined ? options.systemPrompt : await readTextFile(systemPromptFile),
     budget: { usd, turns, tokens },
   } satisfies CallInput<"delegate.spawn">;
 }
@@ -66,12 +66,8 @@ function toolsOf(names: string[] | undefined): string[] | "full" | undefined {
 }
 
 export async function readSchema({ schema, schemaB64 }: OrderOptions): Promise<string | undefined> {
-  if (schema !== undefined) return readText(schema);
+  if (schema !== undefined) return readTextFile(schema);
   return schemaB64 === undefined ? undefined : new TextDecoder().decode(Buffer.from(schemaB64, "base64"));
-}
-
-function readText(file: string): Promise<string> {
-  return readMessage(createReadStream(file)).catch(unreadable(file));
 }
 
 async function readImages(files: string[]): Promise<{ name: string; base64: string }[]> {

@@ -1,4 +1,3 @@
-import { createReadStream } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
 import { isAsking } from "../../contract/asking.ts";
 import { ParlorError } from "../../contract/errors.ts";
@@ -10,7 +9,7 @@ import { askedText, howToSettle, replyFrom, valuesFrom } from "../answers.ts";
 import { callHost } from "../connect.ts";
 import { jsonOption, type Listing } from "../options.ts";
 import { print, printJson, say } from "../output.ts";
-import { readMessage } from "../stdin-text.ts";
+import { readFileOrStdin, readMessage } from "../stdin-text.ts";
 
 const STRANGERS_WORDS = "It was written after outside text reached this conversation.";
 
@@ -91,8 +90,7 @@ async function list({ json }: Listing): Promise<void> {
 async function approve(id: string, options: ApproveOptions): Promise<void> {
   const { plan, scope } = options;
   const always = scope === undefined ? options.always && 0 : scope - 1;
-  const text =
-    plan === undefined ? undefined : await readMessage(plan === "-" ? process.stdin : createReadStream(plan));
+  const text = plan === undefined ? undefined : await readFileOrStdin(plan);
   const { question } = await callHost("pending.settle", { id, allowed: true, always, text });
   const granted = question.kind === "approval" && always !== undefined && question.scopes[always];
   await print(

@@ -1,11 +1,11 @@
-import { createReadStream } from "node:fs";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { ParlorError } from "../../contract/errors.ts";
 import type { Refinement } from "../../contract/refine.ts";
 import { revealedLine } from "../../contract/visible.ts";
 import { callHost } from "../connect.ts";
 import { jsonOption, type Listing, type Target, toOption } from "../options.ts";
 import { print, printJson, printTable, say } from "../output.ts";
-import { readMessage } from "../stdin-text.ts";
+import { readFileOrStdin } from "../stdin-text.ts";
 import { partLines } from "./pending.ts";
 
 export function addRefinements(program: Command): void {
@@ -46,8 +46,12 @@ async function instructions({ to, set, clear }: Target & { set?: string; clear?:
     const { text } = await callHost("instructions.read", { to });
     return text ? print(text) : say("This cone has no standing instructions.");
   }
-  const text = set === undefined ? "" : await readMessage(set === "-" ? process.stdin : createReadStream(set));
-  await say((await callHost("instructions.save", { to, text })).text ? "Saved." : "Cleared.");
+  const text = set === undefined ? "" : await readFileOrStdin(set);
+  // A pipe whose first command failed is empty, and the old text cannot be had back.
+  if (!clear && !text.trim())
+    throw new ParlorError("invalid", "That text is empty, so nothing was changed. To remove them, use --clear.");
+  await callHost("instructions.save", { to, text });
+  await say(clear ? "Cleared." : "Saved.");
 }
 
 async function list({ to, json }: Target & Listing): Promise<void> {
