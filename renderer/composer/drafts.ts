@@ -139,6 +139,10 @@ export function onSend(agent: Agent, heard: () => void): () => void {
   return () => sendListeners.delete(listener);
 }
 
+export function tellOfSend({ id }: Agent): void {
+  for (const listener of sendListeners) listener(id);
+}
+
 export function sendDraft(agent: Agent, delivery: Delivery): void {
   if (!isSendable(draftOf(agent))) return;
   const text = unsent(draftOf(agent));
@@ -154,7 +158,7 @@ export function sendDraft(agent: Agent, delivery: Delivery): void {
     sending: [...draft.sending, { requestId, text, enclosures, delivery }],
   }));
   void resumeSending(agent);
-  for (const listener of sendListeners) listener(agent.id);
+  tellOfSend(agent);
 }
 
 const inFlight = new Set<string>();

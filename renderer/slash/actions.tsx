@@ -2,6 +2,7 @@ import type { Agent } from "../../app/contract/agents.ts";
 import { refineRequest } from "../../app/contract/refine.ts";
 import { costInWords } from "../../app/contract/usage.ts";
 import { loadChat, useChat } from "../chat/chat-store.ts";
+import { tellOfSend } from "../composer/drafts.ts";
 import { selectCone } from "../cones/cone-actions.ts";
 import { call } from "../host/connection.ts";
 import { useHostStore } from "../host/host-store.ts";
@@ -96,7 +97,8 @@ export async function compact(agent: Agent) {
 }
 
 export async function refine(agent: Agent, focus: string) {
-  return void (await call("agent.send", { to: agent.id, text: refineRequest(focus), delivery: "follow-up" }));
+  await call("agent.send", { to: agent.id, text: refineRequest(focus), delivery: "follow-up" });
+  return void tellOfSend(agent);
 }
 
 export async function startAnew(agent: Agent) {
