@@ -65,6 +65,7 @@ test("the questions of one reply show together, and a message answers them all",
   await Promise.all([card(rig), card(rig)]);
   await rig.ask("Two of mint.");
   expect((await results(rig)).map(({ status }) => status)).toEqual(["ok", "ok", "ok", "error"]);
+  expect((await results(rig))[0].text).toContain("If none does, they took it back");
   expect(rig.model.requests[1].messages.at(-1).text).toContain("Two of mint.");
 });
 

@@ -12,7 +12,8 @@ const FIELD = {
   properties: { name: STRING, label: STRING, type: { type: "string", enum: FIELD_TYPES }, ...CHOICES },
 };
 
-const WROTE_INSTEAD = "The user replied with a message, which follows.";
+/** Until the reply's other calls end, that message is only queued. */
+const WROTE_INSTEAD = "The user replied with a message, which follows. If none does, they took it back: no answer.";
 
 /** They count as reads, so that the questions of one reply are shown together. */
 export function askingTools(core: Core): Tool[] {
