@@ -17,6 +17,8 @@ export function branchCone(
 ): Agent {
   const { id } = createCone(core, home, name, { folder, model, thinking });
   branchOff(core, id, position);
+  // So that it overwrites no file that has changed since its conversation read it.
+  core.store.sql("INSERT INTO seen_files SELECT ?, path, version FROM seen_files WHERE agent = ?").run(id, original);
   if (position.head !== null) shareCopies(home, original, id);
   return updateAgent(core, id, { mode, modeAfterPlan });
 }

@@ -52,8 +52,7 @@ export function openPastConversations(core: Core, home: Home) {
     updateAgent(core, past.id, { archived: 1 });
     sql("INSERT INTO past_conversations VALUES (?, ?, ?)").run(past.id, id, through);
     sql("DELETE FROM branches WHERE agent = ?").run(id);
-    // Reopened, it must not overwrite a file that has changed since it read it.
-    sql("UPDATE seen_files SET agent = ? WHERE agent = ?").run(past.id, id);
+    sql("DELETE FROM seen_files WHERE agent = ?").run(id);
     core.agents.update(id, { held: 0 });
     forkTo(core, id, { ...cone, head: null, run: null });
   }
