@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { Readable } from "node:stream";
 import { gzipSync } from "node:zlib";
 import { upload } from "../../app/contract/upload.ts";
 import manifest from "../../package.json" with { type: "json" };
@@ -24,7 +25,7 @@ await call("instructions.save", { text: "Be brief." });
 
 // It is left in the middle of a run, with a question open and a message queued.
 model.script({ calls: [{ name: "ask_user", input: { question: "Shall I go on?" } }] });
-const notes = await upload(call, "notes.txt", ReadableStream.from([btoa("An attached note\n")]));
+const notes = await upload(call, "notes.txt", Readable.from([btoa("An attached note\n")]));
 await call("agent.send", { text: "Read this", enclosures: [notes] });
 for (let changed = parlor.changed(); (await call("pending.list", {})).length === 0; changed = parlor.changed())
   await changed;
