@@ -137,7 +137,7 @@ test("a selection in a message, a diff or the terminal can be asked about", asyn
   expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain(key);
 
   await keyboard.press("Enter");
-  const { text } = (await model.request(3)).messages.at(-1);
+  const { text } = (await model.request(3)).messages.findLast(({ text }) => text.includes("<reference"));
   expect([...text.matchAll(/<reference .*\n([\s\S]*?)\n\[A snapshot/g)].map(([, snapshot]) => snapshot)).toEqual([
     "Wafers",
     "2 - const cone = 50;",
