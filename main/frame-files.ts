@@ -1,11 +1,13 @@
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { FRAME_PROBE_PATH, FRAME_SANDBOX, FRAMES_PATH } from "../app/contract/sprinkles.ts";
 import type { Host } from "./host.ts";
 import { builtFile, contentTypeOf, type Reply } from "./window-files.ts";
 
 /** The script, style and fonts that every frame gets. They are built, also for a host that runs from source. */
 const KIT = "kit";
-const KIT_FOLDER = join(import.meta.dirname, import.meta.filename.endsWith(".ts") ? "../dist/frame" : "../frame");
+const KIT_FOLDER = import.meta.filename.endsWith(".ts")
+  ? resolve(process.env.PARLOR_DIST || join(import.meta.dirname, "../dist"), "frame")
+  : join(import.meta.dirname, "../frame");
 
 /** 'self' is this host, which without the access token gives a frame only the kit and the files of its own ticket. */
 const CONTENT_SECURITY_POLICY = [
@@ -33,7 +35,7 @@ const HEADERS = {
   "cache-control": "no-store",
 };
 
-/** Its header allows only the kit. It says whether that keeps it from its own address, or null if nothing loads. */
+/** Its header allows only the kit. It says whether that keeps it from its own address, or null without the kit. */
 const PROBE: Reply = {
   status: 200,
   headers: {
@@ -43,7 +45,7 @@ const PROBE: Reply = {
   },
   body: `<!doctype html><script>
     Promise.allSettled([fetch("${KIT}/runtime.js"), fetch(location)]).then(([allowed, forbidden]) =>
-      parent.postMessage(allowed.value ? !forbidden.value : null, "*"));
+      parent.postMessage(allowed.value?.ok ? !forbidden.value : null, "*"));
   </script>`,
 };
 

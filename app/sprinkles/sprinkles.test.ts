@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync }
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { bash, forever } from "../../e2e/support/in-process.ts";
+import { commandsOf, lendingToken } from "../../e2e/support/one-shots.ts";
 import { calling, scoopOf, startScoopRig } from "../../e2e/support/scoops.ts";
 import { backUp } from "../backup/backup.ts";
 import { restore } from "../backup/restore.ts";
@@ -252,6 +253,23 @@ test("Undo does not drop a scoop again while its sprinkle is open", async () => 
   await rig.call("sprinkles.close", { ticket });
   await rig.call("rewind.undo", {});
   expect((await rig.call("scoops.get", { to: "scoop:maker" })).scoop.state).toBe("stopped");
+});
+
+test("a cone's own `agent stop` asks first, and a no keeps the scoop", async () => {
+  const rig = await start({
+    maker: does(write("index.html")),
+    cone: [{ calls: [calling("scoop_scoop", { name: "maker", prompt: "Go." })] }, lendingToken()],
+  });
+  await rig.send("Delegate.");
+  await rig.until(async () => (await rig.board())?.owner);
+  await rig.open();
+  const { call } = await (await commandsOf(rig, "Cone"))();
+  const refused = expect(call("delegate.stop", { handle: "maker" })).rejects.toThrow();
+  const { pending } = await rig.event(({ type }) => type === "asked");
+  expect(pending.question.reason).toContain("maker owns the open sprinkle board");
+  await rig.call("pending.settle", { id: pending.id, allowed: false });
+  await refused;
+  expect((await rig.call("scoops.get", { to: "scoop:maker" })).scoop.state).toBe("live");
 });
 
 test("a scoop that sees nothing else can read the skill", async () => {

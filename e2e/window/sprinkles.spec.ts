@@ -173,7 +173,7 @@ const COUNTER = `<button id="more"></button><script>
 
 test("a dip runs once its reply is complete, follows the theme, and keeps its state", async ({ page, model }) => {
   const reply = held(`${fenced(COUNTER)}\n\nPress it.`);
-  const tall = fenced('<div style="height: 5000px">Tall</div>');
+  const tall = fenced('<div style="height: 5000px">Tall</div>').replace("dip", "DIP").replaceAll("\n", "\r\n");
   model.script(reply.step, { text: "Heard." }, { text: `${"A line.\n\n".repeat(200)}${tall}` });
   await send(page, fenced(COUNTER));
   await expect(conversation(page)).toContainText("Press it.");

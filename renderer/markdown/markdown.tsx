@@ -40,7 +40,7 @@ const MarkdownBlock = memo(function MarkdownBlock({
   language?: string;
   open: boolean;
 }) {
-  if (language === "dip") return <Dip html={text} />;
+  if (language?.toLowerCase() === "dip") return <Dip html={text} />;
   return (
     <Unfinished value={open}>
       {language === undefined ? <Prose text={text} open={open} /> : <Fenced text={text} language={language} />}
