@@ -2,7 +2,7 @@ import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "../support/fixtures.ts";
 import { act, dialog, results, using } from "../support/screen.ts";
-import { button, composer, conversation, expectAccessible, held, replies, send } from "../support/window.ts";
+import { button, composer, conversation, expectAccessible, held, replies, send, UNTIL_GO } from "../support/window.ts";
 
 /** Has the model take these steps in one turn, and returns what each gave it. */
 async function play(page, model, steps, meanwhile = async () => {}) {
@@ -238,28 +238,30 @@ test("the palette runs what is on screen, opens pages and goes to cones, by keyb
   await expect(dialog(page, "Keyboard shortcuts")).toContainText(/Command palette\s*Ctrl\+K/);
 });
 
-test("the cone gives way to typing, does nothing after Stop, and reads no note, attachment or panel", async ({
+test("the cone gives way to typing, does nothing after Stop, and reads no note, attachment, panel or command", async ({
   page,
   folder,
   host,
   model,
 }) => {
-  const keepTyping = () =>
-    page.evaluate(() => setInterval(() => dispatchEvent(new KeyboardEvent("keydown", { key: "a" })), 20));
   const thinking = held("");
-  model.script({ ...using("navigate", { page: "usage" }), ...thinking.step }, using("navigate", { page: "licks" }));
+  model.script(
+    { ...using("navigate", { page: "usage" }), ...thinking.step },
+    {
+      calls: [...using("navigate", { page: "licks" }).calls, ...using("bash", { command: UNTIL_GO }).calls],
+    },
+  );
   await send(page, "Go on");
-  const typing = await keepTyping();
+  // A key from the far future is typing that never pauses, however slow the machine, until Enter.
+  await page.evaluate(() =>
+    dispatchEvent(Object.defineProperty(new KeyboardEvent("keydown", { key: "a" }), "timeStamp", { value: 1e12 })),
+  );
   thinking.release();
   expect((await model.request(1)).messages.at(-1).text).toContain("The user is typing");
   await expect(conversation(page)).toContainText("licks");
-  await host.run("stop");
+  await page.keyboard.press("Escape");
   await expect(conversation(page)).toContainText("Stopped");
-  await page.evaluate((timer) => clearInterval(timer), typing);
-  // It waits out the same pause as the step that was stopped, and so comes after it.
-  const [stayed] = await play(page, model, [act(["theme", "dark"]), using("read_screen")]);
-  expect(stayed).toBe('Done.\ntheme = "dark"');
-  expect(results(model).at(-1)).toMatch(/^Page: Chat/);
+  expect(await play(page, model, [using("read_screen")])).toEqual([expect.stringMatching(/^Page: Chat/)]);
 
   await writeFile(join(folder, "plans.txt"), "quince jam");
   await host.run("send", "--attach", join(folder, "plans.txt"), "See this");
@@ -274,13 +276,15 @@ test("the cone gives way to typing, does nothing after Stop, and reads no note, 
   });
   expect(viewed).toMatch(/^Page: plans.txt/);
 
-  model.script(using("remember", { text: "Likes quince" }), { text: "Noted in `plans.txt`." });
+  const job = using("bash", { command: `TOKEN=quince; ${UNTIL_GO}`, background: true });
+  model.script(using("remember", { text: "Likes quince" }), job, { text: "Noted in `plans.txt`." });
   await send(page, "Note it");
   await replies(page).getByRole("link", { name: "plans.txt" }).click();
   await expect(page.getByRole("complementary", { name: "Preview" })).toContainText("quince");
-  const [panel, closed, notes] = await play(page, model, [
+  const [panel, closed, licks, notes] = await play(page, model, [
     using("read_screen"),
     act(["close panel"]),
+    using("navigate", { page: "licks" }),
     using("navigate", { page: "settings", tab: "Memory" }),
   ]);
   expect(
@@ -291,5 +295,6 @@ test("the cone gives way to typing, does nothing after Stop, and reads no note, 
   ).toContain('Chat (panel="Preview",');
   expect(closed).toContain("- Action close panel");
   await expect(dialog(page, "Settings")).toContainText("Likes quince");
-  expect(viewed + panel + notes).not.toContain("quince");
+  expect(licks).toContain("Running in the background");
+  expect(viewed + panel + licks + notes).not.toContain("quince");
 });

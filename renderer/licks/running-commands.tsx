@@ -24,7 +24,7 @@ export function RunningCommands({ commands }: { commands: BackgroundCommand[] })
           <li key={id} className="flex items-center gap-3 py-2.5 pr-2.5 pl-3.5">
             <Icon className="text-accent" />
             <div className="min-w-0 flex-1 text-xs/5">
-              <p className="truncate font-mono" title={command}>
+              <p data-private className="truncate font-mono" title={command}>
                 {revealedLine(command)}
               </p>
               <p className="truncate text-faint">

@@ -89,7 +89,7 @@ function GrantRow({ grant: { id, agent, scope, grantedAt } }: { grant: Grant }) 
       <div className="wrap-anywhere">
         <p className="font-medium">{capitalised(describeScope(scope))}</p>
         {scope.type === "command" && (
-          <div className="font-mono text-muted text-xs/5">
+          <div data-private className="font-mono text-muted text-xs/5">
             <LongText text={revealed(scope.command)} firstChars={COMMAND_FIRST_CHARS} />
           </div>
         )}

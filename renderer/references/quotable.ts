@@ -25,7 +25,8 @@ export function offerQuotes(element: HTMLElement, source: string, quoter: Quoter
 
 function sourceAround(node: Node | null): HTMLElement | undefined {
   const element = node instanceof Element ? node : node?.parentElement;
-  return element?.closest<HTMLElement>("[data-source]") ?? undefined;
+  // A zone's words are not for its cone, whose composer is behind the page.
+  return element?.closest<HTMLElement>("[data-source]:not([data-zone] *)") ?? undefined;
 }
 
 export function selected(): Quote | undefined {

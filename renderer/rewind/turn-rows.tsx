@@ -1,9 +1,11 @@
 import { FileDiff, GitBranch, History, Pencil, TriangleAlert } from "lucide-react";
 import type { Agent } from "../../app/contract/agents.ts";
 import type { EndBody, Entry } from "../../app/contract/entries.ts";
+import { call } from "../host/connection.ts";
 import { openPanel } from "../shell/panel-store.ts";
 import { openOverlay } from "../shell/view-store.ts";
 import { Button, IconButton } from "../ui/button.tsx";
+import { attempt } from "../ui/toasts.tsx";
 import { counted } from "../ui/wording.ts";
 import { branchAt, undoRewind } from "./actions.ts";
 
@@ -68,8 +70,18 @@ export function RewindNotice({
             Undo rewind
           </button>
         )}
+        {undoable && agent.licksHeld && (
+          <button
+            type="button"
+            className={`${LINK} text-accent`}
+            onClick={() => attempt(call("licks.endHold", { to: agent.id }))}
+          >
+            Let licks run
+          </button>
+        )}
         <button
           type="button"
+          hidden={agent.zone !== undefined}
           className={`${LINK} text-muted`}
           onClick={() => openPanel(agent.id, { type: "dropped", notice: id })}
         >

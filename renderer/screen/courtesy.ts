@@ -1,20 +1,5 @@
 import { untilQuiet } from "./settle.ts";
-
-/** A pause between words is shorter. */
-const TYPING_PAUSE_MS = 1000;
-
-let typedAt = Number.NEGATIVE_INFINITY;
-
-window.addEventListener(
-  "keydown",
-  ({ key, ctrlKey, metaKey, isComposing, timeStamp }) => {
-    if (key === "Enter") typedAt = Number.NEGATIVE_INFINITY;
-    else if (isComposing || (key.length === 1 && !ctrlKey && !metaKey)) typedAt = timeStamp;
-  },
-  true,
-);
-
-const hasPaused = () => performance.now() - typedAt > TYPING_PAUSE_MS;
+import { hasPaused } from "./typing.ts";
 
 /** A dialog takes the focus, and with it keys that were meant for something else. Throws if the turn has ended. */
 export async function giveWayToTyping(turn: AbortSignal): Promise<void> {

@@ -8,6 +8,7 @@ import { usePaletteOpen } from "../palette/palette-store.ts";
 import { PermissionBanners } from "../permissions/permission-banners.tsx";
 import { AskingElsewhere } from "../scoops/scoop-notes.tsx";
 import { useDrivers } from "../screen/driver.ts";
+import { listenForTyping } from "../screen/typing.ts";
 import { useTerminalShown } from "../terminal/shown.ts";
 import { Button } from "../ui/button.tsx";
 import { deferred } from "../ui/deferred.tsx";
@@ -44,6 +45,7 @@ function Shell() {
   const firstRun = useFirstRun();
   const title = agent && !firstRun.active ? `${agent.name} · Parlor` : "Parlor";
   useEffect(listenForShortcuts, []);
+  useEffect(listenForTyping, []);
   useEffect(() => {
     document.title = title;
   }, [title]);
