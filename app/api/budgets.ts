@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { failureOf } from "../budgets/over-budget.ts";
+import { failureOf, stoppedAlike } from "../budgets/over-budget.ts";
 import { budgetsState, costReport, usageReport, withUse } from "../budgets/reports.ts";
 import { findOpenAgent } from "../cones/cones.ts";
 import { ParlorError } from "../contract/errors.ts";
@@ -39,11 +39,12 @@ export function budgetHandlers({ core, budgets, providers }: Services): Handlers
 
     "budgets.raise": ({ to }) =>
       core.store.transaction(() => {
-        const { id, name } = findOpenAgent(core, to);
+        const { id, name, cone } = findOpenAgent(core, to);
         const raise = failureOf(core.runs.latest(id))?.raise;
         if (!raise) throw new ParlorError("refused", `${name} was not stopped by a budget, so there is none to raise.`);
         accounts.ledger.raise(raise);
-        const [input] = core.inputs.placedIn(reopenRun(core, id).id);
+        const runs = stoppedAlike(core, cone ?? id, raise).map((agent) => reopenRun(core, agent));
+        const [input] = runs.flatMap((run) => (run.agent === id ? core.inputs.placedIn(run.id) : []));
         core.store.afterCommit(budgets.onBudgetChanged);
         return { input: (input as InputRow).id, agent: id };
       }),

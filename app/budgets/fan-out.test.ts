@@ -53,7 +53,9 @@ test("a request queued behind a budget's stop fails too, and Raise and continue 
   const rig = await startScoopRig({ cone: [{ calls }], a: [spending(0)] });
   await rig.ask("Go");
   await rig.rest();
-  expect(await rig.licks("scoop-wait")).toMatchObject([{ line: "1 of 1 scoops finished." }]);
+  expect(await rig.licks("scoop-wait")).toMatchObject([
+    { line: "1 of 1 scoops finished.", title: "1 of 1 scoops finished, 1 failed" },
+  ]);
 
   await rig.call("budgets.raise", { to: "scoop:a" });
   await rig.rest();
@@ -79,4 +81,31 @@ test("a dropped scoop's spend leaves cost, and stays in cost --all", async () =>
   expect(await rig.call("usage.cost", {})).toMatchObject({ totalUsd: 0, agents: [{ id: "cone" }] });
   const { totalUsd, agents } = await rig.call("usage.cost", { all: true });
   expect([totalUsd, agents[1].state]).toEqual([expect.closeTo(0.6), "dropped"]);
+});
+
+test("one Raise and continue takes up all that the budget stopped, and the cone's wait brings the real answers", async () => {
+  const names = ["a", "b", "c"];
+  const waiting = Promise.withResolvers();
+  const work = () => waiting.promise.then(() => ({ calls: [calling("find", { glob: "*" })] }));
+  const calls = [...names.map((name) => scoop(name)), calling("scoop_wait", { scoop_names: names })];
+  const rig = await startScoopRig(
+    { cone: [{ calls }], a: [work], b: [work], c: [work] },
+    { settings: { budgets: { run: { turns: 5 } } } },
+  );
+  await rig.ask("Go");
+  waiting.resolve();
+  await rig.rest();
+  expect((await rig.agents()).map(({ status }) => status)).toEqual(Array(4).fill("failed"));
+  const unseen = await rig.licks("scoop-notify");
+
+  await rig.call("budgets.raise", { to: "cone" });
+  await rig.rest();
+  expect((await rig.agents()).map(({ status }) => status)).toEqual(Array(4).fill("idle"));
+  const [wait, ...more] = await rig.licks("scoop-wait");
+  expect([wait.title, more]).toEqual(["3 of 3 scoops finished", []]);
+  for (const name of names) expect(wait.body).toContain(`Answer of ${name}.`);
+  // A failure that was in the conversation already is corrected, and the others are never told.
+  expect((await rig.licks("scoop-notify")).map(({ title }) => title).sort()).toEqual(
+    unseen.flatMap(({ title }) => [title, title.replace("failed", "continued")]).sort(),
+  );
 });

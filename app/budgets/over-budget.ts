@@ -73,3 +73,12 @@ function whatRemains(core: Core, run: RunRow): string {
 export function failureOf(run: RunRow | undefined): Failure | undefined {
   return run?.state === "failed" && run.failure ? JSON.parse(run.failure) : undefined;
 }
+
+/** Who of a cone and its scoops this limit has stopped. The cone is first, or their news would start another run. */
+export function stoppedAlike(core: Core, cone: string, { scope, measure }: Raise): string[] {
+  const scoops = core.agents.all().flatMap((agent) => (agent.cone === cone && !agent.archived ? agent.id : []));
+  return [cone, ...scoops].filter((id) => {
+    const raise = failureOf(core.runs.latest(id))?.raise;
+    return raise?.scope === scope && raise.measure === measure;
+  });
+}

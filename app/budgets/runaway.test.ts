@@ -36,9 +36,9 @@ test.each([
 });
 
 test("Stop ends a run that is asking, and takes its question away", async () => {
-  const rig = await startRig(endless);
+  const rig = await startRig({ ...endless, settings: { limits: { maxRounds: 1 } } });
   const input = await rig.send("Go");
-  await asked(rig);
+  expect((await asked(rig)).question.summary).toContain("the model 1 time without");
   await rig.call("agent.stop", {});
   expect((await rig.outcome(input)).outcome).toBe("stopped");
   expect(await rig.call("pending.list", {})).toEqual([]);

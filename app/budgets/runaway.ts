@@ -6,6 +6,7 @@ import type { Call } from "../engine/tool.ts";
 import { askForCall, settleWait } from "../engine/waits.ts";
 import type { StoredReply } from "../store/entries.ts";
 import { isOpen, type RunRow } from "../store/runs.ts";
+import { counted } from "../tools/text-size.ts";
 import type { Ledger } from "./ledger.ts";
 import { failureOf } from "./over-budget.ts";
 import { rootScopeId } from "./scopes.ts";
@@ -25,7 +26,10 @@ export function runawayChecks(core: Core, ledger: Ledger): Feature {
     if (stuck)
       return { reason: "repeated-failure", summary: `The same ${stuck.tool} call has failed ${stuck.times} times.` };
     if (run.rounds >= maxRounds)
-      return { reason: "max-rounds", summary: `This run has asked the model ${run.rounds} times without finishing.` };
+      return {
+        reason: "max-rounds",
+        summary: `This run has asked the model ${counted(run.rounds, "time")} without finishing.`,
+      };
     const turns = ledger.unapprovedTurns(rootScopeId(run.root));
     if (turns < maxRounds * RUNS_PER_ROOT) return undefined;
     return { reason: "root-rounds", summary: `This task and all that it set going have asked a model ${turns} times.` };

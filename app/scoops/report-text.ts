@@ -7,7 +7,10 @@ import { handleOf, type ScoopRow } from "./scoop-rows.ts";
 /** A notification says that the work is done; a wait or an unmute asks for the answers themselves. */
 export const EXCERPT_CHARS = { notify: 1_000, asked: 20_000 };
 
-export function headline({ name, brief }: ScoopRow, status: ReportStatus | "unfinished" | "idle" | "progress"): string {
+export function headline(
+  { name, brief }: ScoopRow,
+  status: ReportStatus | "unfinished" | "idle" | "progress" | "continued",
+): string {
   return `[scoop ${name}${brief.role ? ` (${brief.role.name})` : ""} ${status}]`;
 }
 

@@ -28,12 +28,6 @@ export function continueRequest({ core, requests }: ScoopContext, { id, agent, b
   if (first) requests.insert({ id, scoop: agent, asker: first.asker });
 }
 
-/** A run that failed or was stopped may be retried. Its requests are then open again, and get another report. */
-export function reopenRequests({ core, requests }: ScoopContext, run: RunRow): void {
-  const open = { status: null, report: null, answeredIn: null, quiet: 0, kept: 0, lick: null } as const;
-  for (const { id } of core.inputs.placedIn(run.id)) requests.update(id, open);
-}
-
 export function reportRun(context: ScoopContext, scoop: ScoopRow, run: RunRow): void {
   const { core, requests } = context;
   const answered = core.inputs.placedIn(run.id).flatMap(({ id }) => requests.get(id) ?? []);

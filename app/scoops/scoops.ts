@@ -11,7 +11,8 @@ import { CONES_ONLY } from "./given-tools.ts";
 import { dropScoop } from "./life.ts";
 import { openOrders, type Suppliers } from "./orders.ts";
 import { DELEGATING, scoopSections } from "./prompt.ts";
-import { continueRequest, reopenRequests, reportRun, reportWithdrawn } from "./reports.ts";
+import { reopenRequests } from "./reopening.ts";
+import { continueRequest, reportRun, reportWithdrawn } from "./reports.ts";
 import { requestRows } from "./request-rows.ts";
 import { handleOf, scoopRows } from "./scoop-rows.ts";
 import { sudoRequests } from "./sudo.ts";
@@ -79,7 +80,10 @@ export function openScoops(parts: Pick<ScoopContext, "core" | "home" | "outbox">
     },
 
     onReopened(run) {
-      if (scoops.get(run.agent)) reopenRequests(context, run);
+      const scoop = scoops.get(run.agent);
+      if (!scoop) return;
+      reopenRequests(context, scoop, run);
+      core.store.afterCommit(deadlines.rearm);
     },
 
     onRunEnded(run) {

@@ -37,6 +37,7 @@ export function endWaitIfDue(context: ScoopContext, wait: ScoopWait): void {
   const scoops = wait.scoops.flatMap((id) => context.scoops.get(id) ?? []);
   const unfinished = scoops.filter(({ id }) => isWorking(context, id)).map(({ id }) => handleOf(id));
   const done = `${scoops.length - unfinished.length} of ${scoops.length} scoops finished`;
+  const failed = scoops.filter(({ id }) => context.core.runs.latest(id)?.state === "failed").length;
   const { agent, cause, chain, quiet } = wait;
   context.waits.delete(wait.id);
   context.channels.wait.raise({
@@ -45,7 +46,8 @@ export function endWaitIfDue(context: ScoopContext, wait: ScoopWait): void {
     chain,
     quiet: quiet === 1,
     source: `wait-${wait.id}`,
-    title: done,
+    title: failed > 0 ? `${done}, ${failed} failed` : done,
+    data: wait,
     line: unfinished.length > 0 ? `The wait timed out: ${done}. Still working: ${unfinished.join(", ")}.` : `${done}.`,
     body: scoops.flatMap((scoop) => resultsOf(context, scoop, wait)).join("\n\n"),
     severity: unfinished.length > 0 ? "warn" : undefined,

@@ -13,7 +13,7 @@ export interface ShownReport {
 }
 
 const HEADLINE =
-  /^\[scoop (.+?)(?: \(([^()]+)\))? (completed|failed|stopped|unfinished|idle)\](?: \(already reported\))?$/;
+  /^\[scoop (.+?)(?: \(([^()]+)\))? (completed|failed|stopped|unfinished|idle|continued)\](?: \(already reported\))?$/;
 const FOOTER = /\n\nReport from ([\w-]+): (.+)$/;
 const CUT = /\n\[Cut here: [^\n]*\]$/;
 /** Between two reports. A headline that a report merely quotes follows neither of these lines. */
