@@ -50,7 +50,9 @@ export async function budgetsState(core: Core, { prices, standing }: Accounts): 
       .map(({ scope, limits, spent }) => ({ name: scope.name, limits, spent })),
     prices: [...new Set([...inUse, ...Object.keys(models)])].flatMap((model) => {
       const rates = models[model]?.usdPerMillion ?? null;
-      return rates || !prices.of(model, 0).known ? { model, rates } : [];
+      if (rates) return { model, rates };
+      const price = prices.of(model, 0);
+      return price.known ? [] : { model, rates, assumed: price.rates };
     }),
   };
 }

@@ -81,8 +81,8 @@ export interface BudgetsState {
   budgets: Budgets;
   /** Today's budgets with any raise, and what counts against them. */
   today: { name: string; limits: Budget; spent: Amounts }[];
-  /** Models in use that have no price, or one from the settings. */
-  prices: { model: string; rates: Partial<Rates> | null }[];
+  /** Models in use that have no price, or one from the settings. Budgets charge the former at `assumed`. */
+  prices: { model: string; rates: Partial<Rates> | null; assumed?: Rates }[];
 }
 
 export interface ModelUse {

@@ -14,18 +14,19 @@ test("a budget set in Settings stops a run, Raise and continue finishes it, and 
   model,
   host,
 }) => {
+  await writeFile(join(host.home, "licks/crontab"), "@yearly brief Brief me.");
   await button(page, "Settings").click();
   await page.getByRole("tab", { name: "Budgets" }).click();
   const task = page.getByRole("group", { name: "Each task" });
   const price = page.getByRole("group", { name: "anthropic/claude-opus-5-6" });
+  await expect(price).toContainText("no budget in dollars stops it");
   await task.getByLabel("Dollars").fill("0,6");
   await button(page, "Save budgets").click();
   await expect(page.getByRole("alert")).toContainText("Each task, dollars: write a number");
   await task.getByLabel("Dollars").fill("$0.60");
   await price.getByLabel("Input").fill("0");
   await price.getByLabel("Output").fill("100");
-  await page.getByLabel("Lick to limit").fill("Brief");
-  await page.keyboard.press("Enter");
+  await button(page, "Limit brief").click();
   await page.getByRole("group", { name: "brief" }).getByLabel("Minutes").fill("1.5");
   await button(page, "Save budgets").click();
   await expect(page.getByRole("alert")).toContainText("Saved");

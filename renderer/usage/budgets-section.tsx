@@ -1,26 +1,29 @@
 import { Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import type { Rates } from "../../app/contract/usage.ts";
 import { call } from "../host/connection.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { CONTROL } from "../ui/field.tsx";
 import { Form, OutcomeLine, useAction } from "../ui/form.tsx";
-import { belongsToIme } from "../ui/keys.tsx";
 import { BUDGET_FIELDS, type BudgetForm, formOf, PRICE_FIELDS, SCOPES, settingsIn } from "./budget-form.ts";
 import { useLive } from "./use-live.ts";
 
-const readForm = async () => formOf(await call("budgets.read", {}));
+async function readState() {
+  const [state, { cron, watches, webhooks }] = await Promise.all([call("budgets.read", {}), call("licks.list", {})]);
+  return { ...state, licks: [...new Set([...cron, ...watches, ...webhooks].map(({ name }) => name))] };
+}
 
 export function BudgetsSection() {
-  const { value, error } = useLive(readForm);
-  if (value) return <BudgetsForm saved={value} />;
+  const { value, error } = useLive(readState);
+  if (value) return <BudgetsForm state={value} />;
   return <OutcomeLine outcome={error ? { ok: false, text: error } : null} />;
 }
 
-function BudgetsForm({ saved }: { saved: BudgetForm }) {
+function BudgetsForm({ state }: { state: Awaited<ReturnType<typeof readState>> }) {
+  const { licks, prices } = state;
   const [edited, setEdited] = useState<BudgetForm>();
-  const [lick, setLick] = useState("");
   const { busy, outcome, run, forget } = useAction();
-  const form = edited ?? saved;
+  const form = edited ?? formOf(state);
 
   function change(part: Partial<BudgetForm>) {
     forget();
@@ -46,12 +49,6 @@ function BudgetsForm({ saved }: { saved: BudgetForm }) {
     ));
   }
 
-  function addLick() {
-    const name = lick.trim().toLowerCase();
-    if (name) change({ licks: { ...form.licks, [name]: { ...form.licks[name] } } });
-    setLick("");
-  }
-
   function removeLick(name: string) {
     change({ licks: Object.fromEntries(Object.entries(form.licks).filter(([other]) => other !== name)) });
   }
@@ -70,37 +67,31 @@ function BudgetsForm({ saved }: { saved: BudgetForm }) {
         </Group>
       ))}
       {Object.keys(form.licks).map((name) => (
-        <Group key={name} title={name} hint="This lick, each day" onRemove={() => removeLick(name)}>
+        <Group
+          key={name}
+          title={name}
+          hint={licks.includes(name) ? "This lick, each day" : "No lick has this name, so it limits nothing"}
+          onRemove={() => removeLick(name)}
+        >
           {fields("licks", name)}
         </Group>
       ))}
-      <div className="flex gap-2">
-        <input
-          aria-label="Lick to limit"
-          placeholder="Limit one lick: its name"
-          maxLength={64}
-          value={lick}
-          onChange={({ target }) => setLick(target.value)}
-          onKeyDown={(event) => {
-            if (event.key !== "Enter" || belongsToIme(event.nativeEvent)) return;
-            event.preventDefault();
-            addLick();
-          }}
-          className={`${CONTROL} h-8! max-w-60`}
-        />
-        <Button disabled={!lick.trim()} onClick={addLick}>
-          <Plus className="size-3.5" /> Add
-        </Button>
+      <div className="flex flex-wrap gap-2 empty:hidden">
+        {licks
+          .filter((name) => !Object.hasOwn(form.licks, name))
+          .map((name) => (
+            <Button key={name} size="small" onClick={() => change({ licks: { ...form.licks, [name]: {} } })}>
+              <Plus className="size-3.5" /> Limit {name}
+            </Button>
+          ))}
       </div>
       {Object.keys(form.prices).length > 0 && (
         <div className="mt-1 border-t pt-4">
-          <Heading title="Prices">
-            Dollars for a million tokens. Budgets charge a remote model without one at the catalog’s highest price.
-          </Heading>
+          <Heading title="Prices">Dollars for a million tokens. Without one, a model’s cost shows as unknown.</Heading>
         </div>
       )}
       {Object.keys(form.prices).map((model) => (
-        <Group key={model} title={model}>
+        <Group key={model} title={model} hint={assumption(prices.find((price) => price.model === model)?.assumed)}>
           {fields("prices", model)}
         </Group>
       ))}
@@ -112,6 +103,12 @@ function BudgetsForm({ saved }: { saved: BudgetForm }) {
       </div>
     </Form>
   );
+}
+
+function assumption(rates: Rates | undefined): string | undefined {
+  if (!rates) return undefined;
+  if (rates.input + rates.output === 0) return "Until it has one, no budget in dollars stops it";
+  return `Until it has one, budgets assume $${rates.input} in and $${rates.output} out`;
 }
 
 function Heading({ title, children }: { title: string; children: ReactNode }) {
