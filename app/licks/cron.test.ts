@@ -65,7 +65,10 @@ test("fires missed while closed, or asleep, become one lick that counts them", a
   await configure(rig, "crontab", "* * * * * tick");
   await rig.restart(() => rig.clock.jump(24 * HOUR));
   await rig.call("licks.list", {});
-  expect(await nextLick(rig)).toMatchObject({ count: 1440, body: expect.stringContaining("1440 times") });
+  expect(await nextLick(rig)).toMatchObject({
+    count: 1440,
+    body: expect.stringMatching(/1440 times .* first on \w+ Jan \d\d 2027 at \d\d:\d\d local time/),
+  });
   rig.clock.jump(HOUR);
   rig.clock.advance(MINUTE);
   expect((await accepted(rig)).map(({ count }) => count)).toEqual([1440, 61]);

@@ -48,7 +48,9 @@ export function openCron(core: Core, rows: TriggerRows, channel: Channel) {
     firing.delete(trigger.id);
     if (!jobs.includes(job)) return;
     const times = count === 1 ? "once" : `${count === MAX_COUNTED_FIRES ? "at least " : ""}${count} times`;
-    const missed = `It was due ${times} while Parlor was closed or asleep, first at ${new Date(first).toISOString()}.`;
+    const due = new Date(first);
+    const when = `${count > 1 ? "first " : ""}on ${due.toDateString()} at ${due.toTimeString().slice(0, 5)} local time`;
+    const missed = `It was due ${times} while Parlor was closed or asleep, ${when}.`;
     const body = count > 1 || now - first > 2 * LONGEST_WAIT_MS ? missed : undefined;
     core.store.transaction(() => {
       rows.update(trigger.id, { since: count === MAX_COUNTED_FIRES ? now : last });

@@ -48,6 +48,8 @@ test("a card hides nothing, leaves typing alone, and parked across kill -9 runs 
   expect(existsSync(join(folder, "count"))).toBe(false);
   await button(page, "Allow once").click();
   await expect(replies(page).last()).toHaveText("Done.");
+  await expect(conversation(page)).toContainText("Resumed after a restart");
+  await expect(conversation(page)).not.toContainText("do not repeat");
   await expect(composer(page)).toBeFocused();
   expect(readFileSync(join(folder, "count"), "utf8")).toBe("ran\n");
   await button(page, /^Worked/).click();

@@ -43,13 +43,13 @@ export function LickCard({ lick, decided, agentName, ...disclosure }: LickCardPr
   const reports = useMemo(() => readReports(lick), [lick]);
   if (reports.length > 0) return <ReportCard lick={lick} reports={reports} {...disclosure} />;
   const Icon = iconOf(channel);
-  // The approval behind it has the card.
-  if (channel === "sudo-request")
+  // The approval behind a request has the card, and what a restart tells the model is not addressed to the user.
+  if (channel === "sudo-request" || channel === "session-reload")
     return (
       <div className="flex flex-col gap-1 pt-4 pb-1">
         <p className="wrap-anywhere flex gap-1.5 text-faint text-sm">
           <Icon className="mt-0.75 size-3.5" />
-          {title}: {revealedLine(body.split("\n", 1).join(""))}
+          {body ? `${title}: ${revealedLine(body.split("\n", 1).join(""))}` : title}
         </p>
         {decided?.answer?.by === "agent" && <Outcome answer={decided.answer} agentName={agentName} />}
       </div>

@@ -24,7 +24,7 @@ export function AskingFrame({ submit, refuse, ready, onSubmit, children, ...card
     <Form onSubmit={() => ready && onSubmit()}>
       <PendingCard
         {...card}
-        lapse="Dismissed"
+        lapse="dismissed"
         actions={
           <>
             <Button type="submit" look="primary" disabled={!ready}>

@@ -2,6 +2,7 @@ import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Pending } from "../../app/contract/pending.ts";
 import { useHost } from "../host/host-store.ts";
+import { moment } from "../licks/moment.ts";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { CONTROL } from "../ui/field.tsx";
@@ -21,7 +22,7 @@ interface PendingCardProps {
 }
 
 /** What every question to a person has. It never takes the focus, and its buttons wait a moment. */
-export function PendingCard({ pending, icon, title, children, actions, lapse = "Denied" }: PendingCardProps) {
+export function PendingCard({ pending, icon, title, children, actions, lapse = "denied" }: PendingCardProps) {
   const armed = useArmed();
   const scoop = useHost((host) => host.agents.find(({ id, scoop }) => id === pending.agent && scoop)?.name);
   return (
@@ -39,8 +40,7 @@ export function PendingCard({ pending, icon, title, children, actions, lapse = "
         {children}
         {pending.expiresAt !== null && (
           <p className="text-faint text-xs">
-            {lapse} by itself at {new Date(pending.expiresAt).toLocaleTimeString([], { timeStyle: "short" })}, so that
-            later work is not held up.
+            Without an answer by {moment(pending.expiresAt)} it will be {lapse}, so that later work is not held up.
           </p>
         )}
       </Card>
