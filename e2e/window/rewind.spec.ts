@@ -20,6 +20,7 @@ test("a turn is rewound through its preview, with ticks and a merge, and undone"
   const dialog = page.getByRole("dialog", { name: "Rewind 1 turn" });
   await expect(dialog.getByRole("list", { name: "Files left alone" })).toHaveText(/clash\.txt.*changed since/);
   await expect(dialog.getByRole("list", { name: "Cannot be undone" })).toContainText("Commits");
+  await expect(dialog.getByRole("heading", { level: 3 })).toHaveText(["Cannot be undone", "Left alone", "Files"]);
   await button(dialog, /^a\.txt/).click();
   await expect(dialog.getByRole("insertion")).toHaveText("two");
   await dialog.getByRole("checkbox", { name: "both.txt" }).check();

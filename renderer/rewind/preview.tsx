@@ -25,6 +25,23 @@ export function Preview({ preview: { files, more, gaps, also, lasting }, flipped
     <>
       <Gaps gaps={gaps} />
       {files.length + gaps.length === 0 && <p className="text-muted text-sm">There are no files to restore.</p>}
+      {/* What will not go back comes first, or a long list of files would hide it. */}
+      <Sentences title="Cannot be undone" sentences={lasting} />
+      {left.length > 0 && (
+        <Section title="Left alone">
+          <FileList label="Files left alone" files={left}>
+            {(file) => (
+              <FileRow
+                key={file.key}
+                file={file}
+                verb={file.status === "conflict" ? "Conflict" : "Not tracked"}
+                note={file.why}
+                startsOpen={false}
+              />
+            )}
+          </FileList>
+        </Section>
+      )}
       {offered.length > 0 && (
         <Section title="Files">
           <FileList label="Files to restore" files={offered}>
@@ -56,23 +73,7 @@ export function Preview({ preview: { files, more, gaps, also, lasting }, flipped
           )}
         </Section>
       )}
-      {left.length > 0 && (
-        <Section title="Left alone">
-          <FileList label="Files left alone" files={left}>
-            {(file) => (
-              <FileRow
-                key={file.key}
-                file={file}
-                verb={file.status === "conflict" ? "Conflict" : "Not tracked"}
-                note={file.why}
-                startsOpen={false}
-              />
-            )}
-          </FileList>
-        </Section>
-      )}
       <Sentences title="Also" sentences={also} />
-      <Sentences title="Cannot be undone" sentences={lasting} />
     </>
   );
 }
