@@ -103,6 +103,12 @@ function RowContent({ row, agent, ...disclosure }: RowViewProps): ReactNode {
       return <Aside icon={Scissors}>{INCOMPLETE[row.why]}</Aside>;
     case "notice":
       return <Aside icon={Info}>{row.text}</Aside>;
+    case "divider":
+      return (
+        <p className="flex items-center gap-3 pt-6 text-center text-faint text-xs before:flex-1 before:border-t after:flex-1 after:border-t">
+          {row.text}
+        </p>
+      );
     case "rewind":
       return <RewindNotice agent={agent} id={row.id} text={row.text} undoable={row.undoable} />;
     case "files":

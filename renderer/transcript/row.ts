@@ -26,6 +26,7 @@ export type Row = { key: string } /** `turn` is its entry, on the row that carri
   | { type: "incomplete"; why: Exclude<AssistantBody["incomplete"], "stopped" | undefined> }
   | { type: "fold"; end: Entry<EndBody> }
   | { type: "notice"; text: string }
+  | { type: "divider"; text: string }
   | { type: "rewind"; id: number; text: string; undoable: boolean }
   | { type: "files"; end: Entry<EndBody> }
   | { type: "summary"; summary: SummaryBody }

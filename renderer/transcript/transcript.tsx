@@ -12,6 +12,7 @@ import { pendingIn } from "../questions/pending.ts";
 import { Found } from "../search/found.tsx";
 import { soughtRow } from "../search/sought-row.ts";
 import { Button } from "../ui/button.tsx";
+import { withDividers } from "./dividers.ts";
 import { draftRows } from "./reply-rows.ts";
 import type { Row } from "./row.ts";
 import { RowView } from "./row-view.tsx";
@@ -47,7 +48,7 @@ function Rows({ agent, chat }: { agent: Agent; chat: ChatState }) {
 
   const liveRun = activity?.run;
   const settled = useMemo(
-    () => entryRows(entries, { liveRun, streamed, opened, foldThrough }),
+    () => withDividers(entryRows(entries, { liveRun, streamed, opened, foldThrough }), entries),
     [entries, liveRun, streamed, opened, foldThrough],
   );
   const pending = useHost(useShallow((host) => pendingIn(host, agent.id)));
