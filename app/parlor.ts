@@ -24,7 +24,7 @@ import { toolGroups } from "./engine/tool-groups.ts";
 import { append } from "./engine/transcript.ts";
 import { type Environment, type Home, locateHome } from "./home.ts";
 import { type Licks, openLicks } from "./licks/licks.ts";
-import { licksInRewinds } from "./licks/rewinding.ts";
+import { heldLicks, licksInRewinds } from "./licks/rewinding.ts";
 import { type Log, openLog } from "./log.ts";
 import { openMcp } from "./mcp/mcp.ts";
 import { openMemory } from "./memory/memory.ts";
@@ -187,7 +187,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   opened.defer(engine.close);
   const memory = openMemory(core);
   opened.defer(memory.close);
-  const sweeper = openSweeper(core, home);
+  const sweeper = openSweeper(core, home, memory.index);
   opened.defer(sweeper.close);
   features.push(webFetch({ approve: policy.approve, clock, resolveHost: options.resolveHost }), planReview(core));
   // Before memory, which measures the request that these two change.
@@ -207,6 +207,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   const licks: Licks = openLicks(core, { home, settings, authority: policy });
   opened.defer(licks.close);
   rewinds.join(licksInRewinds(core, licks));
+  core.features.push(heldLicks(licks));
   const trust = openTrust(core);
   const roles = openRoles({ home, settings, isTrusted: trust.isTrusted });
   const scoops = openScoops({ core, home, outbox: licks.outbox }, { roles, providers, policy });

@@ -33,8 +33,8 @@ export function lickHandlers({ core, engine, licks }: Services): HandlersOf<"lic
         return { ...listed(job), schedule: job.schedule, next: next ? new Date(next).toISOString() : null };
       }),
       watches: ofKind(triggers, "fswatch").map((watch) => {
-        const { root, path, glob, debounce } = watch;
-        return { ...listed(watch), path: root, typedPath: path, glob, debounce };
+        const { root, path, glob, debounce, removals = true } = watch;
+        return { ...listed(watch), path: root, typedPath: path, glob, debounce, removals };
       }),
       webhooks: ofKind(triggers, "webhook").map((hook) => {
         return { ...listed(hook), url: licks.webhooks.urlOf(hook), signed: hook.secret !== undefined };
@@ -74,6 +74,7 @@ export function lickHandlers({ core, engine, licks }: Services): HandlersOf<"lic
       return transaction(() => outbox.release(licks.channels[trigger.kind].raise(event)));
     },
 
+    "licks.endHold": ({ to }) => transaction(() => outbox.endHold(findAgent(core, to).id)),
     "licks.endCommand": ({ id }) => licks.background.end(id),
 
     async "licks.stopAll"({ to }, caller) {

@@ -18,6 +18,8 @@ export interface Agent {
   status: AgentStatus;
   /** Why it waits for the user to retry or write: it has failed, or is held. */
   halted?: string;
+  /** Its schedules, watches and webhooks start no run until the user writes or lets them. */
+  licksHeld?: true;
   archived: boolean;
   createdAt: number;
   /** Absent for a cone. A dropped scoop is `archived`. */

@@ -17,13 +17,21 @@ export const lickCalls = {
   /** Returns once all that the files say is in force. */
   "licks.list": call({}).returns<LickList>(),
   "licks.saveSchedule": call({ ...saved, schedule: word }).returns(),
-  "licks.saveWatch": call({ ...saved, path, glob: word.optional(), debounce: z.number().optional() }).returns(),
+  "licks.saveWatch": call({
+    ...saved,
+    path,
+    glob: word.optional(),
+    debounce: z.number().optional(),
+    removals: z.boolean().nullish(),
+  }).returns(),
   /** A null `secret` removes it. */
   "licks.saveWebhook": call({ ...saved, secret: word.nullish() }).returns(),
   "licks.remove": call({ name }).returns(),
   "licks.pause": call({ name }).returns(),
   /** Also the user's yes to one that waits for it. Without a name: all that `licks.stopAll` paused. */
   "licks.resume": call({ name: name.optional() }).returns<{ resumed: string[] }>(),
+  /** Ends the hold that a rewind put on an agent's licks. */
+  "licks.endHold": call({ to }).returns(),
   "licks.fire": call({ name }).returns<{ id: string }>(),
   /** Returns when its processes are gone. */
   "licks.endCommand": call({ id: word }).returns(),

@@ -71,7 +71,7 @@ export interface LickList {
   /** `next` is ISO 8601, and null while it is paused. */
   cron: (ListedTrigger & { schedule: string; next: string | null })[];
   /** `path` is absolute, and `typedPath` as the file has it. */
-  watches: (ListedTrigger & { path: string; typedPath: string; glob: string; debounce: number })[];
+  watches: (ListedTrigger & { path: string; typedPath: string; glob: string; debounce: number; removals: boolean })[];
   /** `url` is null while the port cannot be had. */
   webhooks: (ListedTrigger & { url: string | null; signed: boolean })[];
   commands: BackgroundCommand[];

@@ -27,6 +27,7 @@ export const FILE_SCHEMAS = {
       .min(DEBOUNCE_MS.min, debounceRange)
       .max(DEBOUNCE_MS.max, debounceRange)
       .default(DEBOUNCE_MS.usual),
+    removals: z.boolean("give true or false, without quotes").optional(),
   }),
   webhook: z.strictObject({ ...addressed, secret: z.string().min(1, "give one, or leave the key out").optional() }),
 };

@@ -12,7 +12,7 @@ import { checkName, FILE_SCHEMAS, fileOf, type Named } from "./definitions.ts";
 import { readText } from "./licks-folder.ts";
 
 /** By key in the file. `undefined` leaves a value as it is, and null removes it. */
-export type Change = Record<string, string | number | null | undefined>;
+export type Change = Record<string, string | number | boolean | null | undefined>;
 
 /** A trigger's file as it would be after a change, with the user's comments and layout. Without one, it is removed. */
 export function editedFile(folder: string, named: Named, change?: Change): string | undefined {

@@ -1,4 +1,5 @@
 import { ParlorError } from "../contract/errors.ts";
+import { updateAgent } from "../engine/agents.ts";
 import type { Core, Feature } from "../engine/core.ts";
 import { describeQueue } from "../engine/queue.ts";
 import { startNextRun } from "../engine/runs.ts";
@@ -83,12 +84,21 @@ export function openOutbox(core: Core) {
     return { id: lickId(id), fate };
   }
 
+  /** Held messages wait for their Retry. */
+  function endHold(agent: string): void {
+    if (describeQueue(core, agent).length > 0) return;
+    core.agents.update(agent, { held: 0 });
+    startNextRun(core, agent);
+    updateAgent(core, agent);
+  }
+
   const features: Feature[] = [followInbox(post), decisions(post, raise)];
 
   return {
     features,
     transaction: core.store.transaction,
     log,
+    endHold,
 
     /** Register each channel at start-up, before the engine resumes. */
     channel(name: string, rules: ChannelRules) {
@@ -120,13 +130,10 @@ export function openOutbox(core: Core) {
       log.announce();
     },
 
-    /** The user sent this lick by hand, which ends a hold as a message would. Held messages wait for their Retry. */
+    /** The user sent this lick by hand, which ends a hold as a message would. */
     release({ id }: Receipt): { id: string } {
       const agent = rows.named(id)?.agent;
-      if (agent && describeQueue(core, agent).length === 0) {
-        core.agents.update(agent, { held: 0 });
-        startNextRun(core, agent);
-      }
+      if (agent) endHold(agent);
       return { id };
     },
 

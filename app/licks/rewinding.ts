@@ -1,4 +1,4 @@
-import type { Core } from "../engine/core.ts";
+import type { Core, Feature } from "../engine/core.ts";
 import { append } from "../engine/transcript.ts";
 import type { Participant, Turns } from "../rewind/participant.ts";
 import type { InputRow } from "../store/inputs.ts";
@@ -22,6 +22,14 @@ const licksAmong = (inputs: InputRow[]) =>
 
 const say = (count: number, sentence: string) => (count > 0 ? [sentence] : []);
 
+const expectsLicks = ({ triggers }: Licks["configuration"], agent: string) =>
+  triggers().some((trigger) => trigger.agent === agent && !trigger.paused);
+
+/** Tells windows of a hold that keeps a schedule, watch or webhook from its work, so that they can offer to end it. */
+export function heldLicks({ configuration }: Licks): Feature {
+  return { describe: ({ id, held }) => (held && expectsLicks(configuration, id) ? { licksHeld: true } : undefined) };
+}
+
 /**
  * A rewind ends the background commands that the dropped turns started, and no lick tells of them. The end of an older
  * one is told again. Other licks are kept waiting by the agent's `held` flag, and the log keeps those that were read.
@@ -36,12 +44,11 @@ export function licksInRewinds(core: Core, { background, outbox, configuration }
     const theirs = queued.filter(({ content }) => calls.has(content.cause ?? ""));
     const stale = theirs.flatMap(({ id, channel }) => (channel === "bash" ? lickId(id) : []));
     const waiting = queued.length - theirs.length;
-    const expectsMore = configuration.triggers().some((trigger) => trigger.agent === agent.id && !trigger.paused);
     const read = licksAmong(runs.flatMap(core.inputs.placedIn));
     const outside = read.filter(({ channel }) => OUTSIDE.includes(channel)).length;
     const olderEnds = read.filter(({ channel, cause }) => channel === "bash" && !calls.has(cause ?? ""));
     const sentences = [
-      ...(expectsMore
+      ...(expectsLicks(configuration, agent.id)
         ? ["Licks will wait for your next message."]
         : say(waiting, `${counted(waiting, "lick")} will wait for your next message.`)),
       ...say(outside, `${counted(outside, "lick")} can be replayed from the log.`),

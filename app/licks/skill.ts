@@ -27,7 +27,7 @@ There are no seconds and no year. For something that happens once, name its day 
 
     { "path": "/absolute/folder", "glob": "**/*.csv", "target": "cone:Work", "message": "Import the new files." }
 
-\`glob\` is optional, as is \`debounce\`, the milliseconds of quiet that gather changes into one lick. Write your results outside what is watched.
+\`glob\` is optional, as is \`debounce\`, the milliseconds of quiet that gather changes into one lick. Write your results outside what is watched. If the job moves files away, add \`"removals": false\`, or their going wakes you again.
 
 ## Webhooks
 

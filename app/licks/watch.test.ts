@@ -34,6 +34,15 @@ test("what Finder and Explorer leave in a folder is no change", async () => {
   expect(await lines()).toEqual(["changed invoice.txt"]);
 });
 
+test("without removals, a file that is moved away wakes nobody, and is new when it comes back", async () => {
+  const { rig, write, lines } = await watching({ removals: false });
+  renameSync(join(rig.folder, "old.md"), join(rig.user, "filed.md"));
+  write("new.md");
+  expect(await lines()).toEqual(["changed new.md"]);
+  renameSync(join(rig.user, "filed.md"), join(rig.folder, "old.md"));
+  expect(await lines()).toEqual(["changed old.md"]);
+});
+
 test("folders that arrive whole are followed to their depths, and their files go with them", async () => {
   const { rig, write, lines } = await watching();
   write("../outside/a/b/c.md");

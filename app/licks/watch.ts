@@ -113,7 +113,7 @@ export function startWatch(parts: WatchParts, first: Trigger<"fswatch">) {
     const news = new Set<FileChange>();
     for (const change of changes) {
       const wasThere = listedAt !== null && change.isNew && change.at <= listedAt + 1;
-      if (wasThere || parts.isRestoring(change.path)) continue;
+      if (wasThere || (change.stamp === null && trigger.removals === false) || parts.isRestoring(change.path)) continue;
       if (!(change.ownHash && (await isOwnWrite(change, signal)))) news.add(change);
     }
     for (let start = 0; start < changes.length; start += CHANGES_PER_COMMIT) {

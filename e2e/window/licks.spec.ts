@@ -27,11 +27,13 @@ test("a watch made in the form wakes the cone with a card, and the log leads to 
   await expect(form.getByRole("alert")).toContainText("from 100 to 60000");
   await expectAccessible(page);
   await form.getByLabel("Quiet for").fill("500");
+  await form.getByLabel("Ignore what is removed").check();
   await button(form, "Create").click();
   await expect(form).toBeHidden();
   await expect(page.getByRole("listitem", { name: "my-notes" })).toContainText("~/project **/*.md");
   expect(JSON.parse(await readFile(join(host.home, "licks/watches/my-notes.json"), "utf8"))).toMatchObject({
     path: "~/project",
+    removals: false,
     target: "cone:Cone",
   });
 
@@ -49,6 +51,13 @@ test("a watch made in the form wakes the cone with a card, and the log leads to 
   await expect(first).toContainText(`changed ${join(folder, "a.md")}`);
   await button(first, "4 lines").click();
   await expect(first).not.toContainText("a.md");
+
+  await button(page, "Rewind").last().click();
+  await button(page.getByRole("dialog"), "Rewind").click();
+  await button(page, "Let licks run").click();
+  await expect(button(page, "Let licks run")).toBeHidden();
+  await writeFile(join(folder, "e.md"), "e");
+  await expect(card(page, "Watch my-notes").last()).toContainText("e.md");
 });
 
 test("the page follows the files, says schedules in words, and pauses, edits and deletes them", async ({

@@ -47,6 +47,7 @@ export function TriggerForm({ draft: { kind, saved }, onClose }: { draft: Draft;
     secret: "",
   });
   const [unsigned, setUnsigned] = useState(false);
+  const [removals, setRemovals] = useState(saved?.removals ?? true);
   const { busy, outcome, run } = useAction();
   const id = useId();
   const fill = useScreenAction<Partial<typeof typed>>({
@@ -80,6 +81,7 @@ export function TriggerForm({ draft: { kind, saved }, onClose }: { draft: Draft;
         path: path.trim(),
         glob: glob.trim() || "**",
         debounce: Number(debounce) || 0,
+        removals: removals ? null : false,
       });
     }
     onClose();
@@ -122,6 +124,9 @@ export function TriggerForm({ draft: { kind, saved }, onClose }: { draft: Draft;
               <Field label="Files" hint="A glob, such as **/*.md" {...bound("glob")} />
               <Field label="Quiet for (ms)" hint="Then changes are sent" inputMode="numeric" {...bound("debounce")} />
             </div>
+            <Tick checked={!removals} onChange={() => setRemovals(!removals)}>
+              Ignore what is removed or moved away
+            </Tick>
           </>
         )}
         {kind === "webhook" && !unsigned && (
@@ -134,15 +139,9 @@ export function TriggerForm({ draft: { kind, saved }, onClose }: { draft: Draft;
           />
         )}
         {saved?.signed && (
-          <label className="flex items-center gap-2 text-sm">
-            <input
-              type="checkbox"
-              className="size-4 accent-accent"
-              checked={unsigned}
-              onChange={() => setUnsigned(!unsigned)}
-            />
+          <Tick checked={unsigned} onChange={() => setUnsigned(!unsigned)}>
             Remove the secret
-          </label>
+          </Tick>
         )}
         <div className="flex flex-col gap-1.5">
           <label htmlFor={`${id}-agent`} className="font-medium text-sm">
@@ -181,5 +180,14 @@ export function TriggerForm({ draft: { kind, saved }, onClose }: { draft: Draft;
         </DialogActions>
       </Form>
     </Dialog>
+  );
+}
+
+function Tick({ children, ...input }: { checked: boolean; onChange(): void; children: string }) {
+  return (
+    <label className="flex items-center gap-2 text-sm">
+      <input type="checkbox" className="size-4 shrink-0 accent-accent" {...input} />
+      {children}
+    </label>
   );
 }
