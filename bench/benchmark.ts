@@ -5,7 +5,7 @@ export interface Sample {
   work: string;
   contender: string;
   value: number;
-  unit: "ms" | "MB" | "licks" | "%" | "tokens";
+  unit: "ms" | "KB" | "MB" | "a second" | "licks" | "%" | "tokens";
   /** How many times better than the best peer Parlor means to be. */
   target?: number;
 }

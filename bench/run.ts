@@ -6,11 +6,16 @@ import { Command, Option } from "commander";
 import { WIRE_APIS, type WireApi } from "../app/contract/choices.ts";
 import type { Benchmark, Sample } from "./benchmark.ts";
 import { agent } from "./benchmarks/agent.ts";
+import { atRest } from "./benchmarks/at-rest.ts";
+import { crowd } from "./benchmarks/crowd.ts";
 import { deltas } from "./benchmarks/deltas.ts";
 import { fanOut } from "./benchmarks/fan-out.ts";
+import { flood } from "./benchmarks/flood.ts";
+import { heavyFiles, manyFiles } from "./benchmarks/heavy-files.ts";
 import { history } from "./benchmarks/history.ts";
 import { largeInputs } from "./benchmarks/large-inputs.ts";
 import { watch, webhook } from "./benchmarks/licks.ts";
+import { longPast } from "./benchmarks/long-past.ts";
 import { programs } from "./benchmarks/programs.ts";
 import { rewind } from "./benchmarks/rewind.ts";
 import { bash, read } from "./benchmarks/rounds.ts";
@@ -33,16 +38,26 @@ const FEATURES: Record<string, Benchmark> = {
   programs,
   window,
   screen,
+  "at-rest": atRest,
 };
 
-const names = Object.keys({ ...AGAINST_PEERS, ...FEATURES });
+/** These have a table of their own: each step at the usual size and at a large one, and how long anything froze. */
+const AT_SCALE: Record<string, Benchmark> = {
+  "long-past": longPast,
+  crowd,
+  flood,
+  "heavy-files": heavyFiles,
+  "many-files": manyFiles,
+};
+
+const names = Object.keys({ ...AGAINST_PEERS, ...FEATURES, ...AT_SCALE });
 const program = new Command("npm run bench --")
   .option("--features", "time the features instead of the table against the peers")
   .addOption(new Option("--only <names...>", "which benchmarks, of either kind").choices(names))
   .addOption(new Option("--api <formats...>", "which wire formats").choices(WIRE_APIS).default(WIRE_APIS))
   .option("--passes <count>", "how often each is run", Number, 3);
 const options = program.parse().opts<{ features?: true; only?: string[]; api: WireApi[]; passes: number }>();
-const { passes, only = Object.keys(options.features ? FEATURES : AGAINST_PEERS) } = options;
+const { passes, only = Object.keys(options.features ? { ...FEATURES, ...AT_SCALE } : AGAINST_PEERS) } = options;
 
 if (!existsSync(join(PEERS_FOLDER, "node_modules"))) {
   const install = spawnSync("npm ci --ignore-scripts", { cwd: PEERS_FOLDER, shell: true, stdio: ["ignore", 2, 2] });
@@ -63,5 +78,6 @@ async function printTable(title: string, benchmarks: Record<string, Benchmark>, 
 
 for (const api of options.api) await printTable(api, AGAINST_PEERS, api);
 await printTable("Features", FEATURES, "anthropic");
+await printTable("At scale", AT_SCALE, "anthropic");
 const machine = `${availableParallelism()} cores of ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GB`;
 console.log(`Medians of ${passes} interleaved passes. ${machine}, Node ${process.versions.node}.`);

@@ -25,5 +25,6 @@ export function table(samples: Sample[]): string {
     return [work, ...cells, Number.isFinite(ratio) ? `${(Math.floor(ratio * 10) / 10).toFixed(1)}×` : "", verdict];
   });
   const head = ["Work", ...contenders, "Against the best other", "Target"];
-  return [head, head.map(() => "-"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+  const isUsed = (_: unknown, column: number) => rows.some((cells) => cells[column]);
+  return [head, head.map(() => "-"), ...rows].map((cells) => `| ${cells.filter(isUsed).join(" | ")} |`).join("\n");
 }

@@ -41,9 +41,14 @@ export async function kill(child: ChildProcess): Promise<void> {
 }
 
 /** Of all its threads. Linux only. */
-export function cpuMs({ pid }: ChildProcess): number {
+export function cpuMs({ pid }: Pick<ChildProcess, "pid">): number {
   const threads = globSync(`/proc/${pid}/task/*/schedstat`);
   return threads.reduce((sum, path) => sum + Number.parseInt(readFileSync(path, "utf8"), 10), 0) / 1e6;
+}
+
+/** How often its main thread has gone to sleep. Linux only. */
+export function wakeUps({ pid }: Pick<ChildProcess, "pid">): number {
+  return Number(/^voluntary_ctxt_switches:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]);
 }
 
 /** The peak on Linux. Elsewhere only the present size can be had. */

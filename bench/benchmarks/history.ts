@@ -1,29 +1,16 @@
-import { globSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { statSync } from "node:fs";
 import { connectToHost } from "../../app/cli/connect.ts";
 import type { WireApi } from "../../app/contract/choices.ts";
 import { locateHome } from "../../app/home.ts";
 import { writeHistory } from "../../e2e/support/long-history.ts";
-import { ROOT } from "../../scripts/folders.ts";
 import { medianMs, type Sample } from "../benchmark.ts";
 import { serveParlor } from "../contenders.ts";
+import { sourceCuts } from "../content.ts";
 import { startTimedModel } from "../timed-model.ts";
 import { createWorkspace, kill, peakMegabytes } from "../workspace.ts";
 
-const RESULT_CHARS = 2_048;
 const ROUNDS = 100;
 const NEEDLE = { round: 3, text: "The walrus is kept in 北京." };
-
-/** Results are cuts of Parlor's own source, so the index meets the variety of real text. */
-function results(): (round: number) => string {
-  const source = globSync(join(ROOT, "{app,renderer}/**/*.{ts,tsx}"), { exclude: ["**/*.test.*"] })
-    .map((path) => readFileSync(path, "utf8"))
-    .join("\n");
-  return (round) => {
-    const start = (round * 7_919) % (source.length - RESULT_CHARS);
-    return round === NEEDLE.round ? NEEDLE.text : source.slice(start, start + RESULT_CHARS).toWellFormed();
-  };
-}
 
 /** One cone with a long past. Only the first search, which has all of it to index, should depend on its length. */
 export async function* history(api: WireApi): AsyncIterable<Sample> {
@@ -42,7 +29,8 @@ export async function* history(api: WireApi): AsyncIterable<Sample> {
 
     let host = await start();
     await kill(host.child);
-    writeHistory({ database, entries, resultOf: results() });
+    const cuts = sourceCuts();
+    writeHistory({ database, entries, resultOf: (round) => (round === NEEDLE.round ? NEEDLE.text : cuts(round)) });
     const unindexedBytes = statSync(database).size;
     host = await start();
     const search = async (query: string) => (await host.call("search.find", { query })).hits;

@@ -1,46 +1,23 @@
 import { execFile } from "node:child_process";
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
-import { connectToHost, type HostConnection } from "../../app/cli/connect.ts";
+import { connectToHost } from "../../app/cli/connect.ts";
 import type { WireApi } from "../../app/contract/choices.ts";
 import { BYTES_PER_TOKEN } from "../../app/engine/size.ts";
 import { ripgrepPath } from "../../app/tools/ripgrep.ts";
 import { median, medianMs, type Sample } from "../benchmark.ts";
 import { parlor, serveParlor } from "../contenders.ts";
+import { megabyteOfLog } from "../content.ts";
+import { longestStallMs } from "../stalls.ts";
 import { startTimedModel } from "../timed-model.ts";
 import { createWorkspace, peakMegabytes } from "../workspace.ts";
 
 const REPEATS = 5;
-const PING_MS = 2;
 const SEARCHES = [
   { what: "a rare word", pattern: "walrus", perMb: 1 },
   { what: "a pattern on one line in eight", pattern: String.raw`ERROR .* after \d+ ms`, perMb: 2_048 },
 ];
-
-/** A megabyte of 64-byte lines. */
-function megabyteOfLog(index: number): string {
-  const lines = Array.from({ length: 16_384 }, (_, line) => {
-    const said =
-      line === 77 ? "INFO a walrus came" : `${line % 8 ? "INFO" : "ERROR"} request ${line * 31 + index} ended`;
-    return `${`2027-01-04T10:00:00 ${said} after ${line % 997} ms`.padEnd(63)}\n`;
-  });
-  return lines.join("");
-}
-
-/** The longest that a client waits for an answer while `work` runs. */
-async function longestStallMs(host: HostConnection, work: Promise<unknown>): Promise<number> {
-  let over = false;
-  let longest = 0;
-  const ended = work.finally(() => {
-    over = true;
-  });
-  for (; !over; await sleep(PING_MS))
-    longest = Math.max(longest, await medianMs(() => host.call("pending.list", {}), 1));
-  await ended;
-  return longest;
-}
 
 /** A tool's time is the host's whole share of its round: from the model's reply to the next request. */
 export async function* largeInputs(api: WireApi): AsyncIterable<Sample> {

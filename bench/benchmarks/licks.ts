@@ -1,5 +1,4 @@
-import type { ChildProcess } from "node:child_process";
-import { mkdirSync, readFileSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
@@ -7,8 +6,9 @@ import { connectToHost, type HostConnection } from "../../app/cli/connect.ts";
 import type { WireApi } from "../../app/contract/choices.ts";
 import { median, type Sample } from "../benchmark.ts";
 import { serveParlor } from "../contenders.ts";
+import { longestStallMs } from "../stalls.ts";
 import { startTimedModel } from "../timed-model.ts";
-import { createWorkspace, kill, peakMegabytes } from "../workspace.ts";
+import { cpuMs, createWorkspace, kill, peakMegabytes } from "../workspace.ts";
 
 const WEBHOOKS = 100;
 const FILES = 50_000;
@@ -35,25 +35,8 @@ async function writeFiles(root: string, count: number, content: string): Promise
 /** Times some work, and the slowest answer that a window would have had from the host meanwhile. */
 async function timed(host: HostConnection, work: () => Promise<unknown>) {
   const startedAt = performance.now();
-  let tookMs: number | undefined;
-  let slowestMs = 0;
-  const done = work().finally(() => {
-    tookMs = performance.now() - startedAt;
-  });
-  while (tookMs === undefined) {
-    const askedAt = performance.now();
-    await host.call("cones.list", {});
-    slowestMs = Math.max(slowestMs, performance.now() - askedAt);
-    await delay(10);
-  }
-  await done;
-  return { tookMs, slowestMs };
-}
-
-/** Linux counts it in hundredths of a second. */
-function cpuMs({ pid }: ChildProcess): number {
-  const [user, system] = readFileSync(`/proc/${pid}/stat`, "utf8").replace(/.*\) /, "").split(" ").slice(11);
-  return (Number(user) + Number(system)) * 10;
+  const done = work().then(() => performance.now() - startedAt);
+  return { slowestMs: await longestStallMs(host, done), tookMs: await done };
 }
 
 export async function* webhook(api: WireApi): AsyncIterable<Sample> {

@@ -1,34 +1,18 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { connectToHost } from "../../app/cli/connect.ts";
 import type { WireApi } from "../../app/contract/choices.ts";
-import type { ReplyStep } from "../../e2e/scripted-model/index.ts";
 import { median, type Sample } from "../benchmark.ts";
-import { parlor, serveParlor } from "../contenders.ts";
-import { startTimedModel } from "../timed-model.ts";
-import { createWorkspace, SAMPLE, type Workspace } from "../workspace.ts";
+import { parlor } from "../contenders.ts";
+import { contentOf, makeTree } from "../content.ts";
+import { bash, openScriptedHost } from "../scripted-host.ts";
+import { createWorkspace, SAMPLE } from "../workspace.ts";
 
 const SIZES = [1000, 50_000];
 const THINKING_MS = 1000;
 const ROUNDS = 7;
 const CHANGE_ONE = "echo more >> 0/0.txt";
 const CHANGE_1000 = "for f in [0-9]/*.txt; do echo more >> $f; done";
-
-const bash = (command: string): ReplyStep => ({ calls: [{ name: "bash", input: { command } }] });
-const contentOf = (n: number) => `File ${n}\n${"A line of fifty characters, as in a source file..\n".repeat(40)}`;
-
-/** Different files of 2 KB, a hundred to a folder. */
-function makeTree({ user }: Workspace, files: number): string {
-  const folder = join(user, "tree");
-  for (let n = 0; n < files; n++) {
-    if (n % 100 === 0) mkdirSync(join(folder, String(n / 100)), { recursive: true });
-    writeFileSync(join(folder, `${Math.floor(n / 100)}/${n}.txt`), contentOf(n));
-  }
-  // Neither contender should pay for flushing the files that it was given.
-  execFileSync("sync");
-  return folder;
-}
 
 function demandRestored(folder: string): void {
   if (readFileSync(join(folder, "9/999.txt"), "utf8") !== contentOf(999)) throw new Error("Nothing was restored.");
@@ -40,34 +24,10 @@ async function timed(work: () => unknown): Promise<number> {
   return performance.now() - startedAt;
 }
 
-async function openHost(api: WireApi, workspace: Workspace) {
-  const script = { replies: [] as ReplyStep[], thinkingMs: 0 };
-  const model = await startTimedModel(api, async () => {
-    if (script.thinkingMs > 0) await new Promise((resolve) => setTimeout(resolve, script.thinkingMs));
-    return script.replies.shift() ?? { text: "Done." };
-  });
-  await serveParlor({ workspace, model, settings: { mode: "full", compact: { at: 0 } } });
-  const { call, close } = await connectToHost(workspace.env);
-  return {
-    call,
-    /** Resolves with the host's share of each round. */
-    async turn(replies: ReplyStep[], thinkingMs = 0): Promise<number[]> {
-      const first = model.arrivals.length;
-      Object.assign(script, { replies, thinkingMs });
-      await call("input.wait", { input: (await call("agent.send", { text: "Go" })).input });
-      return model.arrivals.slice(first + 1).map(({ gapMs }) => gapMs);
-    },
-    [Symbol.dispose]() {
-      close();
-      model[Symbol.dispose]();
-    },
-  };
-}
-
 async function withParlor(api: WireApi, files: number) {
   await using workspace = createWorkspace();
   const folder = makeTree(workspace, files);
-  using host = await openHost(api, workspace);
+  using host = await openScriptedHost(api, workspace);
   const rounds = (command: string) => Array.from({ length: ROUNDS }, () => bash(command));
   // The home folder is not tracked, so this is the same round without the journal.
   await host.call("agent.configure", { folder: workspace.user });
@@ -120,7 +80,7 @@ export async function* rewind(api: WireApi): AsyncIterable<Sample> {
   }
 
   await using workspace = createWorkspace();
-  using host = await openHost(api, workspace);
+  using host = await openScriptedHost(api, workspace);
   const reads = { calls: Array.from({ length: 99 }, () => ({ name: "read", input: { path: SAMPLE.path, limit: 1 } })) };
   for (const [entries, moreRounds] of Object.entries({ "100": 1, "10,000": 99 })) {
     await host.turn(Array.from({ length: moreRounds }, () => reads));

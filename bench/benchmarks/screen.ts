@@ -1,11 +1,10 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { chromium } from "@playwright/test";
 import type { WireApi } from "../../app/contract/choices.ts";
 import { locateHome } from "../../app/home.ts";
 import { send } from "../../e2e/support/window.ts";
-import { findChromium } from "../../scripts/find-program.ts";
 import { median, type Sample } from "../benchmark.ts";
+import { launchBrowser, newPage } from "../browser.ts";
 import { parlor, serveParlor } from "../contenders.ts";
 import { startTimedModel } from "../timed-model.ts";
 import { createWorkspace } from "../workspace.ts";
@@ -37,9 +36,10 @@ export async function* screen(api: WireApi): AsyncIterable<Sample> {
   const jobs = Array.from({ length: SCHEDULES }, (_, index) => `0 0 29 FEB * job-${index} Check the till\n`);
   writeFileSync(join(licks, "crontab"), jobs.join(""));
   const { url } = await serveParlor({ workspace, model });
-  await using browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu"] });
+  await using browser = await launchBrowser();
   // No pointer, whose travel is a fixed pause.
-  const page = await browser.newPage({ reducedMotion: "reduce", viewport: { width: 1200, height: 800 } });
+  const page = await newPage(browser);
+  await page.emulateMedia({ reducedMotion: "reduce" });
   await page.goto(url);
   await send(page, "Go");
   await model.arrival(calls.length);

@@ -1,17 +1,18 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
-import { type Browser, chromium } from "@playwright/test";
+import type { Browser } from "@playwright/test";
 import { connectToHost } from "../../app/cli/connect.ts";
 import type { WireApi } from "../../app/contract/choices.ts";
 import { locateHome } from "../../app/home.ts";
 import { writeHistory } from "../../e2e/support/long-history.ts";
 import { composer, conversation } from "../../e2e/support/window.ts";
-import { findChromium } from "../../scripts/find-program.ts";
 import { median, type Sample } from "../benchmark.ts";
+import { launchBrowser, openPage } from "../browser.ts";
 import { parlor, serveParlor } from "../contenders.ts";
 import { cpuMs, msToPaint, untilQuiet } from "../in-page.ts";
 import { type PacedModel, startPacedModel } from "../paced-model.ts";
+import { longestStallMs } from "../stalls.ts";
 import { createWorkspace, kill } from "../workspace.ts";
 
 const SCOOPS = 16;
@@ -51,7 +52,7 @@ const sample = (work: string, value: number, unit: Sample["unit"] = "ms"): Sampl
 
 /** The window in Chromium. Each pair of figures is followed by its ratio, beside the most that it may be. */
 export async function* window(api: WireApi): AsyncIterable<Sample> {
-  await using browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu"] });
+  await using browser = await launchBrowser();
   for (const part of [typing, deltas, opening, pointing]) {
     using model = await startPacedModel(api);
     yield* part(browser, model);
@@ -69,9 +70,7 @@ async function openWindow(browser: Browser, model: PacedModel, messages = 0) {
   }
   const { url } = await serveParlor({ workspace, model });
   const { call } = await connectToHost(workspace.env);
-  const page = opened.use(await browser.newPage({ viewport: { width: 1200, height: 800 } }));
-  await page.goto(url);
-  await composer(page).focus();
+  const page = opened.use(await openPage(browser, url));
   const railRow = (name: string) =>
     page.getByRole("navigation").getByRole("button", { name: new RegExp(`^${name}\\b`) });
   return Object.assign(opened.move(), { page, call, railRow, folder: workspace.folder });
@@ -188,16 +187,8 @@ async function* pointing(browser: Browser, model: PacedModel) {
     msToPaint(page, () => page.keyboard.press(key), [selector, text]);
   const work = `\`@\` in ${FILES.toLocaleString("en")} files`;
 
-  let longestMs = 0;
-  let isSearching = true;
-  const watching = (async () => {
-    for (; isSearching; await pause(5)) {
-      const sentAt = performance.now();
-      await call("cones.list", {});
-      longestMs = Math.max(longestMs, performance.now() - sentAt);
-    }
-  })();
-
+  const searched = Promise.withResolvers<void>();
+  const stallMs = longestStallMs({ call }, searched.promise);
   yield sample(`${work}: the first menu`, await press("@", "[role=option]", "packages/"));
   await page.keyboard.type("cmpnt");
   const timesMs: number[] = [];
@@ -206,8 +197,7 @@ async function* pointing(browser: Browser, model: PacedModel) {
     number += digit;
     timesMs.push(await press(digit, "[role=option][aria-selected=true]", `component-${number}.tsx`));
   }
-  isSearching = false;
-  await watching;
+  searched.resolve();
   yield sample(`${work}: key to the best match`, median(timesMs));
-  yield sample(`${work}: the host's slowest reply meanwhile`, longestMs);
+  yield sample(`${work}: the host's slowest reply meanwhile`, await stallMs);
 }
