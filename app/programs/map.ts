@@ -7,7 +7,6 @@ import {
   IF_NOTHING,
   isTooLong,
   keepAsFailed,
-  keyFor,
   keyOf,
   type Question,
   questionOn,
@@ -58,7 +57,7 @@ export async function jobsOf(task: Task, value: Value): Promise<Job[]> {
   const jobs: Job[] = [];
   for (const piece of await cut(task, value, task.step.pieceBytes)) {
     task.call.signal.throwIfAborted();
-    const key = task.step.scoop ? scoopKey(task, value, piece) : keyFor(task, await questionFor(task, value, piece));
+    const key = task.step.scoop ? scoopKey(task, value, piece) : (await questionFor(task, value, piece)).key;
     const state = storedReply(task, key)?.state;
     jobs.push({ number: jobs.length + 1, piece, key, settled: state === "done" || state === "skimmed" });
   }
@@ -73,7 +72,7 @@ function scoopKey({ call, step }: Task, { slot }: Value, { start, end }: Piece):
 
 async function questionFor({ slots, step }: Task, value: Value, piece: Piece): Promise<Question> {
   const material = `[${labelOf(value, piece)}]\n${await slots.read(value.slot, piece)}`;
-  return questionOn(material, step.schema ? READER : `${READER} ${IF_NOTHING}`, step.prompt ?? "", step.schema);
+  return questionOn(step, material, step.schema ? READER : `${READER} ${IF_NOTHING}`, step.schema);
 }
 
 export async function map(task: Task, value: Value, jobs: Job[]): Promise<Value> {
@@ -88,8 +87,8 @@ export async function map(task: Task, value: Value, jobs: Job[]): Promise<Value>
     const read: Leaf[] = [];
     for (const piece of pieces) {
       const question = await questionFor(task, value, piece);
-      const key = keyFor(task, question);
-      const reply = await ask(task, key, question, judge);
+      const { key } = question;
+      const reply = await ask(task, question, judge);
       if (isTooLong(reply) && halvings < MAX_HALVINGS && sizeOf(piece) >= MIN_HALVED_BYTES) {
         // A little over half, as a cut falls at the end of a line.
         const halves = await cut(task, { ...value, pieces: [piece] }, Math.ceil(sizeOf(piece) * 0.55));

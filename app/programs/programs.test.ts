@@ -290,11 +290,11 @@ test("a larger plan asks with the count that is true after its grep, also across
 
 test("calls that could not be foreseen ask when they pass the limit", async () => {
   const rig = await startProgramRig({
-    files: numberedFiles(3),
+    files: { "a.log": logOf(30), "b.log": logOf(30) },
     settings: { programs: { maxCalls: 3 } },
-    read: ({ task }) => ({ text: task.includes("not valid") ? "1" : "one" }),
+    read: ({ text }) => (text.length > 2_000 ? { text, stop: "length" } : undefined),
   });
-  const input = await rig.start({ ...map, schema: { type: "integer" } });
+  const input = await rig.start(map);
   const { id } = await rig.card();
   expect(rig.asked.length).toBeLessThanOrEqual(3);
   await rig.call("pending.settle", { id, allowed: true });

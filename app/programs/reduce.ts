@@ -2,7 +2,7 @@ import { BYTES_PER_TOKEN } from "../engine/size.ts";
 import { type Judge, openJudge } from "../one-shots/schema.ts";
 import type { Piece } from "../slots/slot.ts";
 import { counted, formatBytes } from "../tools/text-size.ts";
-import { ask, isTooLong, keepAsFailed, keyFor, questionOn, storedText } from "./ask.ts";
+import { ask, isTooLong, keepAsFailed, questionOn, storedText } from "./ask.ts";
 import { howToRedo } from "./closing.ts";
 import type { Task } from "./program.ts";
 import { sideBySide } from "./side-by-side.ts";
@@ -97,9 +97,8 @@ async function combine(task: Task, value: Value, group: Piece[], role: string, j
   const { slots, step } = task;
   const parts: string[] = [];
   for (const piece of group) parts.push(`[${labelOf(value, piece)}]\n${await slots.read(value.slot, piece)}`);
-  const question = questionOn(parts.join("\n"), role, step.prompt ?? "", judge && step.schema);
-  const key = keyFor(task, question);
-  const { state } = await ask(task, key, question, judge);
+  const question = questionOn(step, parts.join("\n"), role, judge && step.schema);
+  const { state } = await ask(task, question, judge);
   const places = group.flatMap((piece) => labelOf(value, piece).split(SPAN));
-  return { key, state, label: [...new Set([places[0], places.at(-1)])].join(SPAN) };
+  return { key: question.key, state, label: [...new Set([places[0], places.at(-1)])].join(SPAN) };
 }
