@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bash, forever, startRig } from "../../e2e/support/in-process.ts";
 import { writeHistory } from "../../e2e/support/long-history.ts";
+import { exportParts } from "../contract/export.ts";
 import { openParlor } from "../parlor.ts";
 
 test("a new home has one cone, in the current folder, with the first provider's best model", async () => {
@@ -116,6 +117,25 @@ test("a long cone is deleted in slices, unseen meanwhile, and the next start fin
   expect(await search("needle")).toEqual([]);
   await expect.poll(left, { timeout: 20_000 }).toBe(0);
   expect(await search("Keep this")).toHaveLength(1);
+});
+
+test("a branch keeps all that it shares with a long cone, through a crash in the middle of its deletion", async () => {
+  const rig = await startRig();
+  await rig.restart(() => writeHistory({ database: rig.home.database, entries: 1_500, resultOf: String }));
+  await rig.ask("Not shared");
+  const entry = (await rig.entries()).findLast(({ kind }) => kind === "user").id;
+  await rig.call("rewind.branch", { entry, name: "Heir" });
+  const owners = () => rig.parlor().core.store.sql("SELECT DISTINCT agent FROM entries").pluck().all();
+  const exported = async () => (await Array.fromAsync(exportParts(rig.call, "Heir", "markdown"))).join("");
+  const before = await exported();
+  expect(before).toContain("Question 1\n");
+
+  const restarted = rig.crashAtCommit(5);
+  await expect(rig.call("cones.delete", { to: "cone" })).rejects.toThrow();
+  await restarted;
+  await expect.poll(owners, { timeout: 20_000 }).toEqual(["cone-2"]);
+  expect(await exported()).toBe(before);
+  expect((await rig.call("search.find", { query: "Not shared" })).hits).toEqual([]);
 });
 
 test("deleting a working cone ends its run first", async () => {

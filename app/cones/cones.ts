@@ -5,7 +5,7 @@ import { ParlorError } from "../contract/errors.ts";
 import { MAX_NAME_CHARS } from "../contract/limits.ts";
 import { getAgent, modelOf, updateAgent } from "../engine/agents.ts";
 import type { Core } from "../engine/core.ts";
-import { bequeath } from "../engine/fork.ts";
+import { bequeathRuns } from "../engine/fork.ts";
 import { startNextRun } from "../engine/runs.ts";
 import { type Home, resolveTyped } from "../home.ts";
 import { startingModes } from "../policy/modes.ts";
@@ -90,7 +90,7 @@ export function archiveCone(core: Core, cone: AgentRow): Agent {
 }
 
 export function deleteCone(core: Core, { id }: AgentRow): void {
-  bequeath(core, id);
+  bequeathRuns(core, id);
   for (const gone of [...core.agents.scoopIds(id), id]) {
     core.agents.delete(gone);
     core.events.toHost({ type: "agent-deleted", id: gone });

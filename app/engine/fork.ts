@@ -32,16 +32,21 @@ export function branchOff(core: Core, agent: string, position: Position): void {
   forkTo(core, agent, position);
 }
 
-/** Call before deleting an agent: what its branches share with it becomes theirs, instead of going with it. */
-export function bequeath({ store: { sql } }: Core, leaving: string): void {
-  for (const heir of sql<object>("SELECT * FROM branches WHERE agent != ?").all(leaving)) {
-    sql(`WITH RECURSIVE shared (id) AS (VALUES (@entry) UNION ALL SELECT parent FROM shared JOIN entries USING (id))
-         UPDATE entries SET agent = @agent WHERE id IN shared AND agent = @leaving`).run({ ...heir, leaving });
-    // Their inputs are not kept, so they cannot be retried.
-    sql(`WITH RECURSIVE shared (id) AS (VALUES (@run) UNION ALL SELECT previous FROM shared JOIN runs USING (id))
-         UPDATE runs SET agent = @agent, state = 'done' WHERE id IN shared AND agent = @leaving`).run({
-      ...heir,
-      leaving,
-    });
+/** Call before deleting an agent: the runs that its branches share with it become theirs, instead of going with it. */
+export function bequeathRuns({ store: { sql } }: Core, leaving: string): void {
+  // Their inputs are not kept, so they cannot be retried.
+  const bequeath = sql(`
+    WITH RECURSIVE shared (id) AS (VALUES (@run) UNION ALL SELECT previous FROM shared JOIN runs USING (id))
+    UPDATE runs SET agent = @agent, state = 'done' WHERE id IN shared AND agent = @leaving`);
+  for (const heir of sql<object>("SELECT * FROM branches WHERE agent != ?").all(leaving))
+    bequeath.run({ ...heir, leaving });
+}
+
+/** The same for a deleted agent's entries from `first` to `last`. There may be too many to hand on at once. */
+export function bequeathEntries({ store: { sql }, entries }: Core, leaving: string, first: number, last: number): void {
+  const heirs = sql<{ agent: string; entry: number }>("SELECT agent, entry FROM branches WHERE entry >= ?").all(first);
+  for (const { agent, entry } of heirs) {
+    const shared = entries.walkBack(entries.newestThrough(entry, last), { after: first - 1 });
+    for (const { id } of shared) sql("UPDATE entries SET agent = ? WHERE id = ? AND agent = ?").run(agent, id, leaving);
   }
 }

@@ -5,6 +5,8 @@ import { passagesOf } from "./searchable.ts";
 
 /** One transaction indexes this much: about a frame's worth of work. */
 const SLICE = { chars: 64_000, entries: 500 };
+/** And merges this many pages of the index: enough to keep up with what it adds. */
+const MERGED_PAGES = 64;
 /** A model that takes this long to answer leaves the host idle. */
 const QUIET_MS = 1_000;
 /** Agents that never leave the host idle must not pile up minutes of work for the next query. */
@@ -16,11 +18,20 @@ export type TextIndex = ReturnType<typeof openTextIndex>;
 export function openTextIndex(core: Core) {
   const { sql, commit } = core.store;
   let closed = false;
+  let isMerging = false;
   let working: Promise<void> | undefined;
   let waiting: { since: number; cancel(): void } | undefined;
 
   const indexedThrough = () => core.facts.get("indexedThrough") ?? 0;
   const newest = () => sql<{ id: number | null }>("SELECT max(id) AS id FROM entries").get()?.id ?? 0;
+
+  /** Merging keeps queries quick, and is what clears deleted entries away. Returns whether there was any to do. */
+  function mergeSlice(): boolean {
+    const changes = () => sql<number>("SELECT total_changes()").pluck().get() ?? 0;
+    const before = changes();
+    sql(`INSERT INTO text_index (text_index, rank) VALUES ('merge', ${MERGED_PAGES})`).run();
+    return changes() - before > 1;
+  }
 
   function indexSlice() {
     const due = sql<{ id: number }>(`SELECT id FROM entries WHERE id > ? ORDER BY id LIMIT ${SLICE.entries}`);
@@ -38,15 +49,30 @@ export function openTextIndex(core: Core) {
     core.facts.set("indexedThrough", through);
   }
 
-  /** Indexes every entry that exists now. */
-  async function catchUp(): Promise<void> {
-    const goal = newest();
-    while (!closed && indexedThrough() < Math.min(goal, newest())) {
-      working ??= commit(indexSlice).finally(() => {
+  async function work(): Promise<void> {
+    isMerging = await commit(mergeSlice);
+    if (indexedThrough() < newest()) await commit(indexSlice);
+  }
+
+  async function workWhile(isDue: () => boolean): Promise<void> {
+    while (!closed && isDue()) {
+      working ??= work().finally(() => {
         working = undefined;
       });
       await working;
     }
+  }
+
+  /** Indexes every entry that exists now. */
+  async function catchUp(): Promise<void> {
+    const goal = newest();
+    await workWhile(() => indexedThrough() < Math.min(goal, newest()));
+  }
+
+  /** Call between slices of a deletion: a merge that meets nothing but deleted entries cannot be cut short. */
+  function tidy(): Promise<void> {
+    isMerging = true;
+    return workWhile(() => isMerging);
   }
 
   function catchUpWhenQuiet() {
@@ -55,7 +81,9 @@ export function openTextIndex(core: Core) {
     waiting?.cancel();
     const cancel = core.clock.after(QUIET_MS, () => {
       waiting = undefined;
-      catchUp().catch((error) => core.log("The search index could not catch up.", error));
+      catchUp()
+        .then(tidy)
+        .catch((error) => core.log("The search index could not catch up.", error));
     });
     waiting = { since, cancel };
   }
@@ -64,6 +92,7 @@ export function openTextIndex(core: Core) {
 
   return {
     catchUp,
+    tidy,
     feature: { beforeRound: catchUpWhenQuiet, onRunEnded: catchUpWhenQuiet } satisfies Feature,
 
     /** Entries that may hold all these folded parts, newest first, from `newest` back. */
