@@ -12,7 +12,6 @@ import type { ExportCursor, ExportFormat, ExportPart } from "../contract/export.
 import type { AgendaBody } from "../contract/memory.ts";
 import type { Answer } from "../contract/pending.ts";
 import { inert, inertJson } from "../contract/visible.ts";
-import { isZone } from "../contract/zones.ts";
 import { describeAgent, getAgent } from "../engine/agents.ts";
 import type { Core } from "../engine/core.ts";
 import { wordsOf } from "../engine/enclosures.ts";
@@ -37,11 +36,7 @@ export function exportPart(core: Core, owner: AgentRow, format: ExportFormat, fr
   const isJson = format === "json";
   const render = isJson ? (entry: Entry) => JSON.stringify(entry) : markdownRenderer(agent.name, cursor.speaking);
   const { parts, next } = readOn(core, cursor, render);
-  const scoop = core.agents
-    .scoopIds(owner.id)
-    .filter((id) => !isZone(id))
-    .sort()
-    .find((id) => agent.id === owner.id || id > agent.id);
+  const scoop = core.agents.scoopAfter(owner.id, agent.id === owner.id ? "" : agent.id);
 
   const title = `# ${agent.id === owner.id ? "" : "Scoop: "}${agent.name}`;
   const opening = isJson ? `{"agent":${JSON.stringify(describeAgent(core, agent))},"entries":[\n` : `${title}\n\n`;

@@ -48,7 +48,12 @@ export function updateAgent(core: Core, id: string, change: Partial<Omit<AgentRo
   core.events.toHost({ type: "agent", agent });
   // A cone's mode governs its scoops, so that none is a way round it.
   if (change.mode)
-    for (const scoop of core.agents.scoopIds(id)) updateAgent(core, scoop, { mode: scoopMode(row.mode) });
+    for (const scoop of core.agents.scoopIds(id)) {
+      const mode = scoopMode(row.mode);
+      // There may be thousands that were dropped, and no client follows those.
+      if (getAgent(core, scoop).archived) core.agents.update(scoop, { mode });
+      else updateAgent(core, scoop, { mode });
+    }
   return agent;
 }
 

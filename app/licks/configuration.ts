@@ -3,6 +3,7 @@ import { TRIGGER_NOUNS, type TriggerKind } from "../contract/licks.ts";
 import type { Core } from "../engine/core.ts";
 import type { Home } from "../home.ts";
 import { realOrSame } from "../policy/paths.ts";
+import { ID_PREFIX } from "../scoops/scoop-rows.ts";
 import type { Authority } from "./authority.ts";
 import { openConsent } from "./consent.ts";
 import { fileOf, keyOf, type Named } from "./definitions.ts";
@@ -48,14 +49,15 @@ export function openConfiguration({
   let current = { basis: "", triggers: [] as Trigger[], problems: [] as string[] };
   /** Who was at work during a reading that could not be stored. They still answer for it. */
   let unanswered: Suspect[] = [];
+  /** Scoops come and go by the dozen, and matter only where one is named. */
+  let namesScoop = false;
   let lastEdit: Promise<unknown> = Promise.resolve();
 
   /** Applies the files if they, or the agents that they name, have changed. Cheap otherwise. */
   function refresh(): void {
     const real = folder();
     const files = readLickFiles(real);
-    // Scoops come and go by the dozen, and matter only where one is named.
-    const namesScoop = files.some((file) => "text" in file && /scoop:/i.test(file.text));
+    namesScoop = files.some((file) => "text" in file && /scoop:/i.test(file.text));
     const agents = files.length === 0 ? [] : namesScoop ? core.agents.present() : core.agents.cones();
     const basis = JSON.stringify([files, agents.map((one) => [one.id, one.name, one.archived, one.folder, one.mode])]);
     if (basis === current.basis) return;
@@ -117,9 +119,14 @@ export function openConfiguration({
   return {
     refresh,
     triggers: () => current.triggers,
-    isInUse: () => current.triggers.length + current.problems.length > 0,
     problems: () => current.problems,
     settled: () => lastEdit,
+
+    /** For when an agent has changed or gone. */
+    followAgent(id: string): void {
+      const isInUse = current.triggers.length + current.problems.length > 0;
+      if (isInUse && (namesScoop || !id.startsWith(ID_PREFIX))) refresh();
+    },
 
     /** `cron:brief` tells it from a watch of the same name. */
     find(name: string): Trigger {

@@ -126,8 +126,9 @@ export function openLicks(core: Core, { home, settings, authority }: LickOptions
       settings.onChange(webhooks.ready);
       stops.push(
         followLicksFolder(home.licks, configuration.refresh),
-        core.events.onHost(({ type }) => {
-          if ((type === "agent" || type === "agent-deleted") && configuration.isInUse()) configuration.refresh();
+        core.events.onHost((event) => {
+          if (event.type === "agent") configuration.followAgent(event.agent.id);
+          if (event.type === "agent-deleted") configuration.followAgent(event.id);
         }),
       );
       // In this order: a command that the last host left running answers for what changed before it was ended.

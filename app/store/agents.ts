@@ -36,6 +36,11 @@ export function agentsTable({ sql, cached }: Store) {
       sql<{ id: string }>("SELECT id FROM agents WHERE cone = ?")
         .all(cone)
         .map(({ id }) => id),
+    /** The cone's scoop that follows `after`, by id. The pluses make it a step along the ids, and not a sort of them. */
+    scoopAfter: (cone: string, after: string) =>
+      sql<string>("SELECT id FROM agents WHERE +cone = ? AND +id GLOB 'scoop:*' AND id > ? ORDER BY id LIMIT 1")
+        .pluck()
+        .get(cone, after),
     all: () => sql<AgentRow>(`SELECT ${COLUMNS} FROM agents ORDER BY rowid`).all(),
 
     insert(
