@@ -12,7 +12,7 @@ export interface Edit {
 
 /** Applies all edits or throws. LF and CRLF match each other, and no byte outside the matches changes. */
 export function applyEdits(content: Buffer, edits: readonly Edit[]): Buffer {
-  const { units, fromText, toBytes } = codeUnits(content);
+  const { units, fromText, toBytes, byteAt } = codeUnits(content);
   const plain = withLineFeeds(units);
   const problems: string[] = [];
   const matches = edits.flatMap(({ oldText, newText }, index) => {
@@ -33,16 +33,16 @@ export function applyEdits(content: Buffer, edits: readonly Edit[]): Buffer {
   if (problems.length > 0) throw new ParlorError("invalid", `Nothing was changed.\n${problems.join("\n")}`);
 
   const inUnits = offsetsIn(units);
-  let result = "";
+  const parts: Buffer[] = [];
   let copied = 0;
   for (const match of matches) {
     const start = inUnits(match.start);
     const end = inUnits(match.end);
-    result +=
-      units.slice(copied, start) + withEndings(match.replacement, units.slice(start, end), endingAt(units, start));
-    copied = end;
+    const replacement = withEndings(match.replacement, units.slice(start, end), endingAt(units, start));
+    parts.push(content.subarray(copied, byteAt(start)), toBytes(replacement));
+    copied = byteAt(end);
   }
-  return toBytes(result + units.slice(copied));
+  return Buffer.concat([...parts, content.subarray(copied)]);
 }
 
 function placesOf(sought: string, text: string): number[] {

@@ -40,6 +40,8 @@ export function codeUnits(bytes: Buffer) {
   return {
     units: ordered(bytes.subarray(bom.length, end)).toString(unit),
     fromText: (text: string) => (wide ? text : Buffer.from(text).toString(unit)),
-    toBytes: (units: string) => Buffer.concat([bom, ordered(Buffer.from(units, unit)), bytes.subarray(end)]),
+    toBytes: (units: string) => ordered(Buffer.from(units, unit)),
+    /** Where in the file a unit begins. */
+    byteAt: (offset: number) => bom.length + offset * (wide ? 2 : 1),
   };
 }

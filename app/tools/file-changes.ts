@@ -6,6 +6,7 @@ import type { Home } from "../home.ts";
 import type { Pass } from "../policy/passes.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Sight } from "../policy/sight.ts";
+import { slices } from "../rewind/journal/slices.ts";
 import { type ChangeDetail, describeChange } from "./describe-change.ts";
 import { explain, locate, openFile, type Place } from "./file-access.ts";
 import { replaceFile, temporaryBeside } from "./replace-file.ts";
@@ -52,13 +53,16 @@ export function fileChanges(seen: SeenFiles, home: Home, policy: Policy) {
     pass.refuseIfHopeless(path);
     // Whether an edit matches would tell what the file holds.
     if (existsSync(path)) pass.requireFile({ access: "read", path });
+    const pause = slices();
     const before = await snapshot(place, call.signal, pass);
     if (before) {
       const version = seen.version(call.agent.id, path);
       if (version && version !== before.hash && version !== stampOf(before.stats)) throw stale(place);
       checkWritable(place, before.stats);
     }
+    await pause();
     const { content, note = "" } = rewrite(before?.content, place);
+    await pause();
     const after = hashOf(content);
     if (after === before?.hash) return done({ place, after, text: `${shown} already has this content.${note}` }, call);
 

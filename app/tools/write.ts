@@ -25,7 +25,7 @@ function savedLike(before: Buffer, text: string) {
   const crlf = units.includes("\r\n") && !/(?<!\r)\n/.test(units) && !text.includes("\r");
   const body = bom.length > 0 ? text.replace(/^\uFEFF/, "") : text;
   return {
-    content: toBytes(fromText(crlf ? body.replaceAll("\n", "\r\n") : body)),
+    content: Buffer.concat([bom, toBytes(fromText(crlf ? body.replaceAll("\n", "\r\n") : body))]),
     note: crlf ? " Its CRLF line endings were kept; bash can convert them." : "",
   };
 }
