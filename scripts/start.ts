@@ -8,6 +8,8 @@ import { PARLOR_BIN, ROOT } from "./folders.ts";
 
 /** Enough for the binary on a fair connection; on a worse one, the browser is the quicker way in. */
 const DOWNLOAD_WITHIN_MS = 45_000;
+/** No event tells of a parent's death. This is how long the host outlives it. */
+const SHELL_CHECK_MS = 1_000;
 const ELECTRON_FOLDER = join(ROOT, "node_modules/electron");
 
 /** Tries once for each installed version, so that a closed network does not slow every start. */
@@ -24,6 +26,17 @@ function downloadElectron(): void {
   if (!findElectron()) console.error("Electron could not be downloaded. To try again: npx --no install-electron");
 }
 
+/** npm passes a signal to the shell that runs this script, and some shells die of it without passing it on. */
+function stopWithShell(): void {
+  const shell = process.ppid;
+  const timer = setInterval(() => {
+    if (process.ppid === shell) return;
+    clearInterval(timer);
+    process.kill(process.pid, "SIGTERM");
+  }, SHELL_CHECK_MS).unref();
+}
+
+if (process.env.npm_lifecycle_event === "start") stopWithShell();
 await buildStale();
 const opensWindow = process.argv.length === 2 && hasDisplay();
 if (opensWindow && !findElectron() && !process.env.ELECTRON_SKIP_BINARY_DOWNLOAD) downloadElectron();

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { DIST, PARLOR_BIN } from "../../scripts/folders.ts";
+import { DIST, PARLOR_BIN, ROOT } from "../../scripts/folders.ts";
 import { watch } from "../support/command.ts";
 import { expect, test } from "../support/fixtures.ts";
 
@@ -28,6 +28,16 @@ test("the launcher passes a signal on, and the host's exit code back", async ({ 
   await launcher.printed(/^http/);
   launcher.child.kill("SIGINT");
   expect(await launcher.done).toMatchObject({ code: 130, stderr: "" });
+});
+
+test("the host of `npm start` stops when the shell that npm signals is gone", async ({ user }) => {
+  test.skip(process.platform === "win32", "A process keeps its dead parent's id there.");
+  const env = { ...user.env, npm_lifecycle_event: "start", INIT_CWD: user.env.HOME };
+  const shell = watch(spawn("sh", ["-c", '"$0" scripts/start.ts serve; exit', process.execPath], { cwd: ROOT, env }));
+  await shell.printed(/^http/);
+  shell.child.kill("SIGTERM");
+  await shell.done;
+  expect((await user.run("cones")).stderr).toContain("not running");
 });
 
 test("without a display, plain `parlor` says so and serves", async ({ user }) => {
