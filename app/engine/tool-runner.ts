@@ -7,6 +7,7 @@ import { getAgent } from "./agents.ts";
 import { toolsOf } from "./core.ts";
 import { RunHalted } from "./failures.ts";
 import { InvocationEnded } from "./handles.ts";
+import { withoutNulls } from "./loose-input.ts";
 import { maskQuestion, maskResult, refuseMasks } from "./masking.ts";
 import { INTERRUPTED, NOT_RUN, storeResult } from "./results.ts";
 import type { Step } from "./step.ts";
@@ -133,12 +134,6 @@ async function attempt(step: Step, { row, block, tool: known }: Job, call: Call)
   }
   if (tool.effect === "change") refuseMasks(step.core.secrets, block.input);
   return step.run.state === "stopping" ? NOT_RUN : tool.run(input.data, call);
-}
-
-/** Models often write null for an argument that they mean to leave out. */
-function withoutNulls(input: unknown): unknown {
-  if (typeof input !== "object" || Array.isArray(input)) return input;
-  return Object.fromEntries(Object.entries(input ?? {}).filter(([, value]) => value !== null));
 }
 
 function openCall(step: Step, { row, block }: Job, settled: AbortController): Call {

@@ -1,4 +1,5 @@
 import { OPS, type Op } from "../contract/programs.ts";
+import { listOf } from "../engine/loose-input.ts";
 import { asksModel, EXAMPLE, type PlanStep } from "./plan.ts";
 import { isBlank, readFields } from "./step-fields.ts";
 import type { Kind } from "./value.ts";
@@ -116,16 +117,6 @@ function misread(op: Op, source: string, kind: Kind): string {
   const remedy = kind === "input" ? "Put a map before it." : `Set "from" to something else, or remove the step.`;
   const wanted = READS[op].map((one) => KIND_WORDS[one]).join(" or ");
   return `"${source}" is ${KIND_WORDS[kind]}, and ${op} reads ${wanted}. ${remedy}`;
-}
-
-/** Small models write the list as a JSON text, or one step without its list. */
-function listOf(written: unknown): unknown[] | undefined {
-  try {
-    const value = typeof written === "string" ? JSON.parse(written) : written;
-    return typeof value === "object" && value !== null ? [value].flat() : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 function namesIn(written: unknown, known: Map<string, unknown>): string[] {

@@ -84,6 +84,9 @@ export async function planOperations(
     const fail = (error: unknown) => void faults.push(`operations[${index}]: ${messageOf(error)}`);
     const evidence = await Promise.try(findEvidence, core, cone.head, operation.evidence).catch(fail);
     try {
+      const words = `${operation.text} ${operation.description}`;
+      // The card masks it, so the user would accept what they cannot see.
+      if (core.secrets.mask(words) !== words) throw new Error("It holds a key. Say where the key is kept instead.");
       const start = drafts.get(key)?.change ?? (await startOf(operation, name));
       const after = await resultOf(operation, start);
       if (after === start.after) throw new Error("It changes nothing.");

@@ -162,7 +162,7 @@ test("an edit made while the files are being written puts them back, and a note 
 
 test("a proposal goes with the turn that made it, and stays through a rewind of later ones", async () => {
   const rig = await startRefining();
-  await rig.propose(ALL);
+  await rig.propose(JSON.stringify(ALL));
   await rig.ask("More.");
   await rig.call("rewind.apply", { turns: 1 });
   expect(await rig.call("pending.list", {})).toHaveLength(1);
@@ -206,6 +206,8 @@ test("every fault is named at once, and nothing but the three kinds of text can 
   );
   // The failed call above holds these words, and is no evidence for them.
   expect(await faults({ ...ALL[0], evidence: "Nobody ever said this" })).toContain("Nothing in your window");
+  expect(await faults(op("note", "add", { text: `Use ${rig.model.key}` }))).toContain("It holds a key");
+  expect(await faults({ ...ALL[0], evidence: undefined })).toContain("Add evidence. Exact words");
   expect(await faults(op("settings", "add", { text: "mode: full" }))).toContain("Invalid arguments");
   expect(await faults({ ...ALL[0], path: "settings.json" })).toContain("Invalid arguments");
   expect(await faults(...ALL, ALL[0], ALL[0])).toContain("Invalid arguments");

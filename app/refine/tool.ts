@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { ParlorError } from "../contract/errors.ts";
 import { REFINABLE } from "../contract/refine.ts";
+import { listOf, withoutNulls } from "../engine/loose-input.ts";
 import { defineTool, type Tool, type ToolGroup } from "../engine/tool.ts";
 import { openWait } from "../engine/waits.ts";
 import { sourceOf } from "../memory/remember.ts";
@@ -17,6 +18,7 @@ const MAX_WAITING = 3;
 const LISTED = { notes: 40, chars: 120 };
 
 const REFINE = "refine";
+const EVIDENCE = "Exact words of the message or result that shows it, or its address: #12";
 
 const line = z
   .string()
@@ -38,13 +40,12 @@ const operation = z.strictObject({
   text: passage.optional(),
   description: passage.optional().describe("A skill's: what it does, and when to use it"),
   why: line,
-  evidence: z.coerce.string().describe("Exact words of the message or result that shows it, or its address: #12"),
+  evidence: z
+    .preprocess((cited) => (typeof cited === "number" ? String(cited) : cited), z.string(`Add evidence. ${EVIDENCE}`))
+    .describe(EVIDENCE),
 });
 
 export type Operation = z.output<typeof operation>;
-
-const withoutNulls = (written: unknown) =>
-  Object.fromEntries(Object.entries(Object(written)).filter(([, value]) => value !== null));
 
 export function refineTool(context: RefineContext): Tool {
   const { core, rows } = context;
@@ -54,7 +55,7 @@ export function refineTool(context: RefineContext): Tool {
     description: `Propose up to ${MAX_OPERATIONS} small changes to your notes, skills and standing instructions. The user accepts all or none.`,
     input: z.object({
       summary: line,
-      operations: z.array(z.preprocess(withoutNulls, operation)).min(1).max(MAX_OPERATIONS),
+      operations: z.preprocess(listOf, z.array(z.preprocess(withoutNulls, operation)).min(1).max(MAX_OPERATIONS)),
     }),
     effect: "change",
     async run({ summary, operations }, call) {
