@@ -15,10 +15,12 @@ const TITLE_CHARS = 40;
 const SLICE_ENTRIES = 250;
 /** What else quotes a past conversation. A call's id begins with its entry's. */
 const LEFT_WITH_CONE = [
-  "slots WHERE entry > @after AND entry < @through",
-  "waits WHERE answer IS NOT NULL AND CAST(call AS INTEGER) BETWEEN @after AND @through",
-  "rewinds WHERE notice BETWEEN @after AND @through",
-  `inputs WHERE sender = 'user' AND state = 'withdrawn' AND NOT returned
+  "slots WHERE agent = @cone AND entry > @after AND entry < @through",
+  "programs WHERE agent = @cone AND CAST(call AS INTEGER) BETWEEN @after AND @through",
+  "program_replies WHERE cone = @cone AND CAST(call AS INTEGER) BETWEEN @after AND @through",
+  "waits WHERE agent = @cone AND answer IS NOT NULL AND CAST(call AS INTEGER) BETWEEN @after AND @through",
+  "rewinds WHERE agent = @cone AND notice BETWEEN @after AND @through",
+  `inputs WHERE agent = @cone AND sender = 'user' AND state = 'withdrawn' AND NOT returned
      AND at <= (SELECT createdAt FROM agents WHERE id = @id)`,
 ];
 
@@ -53,6 +55,8 @@ export function openPastConversations(core: Core, home: Home) {
     sql("INSERT INTO past_conversations VALUES (?, ?, ?)").run(past.id, id, through);
     sql("DELETE FROM branches WHERE agent = ?").run(id);
     sql("DELETE FROM seen_files WHERE agent = ?").run(id);
+    // A first message's stdin is older than every entry, so it would be in each later conversation too.
+    sql("DELETE FROM slots WHERE agent = ? AND entry IS NULL").run(id);
     core.agents.update(id, { held: 0 });
     forkTo(core, id, { ...cone, head: null, run: null });
   }
@@ -95,7 +99,7 @@ export function openPastConversations(core: Core, home: Home) {
       };
       while ((await commit(claimSlice)) === SLICE_ENTRIES);
       await commit(() => {
-        for (const rows of LEFT_WITH_CONE) sql(`DELETE FROM ${rows} AND agent = @cone`).run({ ...range, id });
+        for (const rows of LEFT_WITH_CONE) sql(`DELETE FROM ${rows}`).run({ ...range, id });
       });
     },
   };

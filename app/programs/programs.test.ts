@@ -135,6 +135,17 @@ test("a redo asks again for a reply that was cut, and steps beside it are the pl
   expect(rig.asked.at(-1).task).toBe(reduce.prompt);
 });
 
+test("what a program found goes when its past conversation is deleted", async () => {
+  const rig = await startProgramRig({ files: numberedFiles(1) });
+  await rig.run(map);
+  const { sql } = rig.parlor().core.store;
+  const kept = () => ["programs", "program_replies"].map((table) => sql(`SELECT 1 FROM ${table}`).all().length);
+  const { past } = await rig.call("conversation.new", {});
+  expect(kept()).toEqual([1, 1]);
+  await rig.call("cones.delete", { to: past.id });
+  expect(kept()).toEqual([0, 0]);
+});
+
 test("pieces that always fail do not keep a redo from the rest, nor from an answer", async () => {
   const rig = await startProgramRig({
     files: numberedFiles(14),

@@ -41,4 +41,9 @@ test("stdin is text where it fits and a slot where it does not, and its request 
   expect(lastSaid(rig)).toMatch(/^Why\?\n\n<attachment.*\nline 1\n.*Slot "stdin-\w+".*\nline 60000\n<\/attachment>$/s);
   expect(await pipe(LOG, "long")).toBe(input);
   expect(rig.parlor().slots.list("cone")).toMatchObject([{ source: "stdin", lines: 60_000 }]);
+
+  await rig.call("conversation.new", {});
+  await pipe(LOG, "first");
+  const { past } = await rig.call("conversation.new", {});
+  expect([past.id, "cone"].map((agent) => rig.parlor().slots.list(agent).length)).toEqual([1, 0]);
 });
