@@ -40,3 +40,12 @@ test("a long conversation is exported in bounded parts that join up, followed by
   ]);
   expect(markdown.match(/Result: read/g)).toHaveLength(600);
 });
+
+test("Markdown says where another model takes over", async () => {
+  const rig = await startRig();
+  await rig.ask("One");
+  await rig.call("agent.configure", { model: "openai/gpt-6.2-sol" });
+  for (const text of ["Two", "Three"]) await rig.ask(text);
+  const { text } = await rig.call("chat.export", { format: "markdown" });
+  expect(text.match(/^(One|Two|Three|_Now .*)$/gm)).toEqual(["One", "Two", "_Now openai/gpt-6.2-sol._", "Three"]);
+});

@@ -34,7 +34,7 @@ export function exportPart(core: Core, owner: AgentRow, format: ExportFormat, fr
   const cursor = from ?? startOf(owner);
   const agent = getAgent(core, cursor.agent);
   const isJson = format === "json";
-  const render = isJson ? (entry: Entry) => JSON.stringify(entry) : markdownRenderer(agent.name, cursor.speaking);
+  const render = isJson ? (entry: Entry) => JSON.stringify(entry) : markdownRenderer(agent.name, cursor);
   const { parts, next } = readOn(core, cursor, render);
   const scoop = core.agents.scoopAfter(owner.id, agent.id === owner.id ? "" : agent.id);
 
@@ -54,30 +54,31 @@ function startOf({ id, head }: AgentRow): ExportCursor {
 /** A part ends only before an entry that shows, and never between a call and its result. */
 function readOn(core: Core, cursor: ExportCursor, render: (entry: Entry) => string) {
   const parts: string[] = [];
-  let { after, speaking } = cursor;
+  let { after, speaking, model } = cursor;
   let chars = 0;
   for (;;) {
     const links = core.entries.walkForward(cursor.head, after, PART.entries);
     if (links.length === 0) return { parts };
     for (const link of links) {
       const isFull = parts.length >= PART.entries || chars >= PART.chars;
-      if (isFull && startsRound(link)) return { parts, next: { ...cursor, after, speaking } };
+      if (isFull && startsRound(link)) return { parts, next: { ...cursor, after, speaking, model } };
       const entry = shown(core.entries.get(link.id));
       const part = entry && render(entry);
       if (part) parts.push(part);
       chars += part?.length ?? 0;
       after = link.id;
+      if (entry?.kind === "assistant") model = entry.model;
       if (startsRound(link)) speaking = link.kind === "assistant";
     }
   }
 }
 
-function markdownRenderer(agentName: string, alreadySpeaking: boolean): (entry: Entry) => string {
+function markdownRenderer(agentName: string, from: ExportCursor): (entry: Entry) => string {
   const toolNames = new Map<string, string>();
   const answered = new Set<string | null>();
-  let speaking = alreadySpeaking;
+  let { speaking, model: lastModel } = from;
 
-  function reply({ id, blocks, incomplete }: Entry<AssistantBody>): string {
+  function reply({ id, blocks, incomplete, model }: Entry<AssistantBody>): string {
     const parts = blocks.map((block, index) => {
       if (block.type === "text") return block.text.trim();
       if (block.type === "thinking") return block.text.trim() && quoted(`Thinking: ${block.text.trim()}`);
@@ -86,6 +87,8 @@ function markdownRenderer(agentName: string, alreadySpeaking: boolean): (entry: 
       return `**Call: ${block.name}**\n\n${fenced(JSON.stringify(block.input, null, 2), "json")}`;
     });
     if (incomplete) parts.push(`_${INCOMPLETE[incomplete]}_`);
+    if (lastModel && lastModel !== model) parts.unshift(`_Now ${model}._`);
+    lastModel = model;
     if (!speaking) parts.unshift(`## ${agentName}`);
     speaking = true;
     return parts.filter(Boolean).join("\n\n");

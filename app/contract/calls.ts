@@ -115,7 +115,15 @@ export const calls = {
   "chat.export": call({
     to,
     format: z.enum(["markdown", "json"]),
-    cursor: z.object({ agent: word, head: rowId.nullable(), after: z.int().min(0), speaking: z.boolean() }).optional(),
+    cursor: z
+      .object({
+        agent: word,
+        head: rowId.nullable(),
+        after: z.int().min(0),
+        speaking: z.boolean(),
+        model: z.string().optional(),
+      })
+      .optional(),
   }).returns<ExportPart>(),
   "context.breakdown": call({ to }).returns<ContextBreakdown>(),
   /** Returns when the summary is written. */

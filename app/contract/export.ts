@@ -9,6 +9,8 @@ export interface ExportCursor {
   after: number;
   /** In Markdown, the agent's heading is already written. */
   speaking: boolean;
+  /** Of the last reply so far. Markdown says where another takes over. */
+  model?: string;
 }
 
 export interface ExportPart {

@@ -105,7 +105,7 @@ function RowContent({ row, agent, ...disclosure }: RowViewProps): ReactNode {
       return <Aside icon={Info}>{row.text}</Aside>;
     case "divider":
       return (
-        <p className="flex items-center gap-3 pt-6 text-center text-faint text-xs before:flex-1 before:border-t after:flex-1 after:border-t">
+        <p className="flex items-center gap-3 pt-6 text-center text-faint text-xs before:h-px before:flex-1 before:bg-line after:h-px after:flex-1 after:bg-line">
           {row.text}
         </p>
       );
