@@ -44,3 +44,9 @@ test("a draft and its entry have the same keys, though the entry has an empty bl
   const entry = rows([reply({ type: "thinking", text: "" }, text, call)], { streamed: [1] });
   expect(entry.map((row) => row.key)).toEqual(draft.map((row) => row.key));
 });
+
+test("an approval that expired unanswered stays in view when its turn folds", () => {
+  const settled = (by) => ({ kind: "settled", call: "2.1", question: { kind: "approval" }, answer: { by } });
+  const turn = (by) => [user, reply(text, call), settled(by), result, reply(text), end("done")];
+  expect([types(turn("expiry")), types(turn("user"))]).toEqual(["user fold settled text", "user fold text"]);
+});

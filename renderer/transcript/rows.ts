@@ -96,7 +96,14 @@ export function entryRows(entries: Entry[], { liveRun, streamed, opened, foldThr
         rows.push(fold);
         folding = true;
       }
-      if (opened.has(fold.key) || entry === end || isInput(entry) || isAside(entry) || isAnswered(entry))
+      if (
+        opened.has(fold.key) ||
+        entry === end ||
+        isInput(entry) ||
+        isAside(entry) ||
+        isAnswered(entry) ||
+        hasLapsed(entry)
+      )
         rows.push(...rowsOf(entry));
       else if (entry.kind === "assistant" && isAnswer(entry))
         rows.push(...rowsOf(entry).filter((row) => row.type !== "thinking"));
@@ -120,6 +127,11 @@ function isInput({ kind }: Entry): boolean {
 /** The user's own words, so never folded. */
 function isAnswered(entry: Entry): entry is Entry<SettledBody> {
   return entry.kind === "settled" && isAsking(entry.question);
+}
+
+/** Work was refused in the user's absence, and the answer may not say so. */
+function hasLapsed(entry: Entry): boolean {
+  return entry.kind === "settled" && entry.answer.by === "expiry";
 }
 
 /** The user's message, though licks that had been waiting come before it. */
