@@ -7,6 +7,7 @@ import {
   findCone,
   renameCone,
   reopenCone,
+  thinOutScoops,
   useCone,
 } from "../cones/cones.ts";
 import { describeAgent } from "../engine/agents.ts";
@@ -49,6 +50,7 @@ export function coneHandlers({ core, home, sweeper, pastConversations }: Service
       const cone = await retire(to, caller);
       await pastConversations.claimEntries(cone.id);
       const agents = [cone.id, ...core.agents.scoopIds(cone.id)];
+      await thinOutScoops(core, cone.id);
       transaction(() => deleteCone(core, cone));
       for (const id of agents) await removeOutputs(home, id);
       await sweeper.sweep();

@@ -12,6 +12,9 @@ import { startingModes } from "../policy/modes.ts";
 import { realOrSame } from "../policy/paths.ts";
 import type { AgentRow } from "../store/agents.ts";
 
+/** One transaction deletes this many: about a frame's worth of work. */
+const SLICE_SCOOPS = 100;
+
 const fold = (name: string) => name.trim().normalize().toLowerCase();
 
 export function activeCone(core: Core): AgentRow {
@@ -91,10 +94,20 @@ export function archiveCone(core: Core, cone: AgentRow): Agent {
 
 export function deleteCone(core: Core, { id }: AgentRow): void {
   bequeathRuns(core, id);
-  for (const gone of [...core.agents.scoopIds(id), id]) {
-    core.agents.delete(gone);
-    core.events.toHost({ type: "agent-deleted", id: gone });
-    core.store.afterCommit(() => core.wake(gone));
+  deleteAgents(core, [...core.agents.scoopIds(id), id]);
+}
+
+/** Call before deleting a cone that may have had thousands of scoops. It leaves what one transaction can take. */
+export async function thinOutScoops(core: Core, cone: string): Promise<void> {
+  const left = core.agents.scoopIds(cone);
+  while (left.length > SLICE_SCOOPS) await core.store.commit(() => deleteAgents(core, left.splice(-SLICE_SCOOPS)));
+}
+
+function deleteAgents(core: Core, ids: string[]): void {
+  for (const id of ids) {
+    core.agents.delete(id);
+    core.events.toHost({ type: "agent-deleted", id });
+    core.store.afterCommit(() => core.wake(id));
   }
 }
 

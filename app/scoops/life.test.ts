@@ -131,6 +131,19 @@ test("archiving a cone stops its scoops, and deleting it takes them along", asyn
   expect((await rig.agents()).map(({ id }) => id)).toEqual(["cone-2"]);
 });
 
+test("a cone's dropped scoops follow its mode, and go with it however many they are", async () => {
+  const rig = await startScoopRig();
+  const { agents } = rig.parlor().core;
+  for (let number = 1; number <= 101; number++)
+    await rig.call("scoops.drop", { to: (await rig.call("scoops.spawn", { name: "Errand" })).id });
+  await rig.call("agent.configure", { mode: "plan" });
+  expect(agents.all().filter(({ mode }) => mode !== "plan")).toEqual([]);
+
+  await rig.call("cones.create", { name: "Two" });
+  await rig.call("cones.delete", { to: "cone" });
+  expect(agents.all().map(({ name }) => name)).toEqual(["Two"]);
+});
+
 test("a link left where reports go does not lead the host's writes elsewhere", async () => {
   const feed = calling("feed_scoop", { scoop_name: "A", prompt: "Work" });
   const rig = await startScoopRig({ cone: [{ calls: [feed] }] });

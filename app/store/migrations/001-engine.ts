@@ -99,6 +99,7 @@ CREATE TABLE waits (
   answer TEXT
 ) STRICT;
 CREATE INDEX waits_by_call ON waits (call);
+CREATE INDEX waits_by_agent ON waits (agent);
 CREATE INDEX open_waits ON waits (agent) WHERE answer IS NULL;
 
 -- Outlives its agent: money spent stays spent.

@@ -52,6 +52,7 @@ CREATE TABLE rewinds (
   notice INTEGER,
   record TEXT NOT NULL
 ) STRICT;
+CREATE INDEX rewinds_by_agent ON rewinds (agent);
 CREATE TABLE rewind_steps (
   rewind INTEGER NOT NULL REFERENCES rewinds ON DELETE CASCADE,
   path TEXT NOT NULL,
