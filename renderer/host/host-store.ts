@@ -77,9 +77,9 @@ function changeBy(
       return { agents: index < 0 ? [...agents, event.agent] : agents.with(index, event.agent) };
     }
     case "agent-deleted":
+      if (byId(zones).has(event.id)) return { zones: zones.filter(({ id }) => id !== event.id) };
       // A cone may go with thousands of dropped scoops, of which nothing is here.
       if (!byId(agents).has(event.id) && !grants.some(({ agent }) => agent === event.id)) return null;
-      if (zones.some(({ id }) => id === event.id)) return { zones: zones.filter(({ id }) => id !== event.id) };
       return {
         agents: agents.filter((agent) => agent.id !== event.id),
         pending: pending.filter(({ agent }) => agent !== event.id),
