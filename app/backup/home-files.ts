@@ -1,6 +1,7 @@
 import { readdir, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import type { Home } from "../home.ts";
+import { unlessGone } from "../system-errors.ts";
 
 export interface HomeFile {
   path: string;
@@ -29,12 +30,4 @@ export async function* homeFiles(home: Home, withKeys: boolean, folder = home.ro
       yield* homeFiles(home, withKeys, path);
     }
   }
-}
-
-/** Agents go on working during a backup, so any file may go between being listed and being read. */
-export function unlessGone<Found>(looking: Promise<Found>): Promise<Found | undefined> {
-  return looking.catch((error) => {
-    if (error.code === "ENOENT") return undefined;
-    throw error;
-  });
 }

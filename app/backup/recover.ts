@@ -8,7 +8,7 @@ import { backedUpAt, findDamage } from "../store/damage.ts";
 import { lockHome } from "../store/lock.ts";
 import { onceReleased } from "../store/once-released.ts";
 import { syncFolder } from "../store/write-atomically.ts";
-import { unlessGone } from "./home-files.ts";
+import { unlessGone } from "../system-errors.ts";
 import { letGo } from "./let-go.ts";
 
 /** What was done or revoked after the backup is not known, so nothing starts, and nothing is allowed, on its word. */

@@ -8,7 +8,7 @@ import { realOrSame } from "../policy/paths.ts";
 import { MIGRATIONS } from "../store/migrations/index.ts";
 import { onceReleased } from "../store/once-released.ts";
 import { syncFolder } from "../store/write-atomically.ts";
-import { unlessGone } from "./home-files.ts";
+import { unlessGone } from "../system-errors.ts";
 import { letGo } from "./let-go.ts";
 import type { Manifest } from "./manifest.ts";
 import { type Move, rehome } from "./rehome.ts";

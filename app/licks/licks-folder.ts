@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { messageOf, ParlorError } from "../contract/errors.ts";
 import type { TriggerKind } from "../contract/licks.ts";
 import { parseJsonFile } from "../settings/json-file.ts";
-import { codeOf, openFile } from "../tools/file-access.ts";
+import { codeOf } from "../system-errors.ts";
+import { openFile } from "../tools/file-access.ts";
 import { readCrontab } from "./crontab.ts";
 import { checkName, type Definition, FILE_SCHEMAS, FOLDERS, type Problem } from "./definitions.ts";
 

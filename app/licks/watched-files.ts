@@ -3,6 +3,7 @@ import { dirname, join, sep } from "node:path";
 import { setImmediate as nextTick } from "node:timers/promises";
 import { ParlorError } from "../contract/errors.ts";
 import type { Store } from "../store/store.ts";
+import { attempt } from "../system-errors.ts";
 
 /** Each is a row, and all are looked at on every start. */
 const MAX_WATCHED_FILES = 200_000;
@@ -28,14 +29,6 @@ export interface FileFilter {
 type Known = Pick<FileChange, "path" | "stamp" | "ownHash">;
 
 /** What cannot be looked at is as good as gone. */
-function attempt<Found>(look: () => Found): Found | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
-}
-
 const statsOf = (path: string) => attempt(() => lstatSync(path, { throwIfNoEntry: false }));
 const stampOf = ({ size, mtimeMs, ino }: Stats) => `${size} ${mtimeMs} ${ino}`;
 

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { messageOf } from "../contract/errors.ts";
 import type { Core } from "../engine/core.ts";
 import { type Home, outputsOf } from "../home.ts";
-import { codeOf } from "../tools/file-access.ts";
+import { codeOf } from "../system-errors.ts";
 import type { Channel } from "./outbox.ts";
 import { eventOf, type Trigger } from "./trigger.ts";
 import { eventIdOf, fitBody, isSame, isSigned, readPayload, requestText } from "./webhook-request.ts";

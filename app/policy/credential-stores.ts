@@ -1,7 +1,7 @@
 import { type BigIntStats, lstatSync, readdirSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import type { Environment, Home } from "../home.ts";
-import { attempt } from "../shell/process-table.ts";
+import { attempt } from "../system-errors.ts";
 import { realOrSame } from "./paths.ts";
 import { whileUnchanged } from "./while-unchanged.ts";
 

@@ -2,7 +2,7 @@ import { lstatSync, readdirSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
-import { attempt } from "../shell/process-table.ts";
+import { attempt } from "../system-errors.ts";
 import { foldName } from "./paths.ts";
 import { AGENT_FOLDERS, type Landmarks } from "./runs-later.ts";
 import { isSettled } from "./while-unchanged.ts";

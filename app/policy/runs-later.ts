@@ -1,7 +1,7 @@
 import { closeSync, constants, existsSync, openSync, readdirSync, readSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { type Home, resolveTyped } from "../home.ts";
-import { attempt } from "../shell/process-table.ts";
+import { attempt } from "../system-errors.ts";
 import { type GitSetting, mayRunCommands, parseGitConfig } from "./git-config.ts";
 import { foldName, isInside, realOrSame } from "./paths.ts";
 import type { Look } from "./while-unchanged.ts";

@@ -2,7 +2,7 @@ import { lstatSync, unlinkSync } from "node:fs";
 import { basename, join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import type { Home } from "../home.ts";
-import { attempt } from "../shell/process-table.ts";
+import { attempt } from "../system-errors.ts";
 import { holdFolder } from "../tools/verified-open.ts";
 import { landmarkWalker, MAX_FOLDERS_WALKED } from "./landmarks.ts";
 import { isInside, realOrSame } from "./paths.ts";

@@ -1,6 +1,6 @@
 import { lstatSync, type Stats, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { attempt } from "../shell/process-table.ts";
+import { attempt } from "../system-errors.ts";
 import { realOrSame } from "./paths.ts";
 
 /** A disk's clock ticks coarsely, so what changed this recently may change again and show the same time. */

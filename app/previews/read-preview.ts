@@ -6,6 +6,7 @@ import { messageOf, ParlorError } from "../contract/errors.ts";
 import type { PreviewContent } from "../contract/previews.ts";
 import type { Home } from "../home.ts";
 import { isInside, realOnce } from "../policy/paths.ts";
+import { codeOf, isAbsent } from "../system-errors.ts";
 import { decode, isBinary, withLineFeeds } from "../tools/encoding.ts";
 import { isImage, MAX_IMAGE_FILE_BYTES, prepareImage } from "../tools/image.ts";
 import { holdFolder, openVerified } from "../tools/verified-open.ts";
@@ -38,9 +39,8 @@ export async function readPreview(home: Home, path: string): Promise<PreviewCont
     return stats.isFile() ? await readFile(real) : { type: "binary", bytes: stats.size };
   } catch (error) {
     if (error instanceof ParlorError) throw error;
-    const { code } = error as NodeJS.ErrnoException;
-    if (code === "ENOENT" || code === "ENOTDIR") return { type: "missing" };
-    const cause = code === "EACCES" ? "your account is not allowed to read it" : messageOf(error);
+    if (isAbsent(error)) return { type: "missing" };
+    const cause = codeOf(error) === "EACCES" ? "your account is not allowed to read it" : messageOf(error);
     throw new ParlorError("refused", `${path} cannot be shown: ${cause}.`);
   }
 }

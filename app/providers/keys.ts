@@ -5,6 +5,7 @@ import type { KeyCipher } from "../abilities.ts";
 import { ParlorError } from "../contract/errors.ts";
 import { asStorageError } from "../store/storage-error.ts";
 import { writeAtomically } from "../store/write-atomically.ts";
+import { codeOf } from "../system-errors.ts";
 
 const recordSchema = z.union([
   z.object({ baseUrl: z.string(), sealed: z.base64() }),
@@ -32,7 +33,7 @@ async function readRecords(path: string): Promise<Record<string, KeyRecord> | "d
   try {
     return z.record(z.string(), recordSchema).parse(JSON.parse(new TextDecoder().decode(await readFile(path))));
   } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "ENOENT" ? {} : "damaged";
+    return codeOf(error) === "ENOENT" ? {} : "damaged";
   }
 }
 
@@ -67,7 +68,7 @@ export async function openKeys(path: string, cipher: KeyCipher | undefined) {
       if (isDamaged) await rename(path, `${path}.damaged-${Date.now()}`);
     } catch (error) {
       // The user may have deleted the damaged file already.
-      if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw asStorageError(error);
+      if (codeOf(error) !== "ENOENT") throw asStorageError(error);
     }
     isDamaged = false;
     const records = Object.fromEntries([...next].map(([id, { record }]) => [id, record]));

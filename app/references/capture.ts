@@ -11,7 +11,7 @@ import {
 } from "../contract/references.ts";
 import { BYTES_PER_TOKEN, fairShare } from "../engine/size.ts";
 import { roomForResults, windowOf } from "../engine/window.ts";
-import { attempt } from "../shell/process-table.ts";
+import { attempt } from "../system-errors.ts";
 import { explain } from "../tools/file-access.ts";
 import { headOf } from "../tools/text-size.ts";
 import { fileSubject } from "./files.ts";

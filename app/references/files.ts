@@ -7,7 +7,7 @@ import { resolveTyped } from "../home.ts";
 import { accessAt, isHidden } from "../policy/fence.ts";
 import { followLinks, isInside } from "../policy/paths.ts";
 import { slices } from "../rewind/journal/slices.ts";
-import { attempt } from "../shell/process-table.ts";
+import { attempt } from "../system-errors.ts";
 import { encodingOf, isBinary, withLineFeeds } from "../tools/encoding.ts";
 import { inspect, locate, openFile, type Place } from "../tools/file-access.ts";
 import { isImage } from "../tools/image.ts";

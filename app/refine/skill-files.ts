@@ -3,8 +3,8 @@ import { lstat, open, readdir, realpath, rm, rmdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { ParlorError } from "../contract/errors.ts";
 import type { Home } from "../home.ts";
-import { isAbsent } from "../roles/remembering-reader.ts";
 import { syncFolder } from "../store/write-atomically.ts";
+import { isAbsent } from "../system-errors.ts";
 import { isTemporary, replaceFile, temporaryBeside } from "../tools/replace-file.ts";
 import { NO_LINKS } from "../tools/verified-open.ts";
 

@@ -19,7 +19,7 @@ import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { messageOf, ParlorError } from "../contract/errors.ts";
 import { onceReleased } from "../store/once-released.ts";
-import { codeOf } from "../tools/file-access.ts";
+import { attempt, codeOf } from "../system-errors.ts";
 import { onDisk } from "./journal/byte-path.ts";
 import { type Contents, SMALL_BYTES } from "./journal/contents.ts";
 import { isDenied, isMissing, statsOf } from "./journal/disk.ts";
@@ -107,7 +107,7 @@ export async function restore(contents: Contents, steps: Step[], resumed: boolea
   }
 
   const leftovers = resumed ? new Set(sorted.map(({ path }) => temporaryFor(path))) : [];
-  for (const path of leftovers) tryTo(() => unlinkSync(disk.to(path)));
+  for (const path of leftovers) attempt(() => unlinkSync(disk.to(path)));
   const folders = sorted.filter(({ before, after }) => isFolder(before) || isFolder(after));
   // Folders stay open to us until the end. Removals come first, which frees names that differ only in case.
   await each(folders, ({ path, before }) => isFolder(before) && setFolderMode(disk, path, modeOf(before) | 0o700));
@@ -119,17 +119,10 @@ export async function restore(contents: Contents, steps: Step[], resumed: boolea
   );
   for (const { path, before, after } of folders.reverse()) {
     const last = isFolder(after) ? after : before;
-    tryTo(() => setFolderMode(disk, path, modeOf(last)));
+    attempt(() => setFolderMode(disk, path, modeOf(last)));
   }
   await flush(sorted.filter(({ path }) => !left.has(path)));
   return left;
-}
-
-/** For tidying up, which is no reason to call a step failed. */
-function tryTo(tidy: () => void): void {
-  try {
-    tidy();
-  } catch {}
 }
 
 function statsAt(disk: Present, path: string): Stats | undefined {

@@ -2,7 +2,8 @@ import { readdir } from "node:fs/promises";
 import { join, relative, resolve } from "node:path";
 import * as z from "zod";
 import { messageOf } from "../contract/errors.ts";
-import { type Broken, isAbsent, rememberingReader } from "./remembering-reader.ts";
+import { isAbsent } from "../system-errors.ts";
+import { type Broken, rememberingReader } from "./remembering-reader.ts";
 import type { Definition } from "./role.ts";
 import { parseRoleFile } from "./role-file.ts";
 

@@ -1,5 +1,6 @@
 import { readFile, stat } from "node:fs/promises";
 import { messageOf } from "../contract/errors.ts";
+import { isAbsent } from "../system-errors.ts";
 
 /** Several times the longest published role or skill, and short enough to leave a model's window room for the job. */
 const MAX_FILE_BYTES = 256 * 1024;
@@ -12,8 +13,6 @@ export interface Broken {
 }
 
 export const describeBroken = ({ path, cause }: Broken) => `${path}${cause.startsWith("line ") ? "," : ":"} ${cause}.`;
-
-export const isAbsent = (error: unknown) => /^(ENOENT|ENOTDIR)$/.test((error as NodeJS.ErrnoException).code ?? "");
 
 /** Reads a file again only when it has changed. An absent one gives nothing. */
 export function rememberingReader<Parsed>(parse: (path: string, text: string) => Parsed | Promise<Parsed>) {

@@ -4,6 +4,7 @@ import { basename, dirname } from "node:path";
 import { applyEdits, modify } from "jsonc-parser";
 import { messageOf, ParlorError } from "../contract/errors.ts";
 import { writeAtomically } from "../store/write-atomically.ts";
+import { codeOf } from "../system-errors.ts";
 import { nameUnknownKeys, parseJsonFile } from "./json-file.ts";
 import { type SettingsFile, settingsSchema } from "./schema.ts";
 
@@ -37,7 +38,7 @@ export async function openSettings({ path, onProblem, lastGood }: SettingsOption
     try {
       return new TextDecoder().decode(await readFile(path));
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code === "ENOENT") return "{}";
+      if (codeOf(error) === "ENOENT") return "{}";
       throw new ParlorError("invalid", `${basename(path)} cannot be read: ${messageOf(error)}.`);
     }
   }

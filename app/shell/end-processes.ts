@@ -1,7 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
+import { attempt } from "../system-errors.ts";
 import { findBash } from "./launcher.ts";
 import {
-  attempt,
   type Birthline,
   launcherLives,
   type Member,

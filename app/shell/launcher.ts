@@ -4,8 +4,9 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { ParlorError } from "../contract/errors.ts";
 import type { Environment } from "../home.ts";
+import { attempt } from "../system-errors.ts";
 import { holdHost, within } from "./child.ts";
-import { attempt, MARK_VARIABLE, type ProcessGroup } from "./process-table.ts";
+import { MARK_VARIABLE, type ProcessGroup } from "./process-table.ts";
 import { splitReports } from "./reports.ts";
 import type { Enclosure } from "./sandbox.ts";
 

@@ -12,7 +12,7 @@ import {
 } from "../policy/fence.ts";
 import { isInside, realIfPresent } from "../policy/paths.ts";
 import { type Look, whileUnchanged } from "../policy/while-unchanged.ts";
-import { attempt } from "./process-table.ts";
+import { attempt, codeOf } from "../system-errors.ts";
 
 /** Each entry is a mount, at about a quarter of a millisecond a sandbox. A fuller home folder is masked instead. */
 const MAX_HOME_ENTRIES = 300;
@@ -119,7 +119,7 @@ function shutFolders(rules: Rule[]): Rule[] {
       lstatSync(path, { throwIfNoEntry: false });
       return false;
     } catch (error) {
-      return (error as NodeJS.ErrnoException).code === "EACCES";
+      return codeOf(error) === "EACCES";
     }
   }
   const shutAbove = (path: string): string => (isOutOfReach(path) ? shutAbove(dirname(path)) : path);

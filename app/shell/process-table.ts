@@ -4,6 +4,7 @@ import { readFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { setImmediate as breathe, setTimeout as delay } from "node:timers/promises";
 import { promisify } from "node:util";
+import { attempt } from "../system-errors.ts";
 
 /** Every process of a command inherits this variable, wherever it moves. */
 export const MARK_VARIABLE = "PARLOR_SHELL";
@@ -150,13 +151,4 @@ async function membersByPs({ mark, launcher, leader }: ProcessGroup, trustIds: b
     const belongs = (trustIds && Number(groupId) === leader) || line.includes(`${MARK_VARIABLE}=${mark}`);
     return belongs ? [{ pid: Number(pid), name: basename(program) }] : [];
   });
-}
-
-/** Any process may be gone by the time it is looked at or signalled, or be another user's. */
-export function attempt<Result>(action: () => Result): Result | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
 }

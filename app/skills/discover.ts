@@ -1,7 +1,8 @@
 import { readdir, realpath } from "node:fs/promises";
 import { join } from "node:path";
 import { messageOf } from "../contract/errors.ts";
-import { type Broken, isAbsent, rememberingReader } from "../roles/remembering-reader.ts";
+import { type Broken, rememberingReader } from "../roles/remembering-reader.ts";
+import { isAbsent } from "../system-errors.ts";
 import { parseSkillFile, type SkillFile } from "./skill-file.ts";
 
 /** The folders looked at under one skills folder. */

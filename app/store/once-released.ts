@@ -1,4 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
+import { codeOf } from "../system-errors.ts";
 
 /** Together they outlast a scan of a new file. A document that is open in a program still fails after them. */
 const WAITS_MS = [10, 40, 150, 400, 1400];
@@ -10,7 +11,7 @@ export async function onceReleased<Result>(rename: () => Result | Promise<Result
     try {
       return await rename();
     } catch (error) {
-      if (!HELD.includes(Object(error).code)) throw error;
+      if (!HELD.includes(codeOf(error))) throw error;
       await delay(waitMs);
     }
   }

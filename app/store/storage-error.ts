@@ -1,4 +1,5 @@
 import { ParlorError } from "../contract/errors.ts";
+import { codeOf } from "../system-errors.ts";
 
 export const DAMAGED =
   "Parlor's database is damaged. The file was left as it is. Quit Parlor and run `parlor recover`, which sets it aside and goes back to the last automatic backup.";
@@ -18,7 +19,7 @@ const SENTENCES: [code: RegExp, sentence: string][] = [
 
 /** Turns a failure of the disk into a sentence, and passes every other error through. */
 export function asStorageError(error: unknown): unknown {
-  const code = String((error as { code?: unknown } | null)?.code);
+  const code = codeOf(error);
   const sentence = SENTENCES.find(([pattern]) => pattern.test(code))?.[1];
   return sentence ? new ParlorError("storage", sentence, { cause: error }) : error;
 }

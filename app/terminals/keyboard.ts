@@ -1,6 +1,7 @@
 import { writeSync } from "node:fs";
 import type { IPty } from "@lydell/node-pty";
 import { MAX_TYPED_CHARS } from "../contract/terminals.ts";
+import { codeOf } from "../system-errors.ts";
 
 /** Nothing says when a pty has room again. A paste tries again at once, and less often while nobody reads it. */
 const RETRY_MS = { first: 1, longest: 250 };
@@ -19,7 +20,7 @@ export function openKeyboard(pty: IPty & { fd?: number }) {
     try {
       while (waiting.length > 0) waiting = waiting.subarray(writeSync(fd, waiting));
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "EAGAIN") return;
+      if (codeOf(error) !== "EAGAIN") return;
       const delayMs = waiting.length < before ? RETRY_MS.first : retryMs;
       retry = setTimeout(flush, delayMs, fd, Math.min(delayMs * 2, RETRY_MS.longest));
     }

@@ -3,6 +3,7 @@ import { userInfo } from "node:os";
 import { basename, join } from "node:path";
 import type { Environment, Home } from "../home.ts";
 import { writeAtomically } from "../store/write-atomically.ts";
+import { attempt } from "../system-errors.ts";
 import { quoted, withShims } from "./shims.ts";
 
 export interface UserShell {
@@ -32,7 +33,8 @@ export async function prepareUserShell(home: Home, user: Environment): Promise<U
   };
   if (process.platform === "win32") return { program: "powershell.exe", args: ["-NoLogo"], env };
 
-  const program = user.SHELL || accountShell() || "/bin/sh";
+  // A container's user may have no account.
+  const program = user.SHELL || attempt(() => userInfo().shell) || "/bin/sh";
   const login = IS_LOGIN ? ["-l"] : [];
   const shims = quoted(home.bin);
   const leadPath = `case $PATH in ${shims}:*) ;; *) export PATH=${shims}:$PATH ;; esac`;
@@ -66,14 +68,5 @@ export async function prepareUserShell(home: Home, user: Environment): Promise<U
       return { program, args: [...login, "--init-command", "set -gx PATH $PARLOR_HOME/bin $PATH"], env };
     default:
       return { program, args: login, env };
-  }
-}
-
-/** A container's user may have no account. */
-function accountShell(): string | null {
-  try {
-    return userInfo().shell;
-  } catch {
-    return null;
   }
 }

@@ -9,6 +9,7 @@ import { resolveIn } from "../policy/fence.ts";
 import { followLinks, isInside } from "../policy/paths.ts";
 import type { Sight } from "../policy/sight.ts";
 import { checkWorkingFolder } from "../shell/working-folder.ts";
+import { codeOf } from "../system-errors.ts";
 import { windowsObjection } from "../windows-paths.ts";
 import { formatBytes } from "./text-size.ts";
 import { openVerified } from "./verified-open.ts";
@@ -153,8 +154,4 @@ const CAUSES: Record<string, string> = {
 export function explain(error: unknown, shown: string): unknown {
   const cause = CAUSES[codeOf(error)];
   return cause ? new ParlorError("refused", `Cannot use ${shown}: ${cause}.`, { cause: error }) : error;
-}
-
-export function codeOf(error: unknown): string {
-  return String((error as NodeJS.ErrnoException).code);
 }

@@ -1,7 +1,7 @@
 import { closeSync, constants, openSync } from "node:fs";
 import { readdir, rm, rmdir } from "node:fs/promises";
 import { setTimeout as delay } from "node:timers/promises";
-import { codeOf } from "./file-access.ts";
+import { codeOf } from "../system-errors.ts";
 import { ONLY_HOLD } from "./verified-open.ts";
 
 /** Together they outlast a command that is being ended, and still adds files. */

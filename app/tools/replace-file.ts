@@ -4,7 +4,7 @@ import { type FileHandle, open, rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { onceReleased } from "../store/once-released.ts";
 import { syncFolder } from "../store/write-atomically.ts";
-import { codeOf } from "./file-access.ts";
+import { codeOf } from "../system-errors.ts";
 import { stampOf } from "./seen-files.ts";
 import { holdNewFolder, NO_LINKS } from "./verified-open.ts";
 

@@ -10,7 +10,7 @@ import type { Pass } from "../policy/passes.ts";
 import { realOrSame } from "../policy/paths.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Sight } from "../policy/sight.ts";
-import { attempt } from "../shell/process-table.ts";
+import { attempt } from "../system-errors.ts";
 import { unpacked } from "../unpacked.ts";
 import { inspect, locate, missing } from "./file-access.ts";
 import { withNotes } from "./text-size.ts";

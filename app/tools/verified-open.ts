@@ -1,6 +1,7 @@
 import { closeSync, constants, mkdirSync, openSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { ParlorError } from "../contract/errors.ts";
+import { codeOf } from "../system-errors.ts";
 
 // A path is checked when it is resolved, but a command may put a link in its way a moment later.
 // So what counts is what was opened.
@@ -43,7 +44,7 @@ export function holdNewFolder(path: string, onMade: (folder: string) => void): H
   try {
     return holdFolder(path);
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "ENOENT" || dirname(path) === path) throw error;
+    if (codeOf(error) !== "ENOENT" || dirname(path) === path) throw error;
   }
   using parent = holdNewFolder(dirname(path), onMade);
   mkdirSync(parent.at(basename(path)), { recursive: true });

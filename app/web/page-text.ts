@@ -1,4 +1,5 @@
 /// <reference path="./html-encoding-sniffer.d.ts" />
+
 import { once } from "node:events";
 import { extname, join } from "node:path";
 import { MIMEType } from "node:util";
@@ -6,6 +7,7 @@ import { Worker } from "node:worker_threads";
 import sniffEncoding from "html-encoding-sniffer";
 import type { Clock } from "../clock.ts";
 import { ParlorError } from "../contract/errors.ts";
+import { attempt } from "../system-errors.ts";
 import { unpacked } from "../unpacked.ts";
 import { deadline, unlessAborted } from "./deadline.ts";
 import type { Page } from "./download.ts";
@@ -20,7 +22,7 @@ let lastInLine: Promise<unknown> = Promise.resolve();
 
 /** HTML as Markdown, and any other text as it is. */
 export async function pageText(page: Page, url: URL, clock: Clock, signal: AbortSignal) {
-  const type = mimeType(page.contentType);
+  const type = attempt(() => new MIMEType(page.contentType));
   const isHtml = type?.essence === "text/html" || type?.essence === "application/xhtml+xml";
   const encoding = sniffEncoding(page.body, {
     xml: !isHtml,
@@ -41,14 +43,6 @@ export async function pageText(page: Page, url: URL, clock: Clock, signal: Abort
   } catch {
     signal.throwIfAborted();
     return { text, notes: ["The page is too complex to convert to Markdown, so this is its HTML."] };
-  }
-}
-
-function mimeType(header: string): MIMEType | undefined {
-  try {
-    return new MIMEType(header);
-  } catch {
-    return undefined;
   }
 }
 

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import type { Home } from "../../app/home.ts";
-import { attempt } from "../../app/shell/process-table.ts";
+import { attempt } from "../../app/system-errors.ts";
 
 /** The command lines of a throw-away user's processes: all that a host starts inherits its HOME. Linux only. */
 export function processesOf(home: Home): string[] {

@@ -4,6 +4,7 @@ import type { AddressInfo } from "node:net";
 import { SOCKET_PATH } from "../../app/contract/bridge.ts";
 import { messageOf, ParlorError } from "../../app/contract/errors.ts";
 import { FRAMES_PATH } from "../../app/contract/sprinkles.ts";
+import { codeOf } from "../../app/system-errors.ts";
 import { frameFile } from "../frame-files.ts";
 import type { Host } from "../host.ts";
 import { plainReply, type Reply, windowFile } from "../window-files.ts";
@@ -54,7 +55,7 @@ export async function listen(server: Server, port: number, address: string): Pro
       EACCES: `This user may not listen on port ${port}. Choose one above 1023 with --port.`,
       EADDRNOTAVAIL: `${address} is not an address of this machine. Choose one that is with --host.`,
     };
-    const sentence = sentences[(error as NodeJS.ErrnoException).code ?? ""];
+    const sentence = sentences[codeOf(error)];
     throw new ParlorError(
       "refused",
       sentence ?? `Parlor cannot listen on ${address} (${messageOf(error)}). Check --host.`,

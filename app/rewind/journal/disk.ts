@@ -12,7 +12,7 @@ import {
 } from "node:fs";
 import { basename, dirname, sep } from "node:path";
 import { promisify } from "node:util";
-import { codeOf } from "../../tools/file-access.ts";
+import { codeOf } from "../../system-errors.ts";
 import { ONLY_HOLD } from "../../tools/verified-open.ts";
 import { onDisk } from "./byte-path.ts";
 import { type Batch, SMALL_BYTES } from "./contents.ts";
