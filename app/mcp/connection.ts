@@ -1,7 +1,7 @@
 import type { Client } from "@modelcontextprotocol/client";
 import { messageOf } from "../contract/errors.ts";
+import { within } from "../deadline.ts";
 import type { Environment, Home } from "../home.ts";
-import { within } from "../shell/child.ts";
 import type { Catalog } from "./catalog.ts";
 import type { ServerConfig } from "./config.ts";
 import type { Credentials } from "./credentials.ts";

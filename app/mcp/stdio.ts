@@ -2,8 +2,8 @@ import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { ReadBuffer, serializeMessage, type Transport } from "@modelcontextprotocol/client";
 import spawn from "cross-spawn";
+import { within } from "../deadline.ts";
 import type { Environment } from "../home.ts";
-import { within } from "../shell/child.ts";
 import { endWindowsTree } from "../shell/end-processes.ts";
 
 /** Room for a few screenshots. A server that sends more in one message is ended. */

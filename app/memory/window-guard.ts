@@ -1,3 +1,4 @@
+import { unlessAborted } from "../deadline.ts";
 import { activeBranch } from "../engine/active-branch.ts";
 import { getAgent } from "../engine/agents.ts";
 import type { Core, Feature } from "../engine/core.ts";
@@ -22,7 +23,8 @@ export function windowGuard(core: Core, compactor: Compactor): Feature {
     for (let attempt = 0; attempt < 2; attempt++) {
       const written = compactor.start(run.agent, limit);
       if (!written) return false;
-      await untilAborted(written, signal);
+      // Stop must not wait for the summariser, and neither must quitting.
+      await unlessAborted(signal, written);
       if (await compactor.land(run.agent, "between rounds")) return true;
     }
     return false;
@@ -61,13 +63,4 @@ export function windowGuard(core: Core, compactor: Compactor): Feature {
 
     onStop: compactor.cancel,
   };
-}
-
-/** Stop must not wait for the summariser, and neither must quitting. */
-async function untilAborted(work: Promise<void>, signal: AbortSignal): Promise<void> {
-  const aborted = Promise.withResolvers<never>();
-  const abort = () => aborted.reject(signal.reason);
-  signal.throwIfAborted();
-  signal.addEventListener("abort", abort);
-  await Promise.race([work, aborted.promise]).finally(() => signal.removeEventListener("abort", abort));
 }

@@ -3,8 +3,8 @@ import { extname, join } from "node:path";
 import { Worker } from "node:worker_threads";
 import type { Clock } from "../clock.ts";
 import { messageOf, ParlorError } from "../contract/errors.ts";
+import { deadline } from "../deadline.ts";
 import { unpacked } from "../unpacked.ts";
-import { deadline } from "../web/deadline.ts";
 import type { Desk } from "./desk.ts";
 import type { Verdict } from "./validate.ts";
 

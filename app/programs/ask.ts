@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import { pause } from "../clock.ts";
 import { ParlorError } from "../contract/errors.ts";
+import { unlessAborted } from "../deadline.ts";
 import { RunHalted } from "../engine/failures.ts";
 import { nextRetry } from "../engine/retries.ts";
 import { type ModelReply, sendRequest } from "../engine/send.ts";
@@ -9,7 +10,6 @@ import { textOf } from "../engine/transcript.ts";
 import { learnWindow } from "../engine/window.ts";
 import { askForJson, askForRepair, type Judge } from "../one-shots/schema.ts";
 import { ProviderError, type ProviderErrorKind } from "../providers/provider-error.ts";
-import { unlessAborted } from "../web/deadline.ts";
 import type { FixedStep } from "./plan.ts";
 import type { Program, Task } from "./program.ts";
 import type { ReplyRow } from "./program-rows.ts";

@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { rootScopeId } from "../budgets/scopes.ts";
+import { unlessAborted } from "../deadline.ts";
 import type { Feature } from "../engine/core.ts";
 import { RunHalted } from "../engine/failures.ts";
 import { defineTool } from "../engine/tool.ts";
 import { SLOT_GROUP } from "../slots/slot.ts";
-import { unlessAborted } from "../web/deadline.ts";
 import { allowanceOf, rootAbove } from "./allowance.ts";
 import { returnTo } from "./bookmark.ts";
 import { closing, howToRedo, NOT_FINISHED } from "./closing.ts";

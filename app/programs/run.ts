@@ -1,10 +1,10 @@
 import { messageOf, ParlorError } from "../contract/errors.ts";
 import type { Forecast, ProgramView, StepView } from "../contract/programs.ts";
+import { unlessAborted } from "../deadline.ts";
 import { RunHalted } from "../engine/failures.ts";
 import { sum } from "../engine/size.ts";
 import type { Call, ToolResult } from "../engine/tool.ts";
 import { describeLack, describeSlot, someOf } from "../slots/wording.ts";
-import { unlessAborted } from "../web/deadline.ts";
 import { allowanceOf, openAllowance, rootAbove } from "./allowance.ts";
 import { closing } from "./closing.ts";
 import { fixPlan } from "./fix-plan.ts";

@@ -7,11 +7,3 @@ export function holdHost(child: ChildProcess, hold: "ref" | "unref"): void {
   // A socket that has closed would put each call off until it connects, with one more listener every time.
   for (const pipe of [child.stdin, child.stdout, child.stderr]) if (pipe && !pipe.destroyed) (pipe as Socket)[hold]();
 }
-
-/** Resolves with undefined if `promise` takes longer. */
-export function within<Value>(timeoutMs: number, promise: Promise<Value>): Promise<Value | undefined> {
-  const late = Promise.withResolvers<undefined>();
-  // A host that was merely busy first reads what has arrived meanwhile.
-  const timer = setTimeout(() => setImmediate(late.resolve, undefined), timeoutMs);
-  return Promise.race([promise, late.promise]).finally(() => clearTimeout(timer));
-}

@@ -1,4 +1,5 @@
 import { ParlorError } from "../contract/errors.ts";
+import { unlessAborted } from "../deadline.ts";
 import { type Environment, locateHome } from "../home.ts";
 import type { Fence } from "../policy/fence.ts";
 import type { Store } from "../store/store.ts";
@@ -68,7 +69,7 @@ export function openShell({ store, env, secretVariables }: ShellOptions) {
     const secrets = names.join("=");
     if (current?.secrets === secrets) return current;
     user ??= userEnvironment(env);
-    const base = await unlessAborted(user, signal);
+    const base = await untilStopped(user, signal);
     signal.throwIfAborted();
     if (current?.secrets !== secrets)
       current = { secrets, env: withShims(commandEnvironment(base ?? env, names), locateHome(env)) };
@@ -144,7 +145,7 @@ async function supervise(
   const timeout = Promise.withResolvers<"timeout">();
   const timer = setTimeout(timeout.resolve, command.timeoutMs, "timeout");
   const exit = launcher.run(command, onOutput).then((code) => code ?? ("lost" as const));
-  const ending = (await unlessAborted(Promise.race([exit, timeout.promise]), signal)) ?? "stopped";
+  const ending = (await untilStopped(Promise.race([exit, timeout.promise]), signal)) ?? "stopped";
   clearTimeout(timer);
   if (ending === "timeout") command.onTimeout?.();
   if (typeof ending === "number") return { ending, stragglers: await endStragglers(group, since) };
@@ -153,11 +154,6 @@ async function supervise(
 }
 
 /** Resolves with undefined as soon as the signal is aborted. */
-function unlessAborted<Value>(promise: Promise<Value>, signal: AbortSignal): Promise<Value | undefined> {
-  return new Promise((resolve, reject) => {
-    const abort = () => resolve(undefined);
-    if (signal.aborted) return abort();
-    signal.addEventListener("abort", abort);
-    promise.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
-  });
+function untilStopped<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value | undefined> {
+  return unlessAborted(signal, work).catch((error) => (signal.aborted ? undefined : Promise.reject(error)));
 }

@@ -1,5 +1,5 @@
 import { ParlorError } from "../contract/errors.ts";
-import { within } from "./child.ts";
+import { within } from "../deadline.ts";
 import type { Launcher } from "./launcher.ts";
 import type { ProcessGroup } from "./process-table.ts";
 

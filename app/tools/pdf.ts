@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { extname, join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { messageOf, ParlorError } from "../contract/errors.ts";
+import { unlessAborted } from "../deadline.ts";
 import { unpacked } from "../unpacked.ts";
-import { unlessAborted } from "../web/deadline.ts";
 
 /** The whole file is in memory while it is parsed. */
 export const MAX_PDF_BYTES = 128 * 1024 ** 2;

@@ -7,9 +7,9 @@ import { Worker } from "node:worker_threads";
 import sniffEncoding from "html-encoding-sniffer";
 import type { Clock } from "../clock.ts";
 import { ParlorError } from "../contract/errors.ts";
+import { deadline, unlessAborted } from "../deadline.ts";
 import { attempt } from "../system-errors.ts";
 import { unpacked } from "../unpacked.ts";
-import { deadline, unlessAborted } from "./deadline.ts";
 import type { Page } from "./download.ts";
 
 /** Enough for the largest page that is downloaded. One built to be slow costs a spare core this much and no more. */

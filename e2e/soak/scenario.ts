@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Client } from "../../app/contract/client.ts";
 import type { Entry } from "../../app/contract/entries.ts";
 import { exportParts } from "../../app/contract/export.ts";
-import { within } from "../../app/shell/child.ts";
+import { within } from "../../app/deadline.ts";
 import type { Responder } from "../scripted-model/index.ts";
 import { checkPromises } from "./promises.ts";
 import { PIECES, SCOOPS, scenarioScript } from "./script.ts";

@@ -1,10 +1,10 @@
 import { statfsSync } from "node:fs";
 import { dirname } from "node:path";
 import { messageOf } from "../../contract/errors.ts";
+import { unlessAborted } from "../../deadline.ts";
 import type { Core } from "../../engine/core.ts";
 import type { Home } from "../../home.ts";
 import { realOrSame } from "../../policy/paths.ts";
-import { unlessAborted } from "../../web/deadline.ts";
 import { isWithin, overlap, readable, toBytePath } from "./byte-path.ts";
 import { type Command, capture, type Ledger, type Root } from "./capture.ts";
 import { changesTable, type Suspect } from "./changes.ts";

@@ -1,4 +1,4 @@
-import type { Clock } from "../clock.ts";
+import type { Clock } from "./clock.ts";
 
 /** A signal that aborts with `signal`, or with `late` once the time is up. */
 export function deadline(clock: Clock, withinMs: number, signal: AbortSignal, late: Error) {
@@ -15,4 +15,12 @@ export function unlessAborted<Result>(signal: AbortSignal, work: Promise<Result>
     signal.addEventListener("abort", abort);
     work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
   });
+}
+
+/** Resolves with undefined if `promise` takes longer. */
+export function within<Value>(timeoutMs: number, promise: Promise<Value>): Promise<Value | undefined> {
+  const late = Promise.withResolvers<undefined>();
+  // A host that was merely busy first reads what has arrived meanwhile.
+  const timer = setTimeout(() => setImmediate(late.resolve, undefined), timeoutMs);
+  return Promise.race([promise, late.promise]).finally(() => clearTimeout(timer));
 }
