@@ -1,14 +1,12 @@
 import { lstatSync, readdirSync, type Stats } from "node:fs";
 import { dirname, join, sep } from "node:path";
-import { setImmediate as nextTick } from "node:timers/promises";
 import { ParlorError } from "../contract/errors.ts";
+import { slices } from "../slices.ts";
 import type { Store } from "../store/store.ts";
 import { attempt } from "../system-errors.ts";
 
 /** Each is a row, and all are looked at on every start. */
 const MAX_WATCHED_FILES = 200_000;
-/** How long a comparison holds the main thread before it lets the window have a turn. */
-const SLICE_MS = 8;
 const ROWS_PER_PAGE = 5_000;
 
 export interface FileChange {
@@ -51,22 +49,17 @@ export function watchedFiles({ sql }: Store, watch: number) {
     async compare(tops: Iterable<string>, filter: FileFilter, signal: AbortSignal): Promise<FileChange[]> {
       const changes = new Map<string, FileChange>();
       let files = 0;
-      let sliceEnd = performance.now() + SLICE_MS;
-      const sliceIsOver = () => performance.now() > sliceEnd;
-      async function breathe() {
-        await nextTick(undefined, { signal });
-        sliceEnd = performance.now() + SLICE_MS;
-      }
+      const breathe = slices(signal);
 
       for (const top of tops) {
         const known = new Map<string, Known>();
         for (const row of knownUnder(top)) {
           known.set(row.path, row);
-          if (sliceIsOver()) await breathe();
+          await breathe();
         }
         const ahead = [top];
         for (let path = ahead.pop(); path !== undefined; path = ahead.pop()) {
-          if (sliceIsOver()) await breathe();
+          await breathe();
           const stats = filter.skips(path) ? undefined : statsOf(path);
           if (stats?.isDirectory()) {
             for (const name of attempt(() => readdirSync(path)) ?? []) ahead.push(join(path, name));
@@ -80,7 +73,7 @@ export function watchedFiles({ sql }: Store, watch: number) {
           }
         }
         for (const { path, stamp } of known.values()) {
-          if (sliceIsOver()) await breathe();
+          await breathe();
           const at = statsOf(dirname(path))?.ctimeMs ?? statsOf(dirname(top))?.ctimeMs ?? Date.now();
           if (stamp !== null) changes.set(path, { path, stamp: null, at, isNew: false, ownHash: null });
         }

@@ -6,7 +6,7 @@ import { MAX_SNAPSHOT_CHARS, pathToken, tokenFor } from "../contract/references.
 import { resolveTyped } from "../home.ts";
 import { accessAt, isHidden } from "../policy/fence.ts";
 import { followLinks, isInside } from "../policy/paths.ts";
-import { slices } from "../rewind/journal/slices.ts";
+import { slices } from "../slices.ts";
 import { attempt } from "../system-errors.ts";
 import { encodingOf, isBinary, withLineFeeds } from "../tools/encoding.ts";
 import { inspect, locate, openFile, type Place } from "../tools/file-access.ts";

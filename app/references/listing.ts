@@ -3,7 +3,7 @@ import { once } from "node:events";
 import type { Clock } from "../clock.ts";
 import { fold } from "../contract/matching.ts";
 import type { Home } from "../home.ts";
-import { slices } from "../rewind/journal/slices.ts";
+import { slices } from "../slices.ts";
 import { commonOptions, ripgrepPath } from "../tools/ripgrep.ts";
 
 /** Some 30 MB at most. Past either, a path can still be typed out. */

@@ -1,9 +1,9 @@
 import { dirname } from "node:path";
 import type { Doubt, FileChange, Untracked } from "../contract/rewind.ts";
+import { slices } from "../slices.ts";
 import type { Change } from "./journal/changes.ts";
 import { type Batch, hashOf } from "./journal/contents.ts";
 import type { Journal } from "./journal/journal.ts";
-import { slices } from "./journal/slices.ts";
 import {
   ABSENT,
   contentOf,

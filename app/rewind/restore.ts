@@ -18,12 +18,12 @@ import {
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { messageOf, ParlorError } from "../contract/errors.ts";
+import { slices } from "../slices.ts";
 import { onceReleased } from "../store/once-released.ts";
 import { attempt, codeOf } from "../system-errors.ts";
 import { onDisk } from "./journal/byte-path.ts";
 import { type Contents, SMALL_BYTES } from "./journal/contents.ts";
 import { isDenied, isMissing, statsOf } from "./journal/disk.ts";
-import { slices } from "./journal/slices.ts";
 import { ABSENT, contentOf, isFolder, isLink, modeOf, stampOf, type Version } from "./journal/version.ts";
 import { lateFreeing } from "./late-freeing.ts";
 import { type Present, present } from "./present.ts";

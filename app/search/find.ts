@@ -1,13 +1,11 @@
-import { setImmediate as nextTick } from "node:timers/promises";
 import { bestMatch, fold, patternOf, type Span, unfolded, wordsOf } from "../contract/matching.ts";
 import type { Core } from "../engine/core.ts";
+import { slices } from "../slices.ts";
 import type { StoredEntry } from "../store/entries.ts";
 import { type Passage, passagesOf } from "./searchable.ts";
 import type { TextIndex } from "./text-index.ts";
 
 const CANDIDATES_PER_READ = 200;
-/** A long search lets the host breathe this often. */
-const SLICE_MS = 8;
 
 export interface Match {
   entry: StoredEntry;
@@ -61,15 +59,11 @@ export async function* find(core: Core, index: TextIndex, query: string, scope: 
 
 async function* entriesWith(core: Core, index: TextIndex, parts: string[], { guide, signal }: Scope) {
   const nextInScope = guide();
-  let breatheAt = performance.now() + SLICE_MS;
+  const breathe = slices(signal);
   for (let newest = Number.MAX_SAFE_INTEGER; newest > 0; ) {
     const ids = index.candidates(parts, newest, CANDIDATES_PER_READ);
     for (const id of ids) {
-      if (performance.now() > breatheAt) {
-        await nextTick();
-        signal.throwIfAborted();
-        breatheAt = performance.now() + SLICE_MS;
-      }
+      await breathe();
       if (id > newest) continue;
       newest = nextInScope(id);
       if (newest < id) continue;

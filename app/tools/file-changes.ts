@@ -6,7 +6,7 @@ import type { Home } from "../home.ts";
 import type { Pass } from "../policy/passes.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Sight } from "../policy/sight.ts";
-import { slices } from "../rewind/journal/slices.ts";
+import { slices } from "../slices.ts";
 import { type ChangeDetail, describeChange } from "./describe-change.ts";
 import { explain, locate, openFile, type Place } from "./file-access.ts";
 import { replaceFile, temporaryBeside } from "./replace-file.ts";

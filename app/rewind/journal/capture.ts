@@ -1,10 +1,10 @@
 import type { Core } from "../../engine/core.ts";
+import { slices } from "../../slices.ts";
 import { isWithin, onDisk } from "./byte-path.ts";
 import type { Change, Changes, Suspect } from "./changes.ts";
 import type { Contents } from "./contents.ts";
 import { reach, readVersion, type Seen, statsOf } from "./disk.ts";
 import type { FileIndex } from "./file-index.ts";
-import { slices } from "./slices.ts";
 import { changesRules, type Finding, survey } from "./survey.ts";
 import { ABSENT, contentOf, inodeIn, sizeIn, stampOf, TICK_MS, unknown, whyUnknown } from "./version.ts";
 import type { Watch } from "./watch.ts";

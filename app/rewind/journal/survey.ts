@@ -1,12 +1,12 @@
 import { readdirSync, type Stats } from "node:fs";
 import { sep } from "node:path";
 import type { Untracked } from "../../contract/rewind.ts";
+import { slices } from "../../slices.ts";
 import { isTemporary } from "../../tools/replace-file.ts";
 import { onDisk } from "./byte-path.ts";
 import { isDenied, isMissing, MAX_FILE_BYTES, type Seen, statsOf } from "./disk.ts";
 import type { FileIndex } from "./file-index.ts";
 import { isIgnored, RULE_NAMES, type Rules, rulesAbove, rulesIn } from "./ignore-rules.ts";
-import { slices } from "./slices.ts";
 import { ABSENT, contentOf, folderVersion, isFolder, stampOf, unknown, type Version, whyUnknown } from "./version.ts";
 import type { Watch } from "./watch.ts";
 

@@ -1,6 +1,6 @@
 import { setImmediate as nextTick } from "node:timers/promises";
 
-/** Thousands of small disk calls are quickest made synchronously. The host gets a turn this often meanwhile. */
+/** Thousands of small steps, such as disk calls, are quickest taken synchronously. The host gets a turn this often meanwhile. */
 const SLICE_MS = 8;
 
 /** Returns a function to await inside a long loop. It throws once `signal` has aborted. */
