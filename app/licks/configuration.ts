@@ -4,6 +4,7 @@ import type { Core } from "../engine/core.ts";
 import type { Home } from "../home.ts";
 import { realOrSame } from "../policy/paths.ts";
 import { ID_PREFIX } from "../scoops/scoop-rows.ts";
+import { takingTurns } from "../taking-turns.ts";
 import type { Authority } from "./authority.ts";
 import { openConsent } from "./consent.ts";
 import { fileOf, keyOf, type Named } from "./definitions.ts";
@@ -51,7 +52,7 @@ export function openConfiguration({
   let unanswered: Suspect[] = [];
   /** Scoops come and go by the dozen, and matter only where one is named. */
   let namesScoop = false;
-  let lastEdit: Promise<unknown> = Promise.resolve();
+  const edits = takingTurns();
 
   /** Applies the files if they, or the agents that they name, have changed. Cheap otherwise. */
   function refresh(): void {
@@ -107,20 +108,18 @@ export function openConfiguration({
 
   /** Edits take turns, each between two readings. */
   function inTurn(edit: () => Promise<void>): Promise<void> {
-    const done = lastEdit.then(async () => {
+    return edits.inTurn(async () => {
       refresh();
       await edit();
       refresh();
     });
-    lastEdit = done.catch(() => {});
-    return done;
   }
 
   return {
     refresh,
     triggers: () => current.triggers,
     problems: () => current.problems,
-    settled: () => lastEdit,
+    settled: edits.settled,
 
     /** For when an agent has changed or gone. */
     followAgent(id: string): void {

@@ -7,6 +7,7 @@ import type {
 import type { KeyCipher } from "../abilities.ts";
 import type { Home } from "../home.ts";
 import { openKeys } from "../providers/keys.ts";
+import { takingTurns } from "../taking-turns.ts";
 import type { ServerConfig } from "./config.ts";
 
 /** All that one sign-in leaves. */
@@ -24,15 +25,14 @@ export type Credentials = Awaited<ReturnType<typeof openCredentials>>;
 /** OAuth tokens, kept like providers' keys. Each is sent only to the address that it was given for. */
 export async function openCredentials(home: Home, cipher: KeyCipher | undefined) {
   const keys = await openKeys(join(home.private, "mcp-keys.json"), cipher);
-  let turn: Promise<unknown> = Promise.resolve();
+  const changes = takingTurns();
   let secrets: string[] | undefined;
 
   function inTurn(change: () => Promise<void>): Promise<void> {
-    const done = turn.then(change).then(() => {
+    return changes.inTurn(async () => {
+      await change();
       secrets = undefined;
     });
-    turn = done.catch(() => {});
-    return done;
   }
 
   function saved(server: string, { url }: ServerConfig): Grant | undefined {

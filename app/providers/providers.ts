@@ -4,6 +4,7 @@ import { ParlorError } from "../contract/errors.ts";
 import type { ModelList, Provider } from "../contract/providers.ts";
 import type { Environment, Home } from "../home.ts";
 import { modelId, type SettingsFile } from "../settings/schema.ts";
+import { takingTurns } from "../taking-turns.ts";
 import { normaliseAddress } from "./address.ts";
 import { type ModelFacts, takesPdf } from "./catalog.ts";
 import { BUILT_IN_VARIABLES, type Connection, describeConnection, readConnections } from "./connections.ts";
@@ -35,7 +36,7 @@ export async function openProviders({ home, env, settings, cipher }: ProvidersOp
   const sources = () => ({ settings: settings.current(), env, keys });
   let state = readConnections(sources());
   let knownKeys: string[] | undefined;
-  let lastChange: Promise<unknown> = Promise.resolve();
+  const changes = takingTurns();
 
   function reload(): void {
     state = readConnections(sources());
@@ -46,9 +47,7 @@ export async function openProviders({ home, env, settings, cipher }: ProvidersOp
 
   /** Changes run one at a time, since each rewrites two files. */
   function change(apply: () => Promise<void>): Promise<void> {
-    const done = lastChange.then(apply).finally(reload);
-    lastChange = done.catch(() => undefined);
-    return done;
+    return changes.inTurn(() => apply().finally(reload));
   }
 
   const configured = () => [...state.connections.values()].filter(({ isConfigured }) => isConfigured);
@@ -139,7 +138,7 @@ export async function openProviders({ home, env, settings, cipher }: ProvidersOp
     /** The best model of the first provider that can be used. */
     async defaultModel(): Promise<string | null> {
       // A provider that is being saved has its address before its key.
-      await lastChange;
+      await changes.settled();
       for (const connection of configured()) {
         const best = connection.isUsable && (await models.best(connection));
         if (best) return best;

@@ -5,6 +5,7 @@ import { applyEdits, modify } from "jsonc-parser";
 import { messageOf, ParlorError } from "../contract/errors.ts";
 import { writeAtomically } from "../store/write-atomically.ts";
 import { codeOf } from "../system-errors.ts";
+import { takingTurns } from "../taking-turns.ts";
 import { nameUnknownKeys, parseJsonFile } from "./json-file.ts";
 import { type SettingsFile, settingsSchema } from "./schema.ts";
 
@@ -24,15 +25,9 @@ export async function openSettings({ path, onProblem, lastGood }: SettingsOption
   const parse = (text: string) => parseJsonFile(basename(path), text, settingsSchema);
   let appliedText = "{}";
   let settings = parse(appliedText);
-  let turn: Promise<unknown> = Promise.resolve();
+  // So that an older text never lands on a newer one.
+  const { inTurn } = takingTurns();
   let settling: NodeJS.Timeout | undefined;
-
-  /** Loads and saves take turns, so that an older text never lands on a newer one. */
-  function inTurn(work: () => Promise<void>): Promise<void> {
-    const done = turn.then(work);
-    turn = done.catch(() => {});
-    return done;
-  }
 
   async function read(): Promise<string> {
     try {

@@ -3,6 +3,7 @@ import { extname, join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { messageOf, ParlorError } from "../contract/errors.ts";
 import { unlessAborted } from "../deadline.ts";
+import { takingTurns } from "../taking-turns.ts";
 import { unpacked } from "../unpacked.ts";
 
 /** The whole file is in memory while it is parsed. */
@@ -21,7 +22,7 @@ export interface PdfText {
 }
 
 /** Files take turns, so that sixteen at once need the memory of one. */
-let lastInLine: Promise<unknown> = Promise.resolve();
+const { inTurn } = takingTurns();
 
 /** Web servers often put blank lines or a byte order mark in front, and every reader overlooks them. */
 export function isPdf(head: Buffer): boolean {
@@ -30,8 +31,8 @@ export function isPdf(head: Buffer): boolean {
 
 /** Parses in a thread of its own, to which `bytes` is handed over. */
 export function pdfText(bytes: Buffer, shown: string, signal: AbortSignal): Promise<PdfText> {
-  const turn = lastInLine.then(() => parse(bytes, shown, signal));
-  lastInLine = turn.catch(() => {});
+  const turn = inTurn(() => parse(bytes, shown, signal));
+
   return unlessAborted(signal, turn);
 }
 

@@ -9,6 +9,7 @@ import type { Clock } from "../clock.ts";
 import { ParlorError } from "../contract/errors.ts";
 import { deadline, unlessAborted } from "../deadline.ts";
 import { attempt } from "../system-errors.ts";
+import { takingTurns } from "../taking-turns.ts";
 import { unpacked } from "../unpacked.ts";
 import type { Page } from "./download.ts";
 
@@ -18,7 +19,7 @@ const WORKER_HEAP_MB = 512;
 const WORKER = unpacked(join(import.meta.dirname, `markdown-worker${extname(import.meta.filename)}`));
 
 /** Pages take turns, so that sixteen at once need the memory of one. */
-let lastInLine: Promise<unknown> = Promise.resolve();
+const { inTurn } = takingTurns();
 
 /** HTML as Markdown, and any other text as it is. */
 export async function pageText(page: Page, url: URL, clock: Clock, signal: AbortSignal) {
@@ -36,8 +37,8 @@ export async function pageText(page: Page, url: URL, clock: Clock, signal: Abort
   }
   if (!isHtml) return { text, notes: [] };
 
-  const turn = lastInLine.then(() => convert(text, url, clock, signal));
-  lastInLine = turn.catch(() => {});
+  const turn = inTurn(() => convert(text, url, clock, signal));
+
   try {
     return { text: await unlessAborted(signal, turn), notes: [] };
   } catch {
