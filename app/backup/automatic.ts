@@ -1,15 +1,14 @@
 import { execFile } from "node:child_process";
 import { statSync } from "node:fs";
 import { open, rename, rm, statfs } from "node:fs/promises";
-import { extname, join } from "node:path";
 import { promisify } from "node:util";
 import type { Core } from "../engine/core.ts";
 import type { Home } from "../home.ts";
 import { onceReleased } from "../store/once-released.ts";
 import { DAMAGED } from "../store/storage-error.ts";
-import { unpacked } from "../unpacked.ts";
+import { entryBeside } from "../workers.ts";
 
-const PROGRAM = unpacked(join(import.meta.dirname, `snapshot-process${extname(import.meta.filename)}`));
+const PROGRAM = entryBeside(import.meta, "snapshot-process");
 const EXIT_DAMAGED = 2;
 const HOUR_MS = 3_600_000;
 /** Keeps it out of the way of start-up, and of the turn that called for it. */

@@ -1,17 +1,14 @@
-import { once } from "node:events";
-import { extname, join } from "node:path";
-import { Worker } from "node:worker_threads";
+import type { Worker } from "node:worker_threads";
 import type { Clock } from "../clock.ts";
 import { messageOf, ParlorError } from "../contract/errors.ts";
 import { deadline } from "../deadline.ts";
-import { unpacked } from "../unpacked.ts";
+import { answerOf, entryBeside, startWorker } from "../workers.ts";
 import type { Desk } from "./desk.ts";
 import type { Verdict } from "./validate.ts";
 
-const WORKER = unpacked(join(import.meta.dirname, `schema-worker${extname(import.meta.filename)}`));
+const WORKER = { file: entryBeside(import.meta, "schema-worker"), heapMb: 256 };
 /** Any honest schema takes milliseconds. This leaves room for a whole fan-out on a busy machine. */
 export const VALIDATE_WITHIN_MS = 20_000;
-const WORKER_HEAP_MB = 256;
 
 export type Judge = ReturnType<typeof openJudge>;
 
@@ -25,11 +22,9 @@ export function openJudge(clock: Clock, schema: string, ended: AbortSignal) {
       ended.throwIfAborted();
       const tooSlow = new Error(`it takes more than ${VALIDATE_WITHIN_MS / 1000} s to check`);
       using limit = deadline(clock, VALIDATE_WITHIN_MS, ended, tooSlow);
-      const resourceLimits = { maxOldGenerationSizeMb: WORKER_HEAP_MB };
-      worker ??= new Worker(WORKER, { workerData: { schema }, resourceLimits });
+      worker ??= startWorker(WORKER, { workerData: { schema } });
       worker.postMessage({ reply });
-      const [verdict] = await once(worker, "message", { signal: limit.signal });
-      return verdict;
+      return await answerOf(worker, limit.signal);
     } catch (error) {
       ended.throwIfAborted();
       throw unusable(messageOf((error as Error).cause ?? error));

@@ -1,17 +1,13 @@
-import { once } from "node:events";
-import { extname, join } from "node:path";
-import { Worker } from "node:worker_threads";
 import { messageOf, ParlorError } from "../contract/errors.ts";
 import { unlessAborted } from "../deadline.ts";
 import { takingTurns } from "../taking-turns.ts";
-import { unpacked } from "../unpacked.ts";
+import { answerOf, entryBeside, startWorker } from "../workers.ts";
 
 /** The whole file is in memory while it is parsed. */
 export const MAX_PDF_BYTES = 128 * 1024 ** 2;
 /** Enough for a long book. One built to be slow costs a spare core this much and no more. */
 const PARSE_WITHIN_MS = 60_000;
-const WORKER_HEAP_MB = 1024;
-const WORKER = unpacked(join(import.meta.dirname, `pdf-worker${extname(import.meta.filename)}`));
+const WORKER = { file: entryBeside(import.meta, "pdf-worker"), heapMb: 1024 };
 
 export interface PdfText {
   pages: number;
@@ -41,14 +37,9 @@ async function parse(bytes: Buffer, shown: string, signal: AbortSignal): Promise
   const late = AbortSignal.timeout(PARSE_WITHIN_MS);
   // A small buffer is a slice of Node's shared pool, which cannot be given away.
   const data = bytes.length === bytes.buffer.byteLength ? bytes : new Uint8Array(bytes);
-  await using worker = new Worker(WORKER, {
-    workerData: data,
-    transferList: [data.buffer as ArrayBuffer],
-    resourceLimits: { maxOldGenerationSizeMb: WORKER_HEAP_MB },
-  });
+  await using worker = startWorker(WORKER, { workerData: data, transferList: [data.buffer as ArrayBuffer] });
   try {
-    const [read] = await once(worker, "message", { signal: AbortSignal.any([signal, late]) });
-    return read;
+    return await answerOf(worker, AbortSignal.any([signal, late]));
   } catch (cause) {
     signal.throwIfAborted();
     const reason = late.aborted ? "it takes too long" : messageOf(cause).replace(/\.$/, "");

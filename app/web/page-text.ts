@@ -1,22 +1,18 @@
 /// <reference path="./html-encoding-sniffer.d.ts" />
 
-import { once } from "node:events";
-import { extname, join } from "node:path";
 import { MIMEType } from "node:util";
-import { Worker } from "node:worker_threads";
 import sniffEncoding from "html-encoding-sniffer";
 import type { Clock } from "../clock.ts";
 import { ParlorError } from "../contract/errors.ts";
 import { deadline, unlessAborted } from "../deadline.ts";
 import { attempt } from "../system-errors.ts";
 import { takingTurns } from "../taking-turns.ts";
-import { unpacked } from "../unpacked.ts";
+import { answerOf, entryBeside, startWorker } from "../workers.ts";
 import type { Page } from "./download.ts";
 
 /** Enough for the largest page that is downloaded. One built to be slow costs a spare core this much and no more. */
 export const CONVERT_WITHIN_MS = 15_000;
-const WORKER_HEAP_MB = 512;
-const WORKER = unpacked(join(import.meta.dirname, `markdown-worker${extname(import.meta.filename)}`));
+const WORKER = { file: entryBeside(import.meta, "markdown-worker"), heapMb: 512 };
 
 /** Pages take turns, so that sixteen at once need the memory of one. */
 const { inTurn } = takingTurns();
@@ -50,10 +46,6 @@ export async function pageText(page: Page, url: URL, clock: Clock, signal: Abort
 async function convert(html: string, url: URL, clock: Clock, stopped: AbortSignal): Promise<string> {
   stopped.throwIfAborted();
   using limit = deadline(clock, CONVERT_WITHIN_MS, stopped, new Error("The conversion took too long."));
-  await using worker = new Worker(WORKER, {
-    workerData: { html, url: url.href },
-    resourceLimits: { maxOldGenerationSizeMb: WORKER_HEAP_MB },
-  });
-  const [markdown] = await once(worker, "message", { signal: limit.signal });
-  return markdown;
+  await using worker = startWorker(WORKER, { workerData: { html, url: url.href } });
+  return await answerOf(worker, limit.signal);
 }
