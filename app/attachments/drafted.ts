@@ -1,3 +1,4 @@
+import { DAY_MS } from "../contract/durations.ts";
 import type { Attachment } from "../contract/enclosures.ts";
 import type { Core } from "../engine/core.ts";
 
@@ -17,7 +18,7 @@ export function releaseDrafted({ store }: Core, sent: Attachment[]): void {
 }
 
 export async function expireDrafted({ store, clock }: Core): Promise<void> {
-  const before = clock.now() - DRAFTED_DAYS * 24 * 3_600_000;
+  const before = clock.now() - DRAFTED_DAYS * DAY_MS;
   if (!store.sql("SELECT 1 FROM drafted WHERE at < ?").get(before)) return;
   await store.commit(() => store.sql("DELETE FROM drafted WHERE at < ?").run(before));
 }

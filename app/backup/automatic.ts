@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { statSync } from "node:fs";
 import { open, rename, rm, statfs } from "node:fs/promises";
 import { promisify } from "node:util";
+import { DAY_MS, HOUR_MS } from "../contract/durations.ts";
 import type { Core } from "../engine/core.ts";
 import type { Home } from "../home.ts";
 import { onceReleased } from "../store/once-released.ts";
@@ -10,10 +11,9 @@ import { entryBeside } from "../workers.ts";
 
 const PROGRAM = entryBeside(import.meta, "snapshot-process");
 const EXIT_DAMAGED = 2;
-const HOUR_MS = 3_600_000;
 /** Keeps it out of the way of start-up, and of the turn that called for it. */
 const SOONEST_MS = 60_000;
-const LATEST_MS = 24 * HOUR_MS;
+const LATEST_MS = DAY_MS;
 /** A database is copied every hour up to this size, and less often in proportion above it. */
 const HOURLY_BYTES = 100 * 2 ** 20;
 

@@ -1,4 +1,5 @@
 import type { RunResult } from "./calls.ts";
+import { DAY_MS } from "./durations.ts";
 import type { ReportStatus } from "./scoops.ts";
 import type { Spend } from "./usage.ts";
 
@@ -8,7 +9,7 @@ export const MAX_IMAGES_BYTES = 9 * 1024 ** 2;
 export const MAX_SCHEMA_CHARS = 100_000;
 export const MAX_SYSTEM_PROMPT_CHARS = 100_000;
 /** A week: below a timer's longest delay. */
-export const MAX_WAIT_MS = 7 * 86_400_000;
+export const MAX_WAIT_MS = 7 * DAY_MS;
 
 /** Where a one-shot's Markdown transcript is left. */
 export const TRANSCRIPT_PLACES = ["temp", "sessions", "nowhere"] as const;

@@ -1,10 +1,9 @@
 import { pause } from "../clock.ts";
+import { HOUR_MS, MINUTE_MS } from "../contract/durations.ts";
 import type { ProviderError } from "../providers/provider-error.ts";
 import type { RunRow } from "../store/runs.ts";
 import { queuedSteers } from "./queue.ts";
 import type { Step } from "./step.ts";
-
-const MINUTE_MS = 60_000;
 
 /** A provider that asks for longer than `maxRetryAfterMs` is treated as down, so that the user hears of it. */
 const WATCHED = { delaysMs: [1_000, 4_000, 12_000], maxRetryAfterMs: 10 * MINUTE_MS };
@@ -14,7 +13,7 @@ const UNATTENDED = {
     ...WATCHED.delaysMs,
     ...[0.5, 1, 2, 4, 8, 15, ...Array(12).fill(30)].map((minutes) => minutes * MINUTE_MS),
   ],
-  maxRetryAfterMs: 6 * 60 * MINUTE_MS,
+  maxRetryAfterMs: 6 * HOUR_MS,
 };
 
 interface Retry {

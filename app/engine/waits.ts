@@ -1,4 +1,5 @@
 import { isAsking } from "../contract/asking.ts";
+import { HOUR_MS } from "../contract/durations.ts";
 import { ParlorError } from "../contract/errors.ts";
 import type { Answer, Pending, Question } from "../contract/pending.ts";
 import type { Wait } from "../store/waits.ts";
@@ -7,7 +8,7 @@ import type { Step } from "./step.ts";
 import { append } from "./transcript.ts";
 
 /** In work that an event started, later events would otherwise be stuck behind a question for ever. */
-const UNATTENDED_WAIT_MS = 60 * 60_000;
+const UNATTENDED_WAIT_MS = HOUR_MS;
 
 export function describeWait({ answer, ...pending }: Wait): Pending {
   return pending;

@@ -1,4 +1,5 @@
 import { setImmediate as nextTick } from "node:timers/promises";
+import { HOUR_MS } from "../contract/durations.ts";
 import type { Core } from "../engine/core.ts";
 import type { Channel } from "./outbox.ts";
 import { calendarOf } from "./schedule.ts";
@@ -8,7 +9,7 @@ import type { TriggerRows } from "./trigger-rows.ts";
 /** Timers stand still while a machine sleeps, and nothing announces a corrected clock: this is how late that can make a fire. */
 const LONGEST_WAIT_MS = 60_000;
 /** A clock set back by more than this was wrong before, and the schedule goes on from the new time. */
-const CORRECTION_MS = 3 * 60 * 60_000;
+const CORRECTION_MS = 3 * HOUR_MS;
 /** Ten weeks of every minute. */
 const MAX_COUNTED_FIRES = 100_000;
 const FIRES_PER_SLICE = 500;

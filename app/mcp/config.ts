@@ -1,11 +1,12 @@
 import * as z from "zod";
+import { DAY_MS } from "../contract/durations.ts";
 import { ParlorError } from "../contract/errors.ts";
 import type { Environment } from "../home.ts";
 import { parseJsonFile } from "../settings/json-file.ts";
 
 /** How long a call may go without an answer or any progress. */
 const CALL_TIMEOUT_MS = 120_000;
-const MAX_TIMEOUT_MS = 24 * 3_600_000;
+const MAX_TIMEOUT_MS = DAY_MS;
 
 /** `${NAME}`, `${NAME:-default}` and `${env:NAME}`. VS Code's `${input:name}` is one that is never set. */
 export const VARIABLE = /\$\{(?:env:)?(\w+|input:[\w.-]+)(?::-([^}]*))?\}/g;

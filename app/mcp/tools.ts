@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { DAY_MS } from "../contract/durations.ts";
 import { ParlorError } from "../contract/errors.ts";
 import type { Approval, Scope } from "../contract/pending.ts";
 import type { Core } from "../engine/core.ts";
@@ -15,7 +16,7 @@ import type { Server } from "./server.ts";
 /** Of its tools' names, which every request pays for. */
 const MAX_SUMMARY_CHARS = 160;
 /** However much progress it reports. */
-const MAX_CALL_MS = 24 * 3_600_000;
+const MAX_CALL_MS = DAY_MS;
 
 type Offered = Catalog["tools"][number];
 

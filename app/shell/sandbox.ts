@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, statSync, utimesSync } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
+import { DAY_MS } from "../contract/durations.ts";
 import { messageOf, ParlorError } from "../contract/errors.ts";
 import type { SandboxState } from "../contract/policy.ts";
 import type { Environment, Home } from "../home.ts";
@@ -16,7 +17,6 @@ import { seatbelt } from "./seatbelt.ts";
 
 /** Generous, because a machine that is merely busy must not lose its sandbox until the next start. */
 const PROBE_TIMEOUT_MS = 30_000;
-const DAY_MS = 24 * 3_600_000;
 /** Package caches are worth keeping between sittings, but not for a project that was put aside. */
 const TEMP_KEPT_MS = 30 * DAY_MS;
 

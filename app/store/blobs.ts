@@ -2,13 +2,14 @@ import { createHash, hash, randomBytes } from "node:crypto";
 import { existsSync, renameSync, statSync, utimesSync } from "node:fs";
 import { type FileHandle, glob, mkdir, open, readFile, rename, rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { HOUR_MS } from "../contract/durations.ts";
 import { onceReleased } from "./once-released.ts";
 import { asStorageError } from "./storage-error.ts";
 import type { Store } from "./store.ts";
 import { syncFolder, writeAtomically } from "./write-atomically.ts";
 
 /** How long a blob that no row names is spared: time for the commit that follows a `put`, however slow. */
-const GRACE_MS = 60 * 60_000;
+const GRACE_MS = HOUR_MS;
 /** The same for one that has just lost its last name, and whose room is wanted: time for a search of it to end. */
 const RELEASED_GRACE_MS = 2 * 60_000;
 /** Written in whole blocks of this size, a file is cached in large pages, and ripgrep then reads it twice as fast. */

@@ -1,3 +1,4 @@
+import { DAY_MS } from "../../contract/durations.ts";
 import type { Core } from "../../engine/core.ts";
 import { slices } from "../../slices.ts";
 import { isWithin, onDisk } from "./byte-path.ts";
@@ -16,7 +17,6 @@ const BATCH_BYTES = 8 * 1024 ** 2;
 const MIN_RENEWED_STAMPS = 200;
 /** What is there already leaves the rest of a folder's room for what commands make. */
 const ROOM_SHARE_AT_REST = 0.8;
-export const DAY_MS = 86_400_000;
 
 export interface Command extends Suspect {
   roots: string[];

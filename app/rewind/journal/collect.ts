@@ -1,6 +1,6 @@
 import { setImmediate as nextTick } from "node:timers/promises";
+import { DAY_MS } from "../../contract/durations.ts";
 import { overlap } from "./byte-path.ts";
-import { DAY_MS } from "./capture.ts";
 import type { Placed } from "./contents.ts";
 import type { Journal } from "./journal.ts";
 import { contentOf, type Version } from "./version.ts";

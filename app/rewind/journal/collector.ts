@@ -1,5 +1,5 @@
+import { DAY_MS } from "../../contract/durations.ts";
 import type { JournalUsage } from "../../contract/rewind.ts";
-import { DAY_MS } from "./capture.ts";
 import { collect } from "./collect.ts";
 import type { Journal } from "./journal.ts";
 

@@ -1,5 +1,6 @@
 import { statfsSync } from "node:fs";
 import { dirname } from "node:path";
+import { HOUR_MS } from "../../contract/durations.ts";
 import { messageOf } from "../../contract/errors.ts";
 import { unlessAborted } from "../../deadline.ts";
 import type { Core } from "../../engine/core.ts";
@@ -16,7 +17,7 @@ import { TICK_MS } from "./version.ts";
 import { hearEverything, watchTree } from "./watch.ts";
 
 /** Counting a huge folder takes a second, which a command should not have to wait at every turn. */
-const RECOUNT_AFTER_MS = 60 * 60_000;
+const RECOUNT_AFTER_MS = HOUR_MS;
 /** The user may save a file while a long capture runs. It is repeated, so that this is not put down to the command. */
 const MAX_CAPTURES_BEFORE = 3;
 /** Of the cap, or of a disk that has less free. The rest is for other folders, and for the changes themselves. */
