@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { pastLimits } from "../contract/attachment-limits.ts";
 import type { Attachment, Sealed } from "../contract/enclosures.ts";
 import { ParlorError } from "../contract/errors.ts";
+import { formatBytes } from "../contract/format-bytes.ts";
 import type { Core } from "../engine/core.ts";
 import { asContent, openingTag } from "../engine/enclosures.ts";
 import { BYTES_PER_TOKEN, fairShare, IMAGE_TOKENS, PDF_PAGE_TOKENS } from "../engine/size.ts";
@@ -9,7 +10,7 @@ import { windowOf } from "../engine/window.ts";
 import type { Home } from "../home.ts";
 import { contentOfBlob, enclosedSlot, PREVIEW_BYTES } from "../slots/enclosed.ts";
 import type { AgentRow } from "../store/agents.ts";
-import { counted, formatBytes, headOf } from "../tools/text-size.ts";
+import { counted, headOf } from "../tools/text-size.ts";
 import { copyFor } from "./copies.ts";
 import { storedText } from "./stored-text.ts";
 

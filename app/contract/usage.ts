@@ -1,3 +1,5 @@
+import { counted } from "./wording.ts";
+
 export const MEASURES = ["usd", "tokens", "turns", "ms"] as const;
 export type Measure = (typeof MEASURES)[number];
 
@@ -105,8 +107,6 @@ export function costInWords({ usd, requests, unpriced }: Cost): string {
 }
 
 export function amountInWords(measure: Measure, amount: number): string {
-  const counted = (count: number, unit: string) =>
-    `${count.toLocaleString("en", { maximumFractionDigits: 1 })} ${unit}${count === 1 ? "" : "s"}`;
   if (measure === "usd") return dollars(amount);
   if (measure === "ms") return amount < 60_000 ? counted(amount / 1000, "second") : counted(amount / 60_000, "minute");
   return counted(amount, measure === "turns" ? "model call" : "token");

@@ -2,6 +2,7 @@ import { constants, existsSync } from "node:fs";
 import { access, stat, statfs } from "node:fs/promises";
 import { dirname } from "node:path";
 import { messageOf } from "../contract/errors.ts";
+import { formatBytes } from "../contract/format-bytes.ts";
 import type { ModelList, Provider } from "../contract/providers.ts";
 import type { Environment, Home } from "../home.ts";
 import { commandEnvironment, userEnvironment } from "../shell/environment.ts";
@@ -9,7 +10,6 @@ import { findBash } from "../shell/launcher.ts";
 import { runProgram } from "../shell/process-table.ts";
 import { openSandbox } from "../shell/sandbox.ts";
 import { backedUpAt, findDamage } from "../store/damage.ts";
-import { formatBytes } from "../tools/text-size.ts";
 
 /** Room for a day's conversations, and for the journal's copy of a project. */
 const LOW_DISK_BYTES = 500 * 2 ** 20;

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { DAY_MS } from "../contract/durations.ts";
 import { ParlorError } from "../contract/errors.ts";
 import type { Approval, Scope } from "../contract/pending.ts";
+import { abridged } from "../contract/wording.ts";
 import type { Core } from "../engine/core.ts";
 import { type Call, defineTool, type Tool, type ToolGroup } from "../engine/tool.ts";
 import type { Home } from "../home.ts";
@@ -29,7 +30,7 @@ export function groupOf(server: Server, agent: string, home: Home): ToolGroup {
       .catalog()
       ?.tools.map((tool) => tool.name)
       .join(", ") ?? "";
-  const shown = names.length > MAX_SUMMARY_CHARS ? `${names.slice(0, MAX_SUMMARY_CHARS)}…` : names;
+  const shown = abridged(names, MAX_SUMMARY_CHARS);
   const isOwn = config.perAgent && config.command;
   const files = isOwn ? `. It is yours alone, and its relative paths start from ${folderOf(config, agent, home)}` : "";
   return {

@@ -1,5 +1,6 @@
 import type { CommandArgument, WordPart } from "unbash";
 import { ParlorError } from "../contract/errors.ts";
+import { abridged } from "../contract/wording.ts";
 
 /** A word of a command, as far as it is known before the command runs. */
 export interface Argument {
@@ -17,8 +18,7 @@ const STEERING = /^(PATH|EXECIGNORE|BASH_\w+|BASHOPTS|SHELLOPTS|ENV|PS4|PROMPT_C
 /** Enough to recognise a piece of one's own command. */
 const MAX_QUOTED_CHARS = 80;
 
-export const quote = (text: string) =>
-  `\`${text.length > MAX_QUOTED_CHARS ? `${text.slice(0, MAX_QUOTED_CHARS).toWellFormed()}…` : text}\``;
+export const quote = (text: string) => `\`${abridged(text, MAX_QUOTED_CHARS)}\``;
 
 export function uncheckable(why: string, advice = "Write out the commands themselves."): ParlorError {
   return new ParlorError("refused", `This cannot be checked against your allowed commands, because ${why}. ${advice}`);

@@ -1,6 +1,7 @@
 import { lstatSync, unlinkSync } from "node:fs";
 import { basename, join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
+import { firstFew } from "../contract/wording.ts";
 import type { Home } from "../home.ts";
 import { attempt } from "../system-errors.ts";
 import { holdFolder } from "../tools/verified-open.ts";
@@ -129,7 +130,6 @@ function isRedirected(repository: string): boolean {
 }
 
 function noticeOf(paths: string[]): string {
-  const more = paths.length > MAX_PATHS_NAMED ? ` and ${paths.length - MAX_PATHS_NAMED} more` : "";
-  const named = paths.slice(0, MAX_PATHS_NAMED).join(", ") + more;
+  const named = firstFew(paths, MAX_PATHS_NAMED);
   return `New or changed while this agent worked, and able to run later outside the fence: ${named}. Look before you run git, a shell or an agent there.`;
 }

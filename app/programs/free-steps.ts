@@ -1,5 +1,6 @@
 import { ParlorError } from "../contract/errors.ts";
-import { counted, formatBytes } from "../tools/text-size.ts";
+import { formatBytes } from "../contract/format-bytes.ts";
+import { counted } from "../tools/text-size.ts";
 import { grep, select } from "./narrow.ts";
 import type { Task } from "./program.ts";
 import { bytesIn, cut, labelOf, sizeOf, type Value, wholeOf, written } from "./value.ts";

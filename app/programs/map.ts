@@ -1,7 +1,8 @@
 import { ParlorError } from "../contract/errors.ts";
+import { formatBytes } from "../contract/format-bytes.ts";
 import { openJudge } from "../one-shots/schema.ts";
 import type { Piece } from "../slots/slot.ts";
-import { counted, formatBytes } from "../tools/text-size.ts";
+import { counted } from "../tools/text-size.ts";
 import {
   ask,
   IF_NOTHING,

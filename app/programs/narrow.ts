@@ -1,8 +1,9 @@
 import { ParlorError } from "../contract/errors.ts";
+import { formatBytes } from "../contract/format-bytes.ts";
 import { characterEdge, LINE_FEED, openContent, type SlotFile } from "../slots/bytes.ts";
 import type { Match } from "../slots/grep.ts";
 import { memberAt, type Piece } from "../slots/slot.ts";
-import { counted, formatBytes } from "../tools/text-size.ts";
+import { counted } from "../tools/text-size.ts";
 import type { Task } from "./program.ts";
 import { readRanges, writeRanges } from "./ranges.ts";
 import { bytesIn, labelOf, type Value, wholeOf, written } from "./value.ts";

@@ -1,7 +1,8 @@
+import { formatBytes } from "../contract/format-bytes.ts";
 import { BYTES_PER_TOKEN } from "../engine/size.ts";
 import { type Judge, openJudge } from "../one-shots/schema.ts";
 import type { Piece } from "../slots/slot.ts";
-import { counted, formatBytes } from "../tools/text-size.ts";
+import { counted } from "../tools/text-size.ts";
 import { ask, isTooLong, keepAsFailed, questionOn, storedText } from "./ask.ts";
 import { howToRedo } from "./closing.ts";
 import type { Task } from "./program.ts";

@@ -1,9 +1,10 @@
+import { formatBytes } from "../contract/format-bytes.ts";
 import type { ProgramView, StepView } from "../contract/programs.ts";
 import { amountInWords, costInWords } from "../contract/usage.ts";
 import { BYTES_PER_TOKEN } from "../engine/size.ts";
 import type { Call, ToolResult } from "../engine/tool.ts";
 import { roomForResults, windowOf } from "../engine/window.ts";
-import { EXCERPT_LIMIT, formatBytes, headOf } from "../tools/text-size.ts";
+import { EXCERPT_LIMIT, headOf } from "../tools/text-size.ts";
 import { howToRedo, NOT_FINISHED } from "./closing.ts";
 import type { Task } from "./program.ts";
 import { cut, labelOf, type Value, written } from "./value.ts";

@@ -1,3 +1,4 @@
+import { formatBytes } from "../contract/format-bytes.ts";
 import { toolsOf } from "../engine/core.ts";
 import { RunHalted } from "../engine/failures.ts";
 import { reopenRun } from "../engine/runs.ts";
@@ -6,7 +7,6 @@ import { reportOf } from "../one-shots/ties.ts";
 import { limitReached, request } from "../scoops/life.ts";
 import type { Piece } from "../slots/slot.ts";
 import type { AgentRow } from "../store/agents.ts";
-import { formatBytes } from "../tools/text-size.ts";
 import { IF_NOTHING, keepReply, storedReply } from "./ask.ts";
 import type { Task } from "./program.ts";
 import type { ReplyRow } from "./program-rows.ts";

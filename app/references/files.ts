@@ -1,6 +1,7 @@
 import { opendir } from "node:fs/promises";
 import { join, posix } from "node:path";
 import { ParlorError } from "../contract/errors.ts";
+import { formatBytes } from "../contract/format-bytes.ts";
 import { fold, wordsOf } from "../contract/matching.ts";
 import { MAX_SNAPSHOT_CHARS, pathToken, tokenFor } from "../contract/references.ts";
 import { resolveTyped } from "../home.ts";
@@ -12,7 +13,6 @@ import { encodingOf, isBinary, withLineFeeds } from "../tools/encoding.ts";
 import { inspect, locate, openFile, type Place } from "../tools/file-access.ts";
 import { isImage } from "../tools/image.ts";
 import { isPdf } from "../tools/pdf.ts";
-import { formatBytes } from "../tools/text-size.ts";
 import { keepBest, score } from "./fuzzy.ts";
 import type { Listing } from "./listing.ts";
 import { pointerBy, type Ranked, type Subject } from "./subject.ts";

@@ -1,3 +1,4 @@
+import { firstFew } from "../contract/wording.ts";
 import type { Core } from "../engine/core.ts";
 import { shortCommand } from "./describe-files.ts";
 import type { Journal } from "./journal/journal.ts";
@@ -24,10 +25,7 @@ export function lastingEffects(core: Core, calls: Iterable<string>): string[] {
     if (unsandboxed) note("Whatever was done outside the sandbox", shortCommand(command));
     else if (network) note("Whatever was sent over the network", shortCommand(command));
   }
-  return [...found].map(([kind, names]) => {
-    const rest = names.size > MAX_NAMED ? ` and ${names.size - MAX_NAMED} more` : "";
-    return `${kind}: ${[...names].slice(0, MAX_NAMED).join(", ")}${rest}.`;
-  });
+  return [...found].map(([kind, names]) => `${kind}: ${firstFew([...names], MAX_NAMED)}.`);
 }
 
 /** Sentences on what these calls may have done to files that the journal does not hold. */

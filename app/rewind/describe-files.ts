@@ -1,11 +1,12 @@
 import { sep } from "node:path";
+import { formatBytes } from "../contract/format-bytes.ts";
 import type { FileChange, FileChanges, FileDiff } from "../contract/rewind.ts";
+import { abridged } from "../contract/wording.ts";
 import type { Core } from "../engine/core.ts";
 import { realOrSame } from "../policy/paths.ts";
 import type { AgentRow } from "../store/agents.ts";
 import { describeChange } from "../tools/describe-change.ts";
 import { isBinary } from "../tools/encoding.ts";
-import { formatBytes } from "../tools/text-size.ts";
 import type { Planned, Touched } from "./file-plan.ts";
 import { isWithin, readable, toBytePath } from "./journal/byte-path.ts";
 import { MAX_FILE_BYTES } from "./journal/disk.ts";
@@ -47,7 +48,7 @@ export function pathsFor({ folder }: Pick<AgentRow, "folder">): (path: string) =
 
 export function shortCommand(command: string): string {
   const line = command.trim().replace(/\s+/g, " ").replaceAll("`", "'");
-  return `\`${line.length > MAX_COMMAND_CHARS ? `${line.slice(0, MAX_COMMAND_CHARS).toWellFormed()}…` : line}\``;
+  return `\`${abridged(line, MAX_COMMAND_CHARS)}\``;
 }
 
 export function reasonFor(core: Core, { why, changes }: Planned): string | undefined {

@@ -1,3 +1,4 @@
+import { abridged } from "../contract/wording.ts";
 import type { Role } from "./role.ts";
 
 /** Every request pays for this list, so a large collection is left to `agent list --agents`. */
@@ -14,9 +15,7 @@ const WRITES: Record<Role["writes"], string> = {
 export function describeRoles(roles: Role[]): string | undefined {
   if (roles.length === 0) return undefined;
   const lines = roles.slice(0, MAX_SHOWN).map(({ name, writes, description }) => {
-    const text = description.replace(/(\s|\\n)+/g, " ");
-    const short =
-      text.length > MAX_DESCRIPTION_CHARS ? `${text.slice(0, MAX_DESCRIPTION_CHARS).toWellFormed()}…` : text;
+    const short = abridged(description.replace(/(\s|\\n)+/g, " "), MAX_DESCRIPTION_CHARS);
     return `- ${name} (${WRITES[writes]})${short && `: ${short}`}`;
   });
   if (roles.length > MAX_SHOWN) lines.push(`\`agent list --agents\` shows ${roles.length - MAX_SHOWN} more.`);

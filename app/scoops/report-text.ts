@@ -1,4 +1,5 @@
 import type { ReportStatus } from "../contract/scoops.ts";
+import { counted } from "../tools/text-size.ts";
 import type { ScoopContext } from "./context.ts";
 import { reportPath } from "./folder.ts";
 import type { Report } from "./request-rows.ts";
@@ -21,7 +22,7 @@ export function excerpt({ home }: ScoopContext, report: Report, maxChars: number
     text.length > maxChars
       ? `${text.slice(0, maxChars).toWellFormed()}\n[Cut here: read the report for the rest.]`
       : text;
-  const where = `${reportPath(home, report)} (${lines} ${lines === 1 ? "line" : "lines"})`;
+  const where = `${reportPath(home, report)} (${counted(lines, "line")})`;
   return `${shown}\n\nReport from ${handleOf(report.scoop)}: ${where}`;
 }
 

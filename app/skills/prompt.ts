@@ -1,4 +1,5 @@
 import { dirname } from "node:path";
+import { abridged } from "../contract/wording.ts";
 import type { SkillFile } from "./skill-file.ts";
 
 /** Every request pays for the list, so descriptions share this much, and shorten as a collection grows. */
@@ -13,10 +14,7 @@ export function describeSkills(skills: SkillFile[], folders: string[]): string |
   const shown = skills.slice(0, MAX_SHOWN);
   if (shown.length === 0) return undefined;
   const room = Math.min(MAX_DESCRIPTION_CHARS, Math.floor(DESCRIPTIONS_CHARS / shown.length));
-  const lines = shown.map(
-    ({ name, path, description }) =>
-      `- ${name} (${path}): ${description.length > room ? `${description.slice(0, room)}…` : description}`,
-  );
+  const lines = shown.map(({ name, path, description }) => `- ${name} (${path}): ${abridged(description, room)}`);
   if (skills.length > MAX_SHOWN) lines.push(`${skills.length - MAX_SHOWN} more are in ${folders.join(", ")}.`);
   return ["Skills. When one fits the task, read its file first. Paths in it start from its folder.", ...lines].join(
     "\n",

@@ -1,8 +1,9 @@
 import { ParlorError } from "../contract/errors.ts";
+import { formatBytes } from "../contract/format-bytes.ts";
 import type { Member } from "../contract/slots.ts";
 import type { ToolResult } from "../engine/tool.ts";
 import type { Blobs } from "../store/blobs.ts";
-import { counted, formatBytes, headOf, type TextLimit, withNotes } from "../tools/text-size.ts";
+import { counted, headOf, type TextLimit, withNotes } from "../tools/text-size.ts";
 import { characterEdge, countLineFeeds, openContent } from "./bytes.ts";
 import { glance, lineAt, offsetOfLine } from "./lines.ts";
 import { memberAt, type Piece, placeOf, type Slot, TRANSCRIPT } from "./slot.ts";

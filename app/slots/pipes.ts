@@ -1,11 +1,12 @@
 import { roomForAttachments, tagged } from "../attachments/seal.ts";
 import type { Sealed } from "../contract/enclosures.ts";
 import { ParlorError } from "../contract/errors.ts";
+import { formatBytes } from "../contract/format-bytes.ts";
 import type { NewSlot } from "../contract/slots.ts";
 import { type Core, isWithheld } from "../engine/core.ts";
 import { BYTES_PER_TOKEN } from "../engine/size.ts";
 import type { AgentRow } from "../store/agents.ts";
-import { formatBytes, headOf, tailOf } from "../tools/text-size.ts";
+import { headOf, tailOf } from "../tools/text-size.ts";
 import { enclosedSlot, PREVIEW_BYTES } from "./enclosed.ts";
 import type { Slots } from "./slots.ts";
 import { describeSlot } from "./wording.ts";

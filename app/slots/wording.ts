@@ -1,5 +1,6 @@
+import { formatBytes } from "../contract/format-bytes.ts";
 import { BYTES_PER_TOKEN } from "../engine/size.ts";
-import { counted, formatBytes, type TextLimit, withNotes } from "../tools/text-size.ts";
+import { counted, type TextLimit, withNotes } from "../tools/text-size.ts";
 import type { Slot } from "./slot.ts";
 import type { SlotSummary } from "./slot-rows.ts";
 

@@ -2,6 +2,7 @@ import { type BigIntStats, closeSync, constants, fstatSync, read, readSync, stat
 import { relative } from "node:path";
 import { promisify } from "node:util";
 import { ParlorError } from "../contract/errors.ts";
+import { formatBytes } from "../contract/format-bytes.ts";
 import type { Call } from "../engine/tool.ts";
 import { type Home, resolveTyped } from "../home.ts";
 import { refuseSecret } from "../policy/decide.ts";
@@ -11,7 +12,6 @@ import type { Sight } from "../policy/sight.ts";
 import { checkWorkingFolder } from "../shell/working-folder.ts";
 import { codeOf } from "../system-errors.ts";
 import { windowsObjection } from "../windows-paths.ts";
-import { formatBytes } from "./text-size.ts";
 import { openVerified } from "./verified-open.ts";
 
 // Every path that a model names is resolved by `locate` and put to its `Pass`, and every file is opened by `openFile`.

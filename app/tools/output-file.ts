@@ -2,9 +2,9 @@ import { closeSync, mkdirSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { messageOf } from "../contract/errors.ts";
+import { formatBytes } from "../contract/format-bytes.ts";
 import type { Call } from "../engine/tool.ts";
 import { type Home, outputsOf } from "../home.ts";
-import { formatBytes } from "./text-size.ts";
 
 /** Holds any real build log; a runaway command fills no disk. */
 export const MAX_OUTPUT_BYTES = 64 * 1024 ** 2;

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { ParlorError } from "../contract/errors.ts";
+import { formatBytes } from "../contract/format-bytes.ts";
 import { defineTool, type Tool, type ToolResult } from "../engine/tool.ts";
 import type { Home } from "../home.ts";
 import type { Policy } from "../policy/policy.ts";
@@ -9,16 +10,7 @@ import { locate, missing, type OpenFile, openFile } from "./file-access.ts";
 import { isImage, MAX_IMAGE_FILE_BYTES, storeImage } from "./image.ts";
 import { isPdf, MAX_PDF_BYTES, pdfText } from "./pdf.ts";
 import { hashOf, type SeenFiles, stampOf } from "./seen-files.ts";
-import {
-  counted,
-  countLines,
-  EXCERPT_LIMIT,
-  fitsResult,
-  formatBytes,
-  headOf,
-  RESULT_LIMIT,
-  withNotes,
-} from "./text-size.ts";
+import { counted, countLines, EXCERPT_LIMIT, fitsResult, headOf, RESULT_LIMIT, withNotes } from "./text-size.ts";
 
 type Source = Pick<OpenFile, "head" | "small"> & {
   chunks(signal: AbortSignal): Iterable<Buffer> | AsyncIterable<Buffer>;

@@ -51,8 +51,7 @@ export function withNotes(text: string, notes: readonly string[]): string {
   return text + gap + notes.map((note) => `[${note}]`).join("\n");
 }
 
-export { formatBytes } from "../contract/format-bytes.ts";
-
+/** Without separators, unlike the window's: a model passes such numbers on as arguments. */
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

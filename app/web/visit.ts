@@ -1,10 +1,11 @@
 import type { Clock } from "../clock.ts";
 import { messageOf, ParlorError } from "../contract/errors.ts";
+import { formatBytes } from "../contract/format-bytes.ts";
 import type { Approval } from "../contract/pending.ts";
 import { deadline, unlessAborted } from "../deadline.ts";
 import type { Call, ToolResult } from "../engine/tool.ts";
 import type { Approve } from "../policy/approvals.ts";
-import { formatBytes, withNotes } from "../tools/text-size.ts";
+import { withNotes } from "../tools/text-size.ts";
 import { type Address, apparentReach, hostOf, type ResolveHost, resolveHost } from "./addresses.ts";
 import { download, MAX_PAGE_BYTES, type Page } from "./download.ts";
 import { pageText } from "./page-text.ts";

@@ -1,6 +1,4 @@
-export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
-}
+export { counted } from "../../app/contract/wording.ts";
 
 export function duration(ms: number): string {
   const seconds = Math.max(1, Math.round(ms / 1000));

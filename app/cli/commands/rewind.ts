@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Prompt, RewindPreview, Rewound } from "../../contract/rewind.ts";
+import { counted } from "../../contract/wording.ts";
 import { callHost, connectToHost, ifHostDies } from "../connect.ts";
 import { jsonOption, type Listing, type Target, toOption } from "../options.ts";
 import { print, printJson } from "../output.ts";
@@ -44,7 +45,7 @@ function parseCount(typed: string): number {
 function describePreview({ turns, also, files, more, gaps, lasting, prompt }: RewindPreview): string {
   const clean = files.flatMap(({ status, path }) => (status === "clean" ? path : []));
   return paragraphs(
-    [`Would rewind ${turns} ${turns === 1 ? "turn" : "turns"}.`, ...also].join(" "),
+    [`Would rewind ${counted(turns, "turn")}.`, ...also].join(" "),
     list("Would restore:", more > 0 ? [...clean, `… and up to ${more} more`] : clean),
     list(
       "Would leave alone:",
