@@ -6,7 +6,6 @@ import { medianMs } from "./benchmark.ts";
 const PING_MS = 2;
 
 interface TraceEvent {
-  name: string;
   pid: number;
   tid: number;
   /** The thread's own time, in microseconds. */
@@ -30,12 +29,12 @@ export async function longestStallMs({ call }: Pick<HostConnection, "call">, wor
 
 /** The CPU time of the longest task on a page's main thread while `work` runs, from Chromium's trace. */
 export async function longestTaskMs(browser: Browser, work: () => Promise<unknown>): Promise<number> {
-  await browser.startTracing(undefined, { categories: ["disabled-by-default-devtools.timeline"] });
+  await browser.startTracing(undefined, { categories: ["toplevel"] });
   await work();
   const events: TraceEvent[] = JSON.parse(String(await browser.stopTracing())).traceEvents;
   const threadOf = ({ pid, tid }: TraceEvent) => `${pid} ${tid}`;
   const pages = new Set(events.filter(({ args }) => args.name === "CrRendererMain").map(threadOf));
   if (pages.size === 0) throw new Error("The trace holds no page.");
-  const tasks = events.filter((event) => event.name === "RunTask" && pages.has(threadOf(event)));
+  const tasks = events.filter((event) => pages.has(threadOf(event)));
   return tasks.reduce((longest, { tdur = 0 }) => Math.max(longest, tdur / 1000), 0);
 }
