@@ -1,3 +1,4 @@
+import { connectToHost } from "../../app/cli/connect.ts";
 import { expect, test } from "../support/fixtures.ts";
 import { button, composer, expectAccessible, held, replies, send } from "../support/window.ts";
 
@@ -103,4 +104,24 @@ test("at 400 px nothing spills sideways, and the rail is a drawer", async ({ pag
   await expectAccessible(page);
   await button(page.getByRole("dialog", { name: "Agents" }), /^Cone /).click();
   await expect(button(page, "Cone: Cone")).toBeVisible();
+});
+
+test("a crowd of cones is listed whole, in the rail, the picker and the palette", async ({ page, user }) => {
+  const host = await connectToHost(user.env);
+  for (let number = 2; number <= 40; number++) await host.call("cones.create", { name: `Stall ${number}` });
+  host.close();
+  await expect(page.getByRole("list", { name: "Cones", exact: true }).getByRole("listitem")).toHaveCount(40);
+
+  await button(page, /^Cone:/).click();
+  await page.getByRole("menuitemradio", { name: "Stall 40" }).click();
+  await expect(button(page, "Cone: Stall 40")).toBeVisible();
+
+  await page.keyboard.press("ControlOrMeta+k");
+  await page.getByRole("combobox").fill("stall");
+  await expect(page.getByRole("option")).toHaveCount(39);
+  await expect(page.getByRole("option").first()).toHaveAttribute("aria-selected", "true");
+  await page.keyboard.press("ArrowUp");
+  await page.keyboard.press("ArrowUp");
+  await page.keyboard.press("Enter");
+  await expect(button(page, "Cone: Stall 39")).toBeVisible();
 });
