@@ -6,10 +6,10 @@ import type { Core } from "../engine/core.ts";
 import { describeQueue } from "../engine/queue.ts";
 import { describeReturned } from "../engine/returned.ts";
 import { describeContext } from "../engine/window.ts";
+import { exportPart } from "../export/export.ts";
 import { agendaAt } from "../memory/agenda.ts";
 import { type Link, shown } from "../store/entries.ts";
 import { isOpen } from "../store/runs.ts";
-import { exportPart } from "./export.ts";
 import type { HandlersOf, Services } from "./handlers.ts";
 
 /** A page fills a tall window with folded turns, and is still quick to read and send. */

@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { exportPart } from "../api/export.ts";
 import type { ExportCursor } from "../contract/export.ts";
 import { getAgent } from "../engine/agents.ts";
 import type { Core } from "../engine/core.ts";
+import { exportPart } from "../export/export.ts";
 import { handleOf } from "../scoops/scoop-rows.ts";
 import type { Desk } from "./desk.ts";
 import type { OneShotRow } from "./one-shot-rows.ts";
