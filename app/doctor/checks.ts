@@ -7,7 +7,7 @@ import type { ModelList, Provider } from "../contract/providers.ts";
 import type { Environment, Home } from "../home.ts";
 import { commandEnvironment, userEnvironment } from "../shell/environment.ts";
 import { findBash } from "../shell/launcher.ts";
-import { runProgram } from "../shell/process-table.ts";
+import { runProgram } from "../shell/run-program.ts";
 import { openSandbox } from "../shell/sandbox.ts";
 import { backedUpAt, findDamage } from "../store/damage.ts";
 

@@ -4,7 +4,8 @@ import type { Mode } from "../contract/choices.ts";
 import type { Scope } from "../contract/pending.ts";
 import { type Home, outputsOf } from "../home.ts";
 import type { AgentRow } from "../store/agents.ts";
-import { isInside, realChild, realOnce, realThisTurn } from "./paths.ts";
+import { realChild, realOnce, realThisTurn } from "./path-shortcuts.ts";
+import { isInside } from "./paths.ts";
 
 /** Of Parlor's own folder, all that an agent sees besides its skills. */
 const READ_IN_HOME = ["agents", "bin", "scoops", "sessions"];

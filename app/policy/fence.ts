@@ -1,7 +1,8 @@
 import { dirname } from "node:path";
 import type { Home } from "../home.ts";
 import type { Authority } from "./authority.ts";
-import { followLinks, isInside, realIfPresent, realOnce } from "./paths.ts";
+import { realIfPresent, realOnce } from "./path-shortcuts.ts";
+import { followLinks, isInside } from "./paths.ts";
 
 /**
  * From the most open to the most closed. `guarded`: read-only inside something writable, because it runs later.

@@ -5,7 +5,8 @@ import type { Scope } from "../contract/pending.ts";
 import type { Environment, Home } from "../home.ts";
 import type { AgentRow } from "../store/agents.ts";
 import { type Authority, grantedFolders } from "./authority.ts";
-import { isInside, realOrSame, realThisTurn } from "./paths.ts";
+import { realThisTurn } from "./path-shortcuts.ts";
+import { isInside, realOrSame } from "./paths.ts";
 
 /** What an agent may touch when it was given less than a cone has. Paths are real ones. */
 export interface Reach {

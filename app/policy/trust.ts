@@ -2,7 +2,8 @@ import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { FolderTrust, ProjectFolders } from "../contract/trust.ts";
 import type { Core } from "../engine/core.ts";
-import { realOrSame, realThisTurn } from "./paths.ts";
+import { realThisTurn } from "./path-shortcuts.ts";
+import { realOrSame } from "./paths.ts";
 
 /** Where a project keeps roles and skills, which instruct agents and so must not come from a stranger unasked. */
 const INSTRUCTION_FOLDERS = [".pi", ".agents"];

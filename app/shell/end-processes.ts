@@ -1,15 +1,8 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { attempt } from "../system-errors.ts";
 import { findBash } from "./launcher.ts";
-import {
-  type Birthline,
-  launcherLives,
-  type Member,
-  membersOf,
-  type ProcessGroup,
-  runProgram,
-  runWindowsProgram,
-} from "./process-table.ts";
+import { type Birthline, launcherLives, type Member, membersOf, type ProcessGroup } from "./process-table.ts";
+import { runProgram, runWindowsProgram } from "./run-program.ts";
 
 /** Time to remove a lock file after TERM, against how long Stop takes when TERM is ignored. */
 const TERM_GRACE_MS = 500;

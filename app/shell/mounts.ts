@@ -10,7 +10,8 @@ import {
   type Rule,
   rulesOf,
 } from "../policy/fence.ts";
-import { isInside, realIfPresent } from "../policy/paths.ts";
+import { realIfPresent } from "../policy/path-shortcuts.ts";
+import { isInside } from "../policy/paths.ts";
 import { type Look, whileUnchanged } from "../policy/while-unchanged.ts";
 import { attempt, codeOf } from "../system-errors.ts";
 

@@ -1,10 +1,9 @@
-import { execFile } from "node:child_process";
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import { setImmediate as breathe, setTimeout as delay } from "node:timers/promises";
-import { promisify } from "node:util";
 import { attempt } from "../system-errors.ts";
+import { runProgram, runWindowsProgram } from "./run-program.ts";
 
 /** Every process of a command inherits this variable, wherever it moves. */
 export const MARK_VARIABLE = "PARLOR_SHELL";
@@ -37,13 +36,6 @@ export interface Member {
 export interface Birthline {
   lastPid: number;
   at: number;
-}
-
-export const runProgram = promisify(execFile);
-
-/** By its whole path, because Windows looks for a bare name in the working folder first. */
-export function runWindowsProgram(inSystem32: string, args: string[]) {
-  return runProgram(join(process.env.SystemRoot ?? "C:\\Windows", "System32", inSystem32), args, { windowsHide: true });
 }
 
 export function birthline(): Birthline {

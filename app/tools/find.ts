@@ -2,7 +2,7 @@ import * as z from "zod";
 import { defineTool, type Tool } from "../engine/tool.ts";
 import type { Home } from "../home.ts";
 import type { Policy } from "../policy/policy.ts";
-import { search } from "./ripgrep.ts";
+import { search } from "./search-files.ts";
 
 export function findTool(home: Home, policy: Policy): Tool {
   return defineTool({

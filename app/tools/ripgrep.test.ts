@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { openWorkbench } from "../../e2e/support/workbench.ts";
-import { MAX_MATCHES } from "./ripgrep.ts";
+import { MAX_MATCHES } from "./search-files.ts";
 
 function project() {
   const bench = openWorkbench();
