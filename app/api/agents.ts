@@ -1,5 +1,6 @@
 import { releaseDrafted } from "../attachments/drafted.ts";
-import { checkFolder, findAgent, findOpenAgent } from "../cones/cones.ts";
+import { checkFolder } from "../cones/check-folder.ts";
+import { findAgent, findOpenAgent } from "../cones/cones.ts";
 import type { CheckedInput } from "../contract/calls.ts";
 import { distinct, isAttachment, outline, type Sealed, unsealed } from "../contract/enclosures.ts";
 import { ParlorError } from "../contract/errors.ts";

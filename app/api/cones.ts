@@ -1,7 +1,7 @@
+import { checkFolder } from "../cones/check-folder.ts";
 import {
   activeCone,
   archiveCone,
-  checkFolder,
   createCone,
   deleteCone,
   findCone,

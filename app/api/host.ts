@@ -1,6 +1,7 @@
 import { readdir, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { activeCone, checkFolder, giveConesAModel } from "../cones/cones.ts";
+import { checkFolder } from "../cones/check-folder.ts";
+import { activeCone, giveConesAModel } from "../cones/cones.ts";
 import { messageOf, ParlorError } from "../contract/errors.ts";
 import { describeAgent } from "../engine/agents.ts";
 import { describeWait } from "../engine/waits.ts";

@@ -1,5 +1,6 @@
 import { isAbsolute } from "node:path";
-import { checkFolder, findAgent } from "../cones/cones.ts";
+import { checkFolder } from "../cones/check-folder.ts";
+import { findAgent } from "../cones/cones.ts";
 import type { HandlersOf, Services } from "./handlers.ts";
 
 export function trustHandlers({ core, home, trust }: Services): HandlersOf<"trust"> {

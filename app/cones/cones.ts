@@ -1,21 +1,19 @@
-import { mkdir, stat } from "node:fs/promises";
-import { dirname, isAbsolute, join } from "node:path";
+import { mkdir } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import type { Agent } from "../contract/agents.ts";
 import { ParlorError } from "../contract/errors.ts";
-import { MAX_NAME_CHARS } from "../contract/limits.ts";
 import { getAgent, modelOf, updateAgent } from "../engine/agents.ts";
 import type { Core } from "../engine/core.ts";
 import { bequeathRuns } from "../engine/fork.ts";
 import { startNextRun } from "../engine/runs.ts";
-import { type Home, resolveTyped } from "../home.ts";
+import type { Home } from "../home.ts";
 import { startingModes } from "../policy/modes.ts";
 import { realOrSame } from "../policy/paths.ts";
 import type { AgentRow } from "../store/agents.ts";
+import { checkName, fold } from "./names.ts";
 
 /** One transaction deletes this many: about a frame's worth of work. */
 const SLICE_SCOOPS = 100;
-
-const fold = (name: string) => name.trim().normalize().toLowerCase();
 
 export function activeCone(core: Core): AgentRow {
   return getAgent(core, core.facts.get("activeCone") ?? "");
@@ -109,38 +107,6 @@ function deleteAgents(core: Core, ids: string[]): void {
     core.events.toHost({ type: "agent-deleted", id });
     core.store.afterCommit(() => core.wake(id));
   }
-}
-
-const refuse = (sentence: string) => new ParlorError("invalid", sentence);
-
-export function checkNameText(typed: string, of: "cone" | "scoop"): string {
-  const name = typed.toWellFormed().normalize().trim().replace(/\s+/g, " ");
-  if (name === "") throw refuse(`A ${of} needs a name.`);
-  if ([...name].length > MAX_NAME_CHARS) throw refuse(`A name holds at most ${MAX_NAME_CHARS} characters.`);
-  if (/\p{Cc}/u.test(name)) throw refuse("A name cannot hold control characters.");
-  return name;
-}
-
-function checkName(core: Core, id: string, typed: string): string {
-  const name = checkNameText(typed, "cone");
-  const taken = core.agents.cones().find((other) => other.id !== id && fold(other.name) === fold(name));
-  if (taken) throw refuse(`There is already ${taken.archived ? "an archived" : "a"} cone named "${taken.name}".`);
-  if (fold(name) !== id && /^(cone(-\d+)?$|cone:|scoop:)/.test(fold(name))) {
-    throw refuse(`"${name}" would be mistaken for another agent's id. Choose another name.`);
-  }
-  return name;
-}
-
-export async function checkFolder(home: Home, typed: string): Promise<string> {
-  if (!isAbsolute(typed) && !typed.startsWith("~"))
-    throw new ParlorError("invalid", `Give the whole path to "${typed}".`);
-  const folder = resolveTyped(typed, home.user, home);
-  const found = await stat(folder).catch(({ code }: NodeJS.ErrnoException) => {
-    if (code === "EACCES") throw refuse(`Your account is not allowed to open ${folder}.`);
-    throw new ParlorError("not-found", `The folder ${folder} does not exist.`);
-  });
-  if (!found.isDirectory()) throw new ParlorError("invalid", `${folder} is a file, not a folder.`);
-  return folder;
 }
 
 /** Gives a new home its cone. A whole home folder or disk is too much to hand over unasked. */

@@ -1,10 +1,10 @@
 import { activeCone } from "../cones/cones.ts";
+import { fold } from "../cones/names.ts";
 import { ParlorError } from "../contract/errors.ts";
 import type { Core } from "../engine/core.ts";
 import type { AgentRow } from "../store/agents.ts";
 
 const isScoop = (id: string) => /^scoop:/i.test(id);
-const fold = (name: string) => name.trim().normalize().toLowerCase();
 const invalid = (cause: string) => new ParlorError("invalid", cause);
 
 export const isDefaultTarget = (typed: string) => fold(typed) === "cone";

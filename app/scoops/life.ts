@@ -1,4 +1,4 @@
-import { checkNameText } from "../cones/cones.ts";
+import { checkNameText, fold } from "../cones/names.ts";
 import type { Delivery } from "../contract/agents.ts";
 import type { Sealed } from "../contract/enclosures.ts";
 import { ParlorError } from "../contract/errors.ts";
@@ -159,7 +159,7 @@ export function dropScoop(
 
 /** By handle, id or name, in any letter case. A name means the newest live scoop that has it. */
 export function findScoop({ scoops }: ScoopContext, cone: string, typed: string): ScoopRow | undefined {
-  const wanted = typed.trim().normalize().toLowerCase();
+  const wanted = fold(typed);
   const exact = scoops.get(wanted.startsWith(ID_PREFIX) ? wanted : ID_PREFIX + wanted);
   const own = exact?.cone === cone ? exact : undefined;
   if (own?.state === "live") return own;

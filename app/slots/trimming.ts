@@ -6,7 +6,7 @@ import type { Core, Feature } from "../engine/core.ts";
 import { loadGroup } from "../engine/tool-groups.ts";
 import { append } from "../engine/transcript.ts";
 import { roomForResults, windowOf } from "../engine/window.ts";
-import { carriedOn, fitRequests, readReplaced, tagged } from "../memory/summarise.ts";
+import { carriedOn, fitRequests, readReplaced, tagged } from "../memory/replaced.ts";
 import { addressOf } from "../memory/verbatim.ts";
 import { SLOT_GROUP, TRANSCRIPT } from "./slot.ts";
 

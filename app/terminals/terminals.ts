@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { basename } from "node:path";
-import { checkFolder } from "../cones/cones.ts";
+import { checkFolder } from "../cones/check-folder.ts";
 import { ParlorError } from "../contract/errors.ts";
 import type { Terminal, TerminalColours, TerminalSize } from "../contract/terminals.ts";
 import { getAgent } from "../engine/agents.ts";
