@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
-import { failureOf, stoppedAlike } from "../budgets/over-budget.ts";
+import { stoppedAlike } from "../budgets/over-budget.ts";
 import { budgetsState, costReport, usageReport, withUse } from "../budgets/reports.ts";
 import { findOpenAgent } from "../cones/cones.ts";
 import { ParlorError } from "../contract/errors.ts";
 import { MEASURES } from "../contract/usage.ts";
 import { reopenRun } from "../engine/runs.ts";
 import type { InputRow } from "../store/inputs.ts";
+import { failureOf } from "../store/runs.ts";
 import type { HandlersOf, Services } from "./handlers.ts";
 
 export function budgetHandlers({ core, budgets, providers }: Services): HandlersOf<"usage" | "budgets"> {

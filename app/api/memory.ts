@@ -2,6 +2,7 @@ import { findAgent } from "../cones/cones.ts";
 import { asGoal, changeAgenda } from "../memory/agenda.ts";
 import { tidied } from "../memory/memories.ts";
 import { searchEverywhere } from "../search/search.ts";
+import { coneOf } from "../store/agents.ts";
 import type { HandlersOf, Services } from "./handlers.ts";
 import { untilReplaced } from "./replaced.ts";
 
@@ -24,7 +25,7 @@ export function memoryHandlers({ core, memory }: Services): HandlersOf<"agenda" 
     "memories.list": memories.all,
     "memories.save"({ id, cone, ...typed }) {
       const owner = cone === null ? undefined : findAgent(core, cone);
-      const note = tidied({ ...typed, cone: owner ? (owner.cone ?? owner.id) : null });
+      const note = tidied({ ...typed, cone: owner ? coneOf(owner) : null });
       return transaction(() => (id ? memories.edit(id, note) : memories.add(note, { at: core.clock.now() })));
     },
     "memories.delete": ({ id }) => transaction(() => memories.delete(id)),

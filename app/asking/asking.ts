@@ -4,6 +4,7 @@ import { ParlorError } from "../contract/errors.ts";
 import { readForm } from "../contract/form-values.ts";
 import { getAgent } from "../engine/agents.ts";
 import type { Core, Feature } from "../engine/core.ts";
+import { isUnattended } from "../engine/core.ts";
 import { type Home, resolveTyped } from "../home.ts";
 import { askingTools } from "./tools.ts";
 
@@ -25,7 +26,7 @@ export function asking(core: Core, home: Home): Feature {
   }
 
   return {
-    tools: (agent) => (core.features.some((feature) => feature.isUnattended?.(agent)) ? [] : tools),
+    tools: (agent) => (isUnattended(core, agent) ? [] : tools),
 
     takeAnswer({ id, agent, question }, { chosen, values, text, ...answer }, settle) {
       if (!answer.allowed || !isAsking(question)) return undefined;

@@ -6,10 +6,11 @@ import type { Step } from "../engine/step.ts";
 import type { AgentRow } from "../store/agents.ts";
 import type { InputRow } from "../store/inputs.ts";
 import type { RunRow } from "../store/runs.ts";
+import { failureOf } from "../store/runs.ts";
 import type { Accounts } from "./accounts.ts";
 import { judge, type Shortfall } from "./admission.ts";
 import { nextMidnight } from "./local-day.ts";
-import { failureOf, shortfallInWords } from "./over-budget.ts";
+import { shortfallInWords } from "./over-budget.ts";
 import { askOf } from "./reservations.ts";
 import { type Payer, scopesOf } from "./scopes.ts";
 

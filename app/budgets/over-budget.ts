@@ -6,6 +6,7 @@ import type { Ending } from "../engine/runs.ts";
 import { agendaAt } from "../memory/agenda.ts";
 import type { StoredReply } from "../store/entries.ts";
 import type { RunRow } from "../store/runs.ts";
+import { failureOf } from "../store/runs.ts";
 import type { Shortfall } from "./admission.ts";
 import { FREE, HIGHEST_RATES, type Price } from "./prices.ts";
 
@@ -68,10 +69,6 @@ function whatRemains(core: Core, run: RunRow): string {
   const { blocks } = core.entries.get<StoredReply>(run.reply);
   const tools = new Set(blocks.flatMap((block) => (block.type === "call" ? block.name : [])));
   return tools.size > 0 ? `read the results of ${[...tools].join(", ")} and finish the turn` : "finish the turn";
-}
-
-export function failureOf(run: RunRow | undefined): Failure | undefined {
-  return run?.state === "failed" && run.failure ? JSON.parse(run.failure) : undefined;
 }
 
 /** Who of a cone and its scoops this limit has stopped. The cone is first, or their news would start another run. */

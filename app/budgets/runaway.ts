@@ -1,14 +1,14 @@
+import { blockIndexOf, replyOf } from "../contract/entries.ts";
 import type { Answer, CheckIn } from "../contract/pending.ts";
-import { type Core, type Feature, toolsOf } from "../engine/core.ts";
+import { type Core, type Feature, isUnattended, toolsOf } from "../engine/core.ts";
 import { submit } from "../engine/inbox.ts";
 import { endRun } from "../engine/runs.ts";
 import type { Call } from "../engine/tool.ts";
 import { askForCall, settleWait } from "../engine/waits.ts";
 import type { StoredReply } from "../store/entries.ts";
-import { isOpen, type RunRow } from "../store/runs.ts";
+import { failureOf, isOpen, type RunRow } from "../store/runs.ts";
 import { counted } from "../tools/text-size.ts";
 import type { Ledger } from "./ledger.ts";
-import { failureOf } from "./over-budget.ts";
 import { rootScopeId } from "./scopes.ts";
 
 /** A root may take this many times the rounds of one run, which leaves room for a fan-out. */
@@ -59,8 +59,7 @@ export function runawayChecks(core: Core, ledger: Ledger): Feature {
   }
 
   function signatureOf({ id, tool }: Call): string {
-    const [entry = 0, index = 0] = id.split(".").map(Number);
-    const block = core.entries.get<StoredReply>(entry).blocks[index];
+    const block = core.entries.get<StoredReply>(replyOf(id)).blocks[blockIndexOf(id)];
     return `${tool} ${JSON.stringify(block?.type === "call" && block.input)}`;
   }
 
@@ -72,8 +71,7 @@ export function runawayChecks(core: Core, ledger: Ledger): Feature {
       if (asked?.call) return askForCall(step, asked.call, asked.question);
       const concern = concernOf(run);
       if (!concern) return undefined;
-      const isUnattended = run.origin !== "user" || core.features.some((feature) => feature.isUnattended?.(agent));
-      if (isUnattended) return step.save(() => giveUp(run, concern));
+      if (run.origin !== "user" || isUnattended(core, agent)) return step.save(() => giveUp(run, concern));
       return askForCall(step, `after-${agent.head}`, { kind: "check-in", ...concern });
     },
 

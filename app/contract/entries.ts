@@ -54,6 +54,10 @@ export function replyOf(call: string): number {
   return Number.parseInt(call, 10);
 }
 
+export function blockIndexOf(call: string): number {
+  return Number(call.split(".")[1]);
+}
+
 export interface ResultBody {
   kind: "result";
   call: string;

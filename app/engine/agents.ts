@@ -1,9 +1,8 @@
 import type { Agent } from "../contract/agents.ts";
 import type { Mode } from "../contract/choices.ts";
-import type { Failure } from "../contract/entries.ts";
 import { ParlorError } from "../contract/errors.ts";
 import type { AgentRow } from "../store/agents.ts";
-import { isOpen } from "../store/runs.ts";
+import { failureOf, isOpen } from "../store/runs.ts";
 import type { Core } from "./core.ts";
 import { announceContext } from "./window.ts";
 
@@ -28,8 +27,7 @@ export function describeAgent(core: Core, row: AgentRow): Agent {
   const run = core.runs.get(runId);
   const status = isOpen(run) ? "working" : run?.state === "failed" ? "failed" : "idle";
   const more = core.features.map((feature) => feature.describe?.(row));
-  const failure: Failure | null = status === "failed" ? JSON.parse(run?.failure ?? "null") : null;
-  const halted = archived || status === "working" ? undefined : (failure?.message ?? whyHeld(core, row));
+  const halted = archived || status === "working" ? undefined : (failureOf(run)?.message ?? whyHeld(core, row));
   return Object.assign({ ...agent, archived: archived === 1, status }, halted && { halted }, ...more);
 }
 

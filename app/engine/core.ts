@@ -127,6 +127,10 @@ export function groupsOf(core: Core, agent: AgentRow): ToolGroup[] {
   return confinementOf(core, agent) ? [] : core.features.flatMap((feature) => feature.groups?.(agent) ?? []);
 }
 
+export function isUnattended(core: Core, agent: AgentRow): boolean {
+  return core.features.some((feature) => feature.isUnattended?.(agent));
+}
+
 export function isWithheld(core: Core, agent: AgentRow, tool: string): boolean {
   return core.features.some((feature) => feature.withholds?.(agent)?.(tool));
 }

@@ -5,8 +5,6 @@ import type { AgentRow } from "../store/agents.ts";
 /** What licks need to know of the policy. */
 export type Authority = Pick<Policy, "sight" | "authority" | "outreaches">;
 
-export const coneOf = ({ id, cone }: AgentRow) => cone ?? id;
-
 /** A cone always counts: a command of its own may date from another mode, or have been let out of the fence. */
 export function couldWrite({ authority }: Authority, agent: AgentRow, path: string): boolean {
   if (agent.cone === null || agent.mode === "full") return true;

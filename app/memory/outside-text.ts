@@ -4,6 +4,7 @@ import { activeBranch } from "../engine/active-branch.ts";
 import type { Core } from "../engine/core.ts";
 import { isMcp } from "../roles/tools.ts";
 import type { AgentRow } from "../store/agents.ts";
+import { coneOf } from "../store/agents.ts";
 import type { StoredEntry } from "../store/entries.ts";
 
 /** Whether an entry lets a stranger's words into the conversation. */
@@ -29,7 +30,7 @@ function reachesNetwork(input: unknown): boolean {
  * pass words to each other, so what one of them has read counts for all.
  */
 export async function outsideTextBefore(core: Core, agent: AgentRow, reply: number): Promise<OutsideText | undefined> {
-  const cone = agent.cone ?? agent.id;
+  const cone = coneOf(agent);
   for (const member of [cone, ...core.agents.scoopIds(cone)]) {
     const found = outsideTextOn(core, core.agents.get(member)?.head ?? null, reply);
     if (found) return found;

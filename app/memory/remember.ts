@@ -1,11 +1,12 @@
 import * as z from "zod";
-import { replyOf } from "../contract/entries.ts";
+import { blockIndexOf, replyOf } from "../contract/entries.ts";
 import { MAX_NOTE_CHARS, type MemorySource, type NoteDraft } from "../contract/memory.ts";
 import { getAgent } from "../engine/agents.ts";
 import { type Core, type Feature, omittedFor } from "../engine/core.ts";
 import { type Call, defineTool, type ToolResult } from "../engine/tool.ts";
 import { append } from "../engine/transcript.ts";
 import { openWait } from "../engine/waits.ts";
+import { coneOf } from "../store/agents.ts";
 import { openMemories, tidied } from "./memories.ts";
 import { outsideTextBefore } from "./outside-text.ts";
 import { type Delivery, dueDelivery } from "./retrieval.ts";
@@ -18,7 +19,7 @@ const SUMMARY_CHARS = 200;
 export async function sourceOf(core: Core, { id, agent, run }: Call): Promise<MemorySource> {
   const entry = replyOf(id);
   const fedBy = run.origin.startsWith("webhook") ? "webhook" : await outsideTextBefore(core, agent, entry);
-  const writer = { agent: agent.id, name: agent.name, entry, block: Number(id.split(".")[1]) };
+  const writer = { agent: agent.id, name: agent.name, entry, block: blockIndexOf(id) };
   return { at: core.clock.now(), writer, fedBy };
 }
 
@@ -63,7 +64,7 @@ export function openRemembering(core: Core) {
     effect: "change",
     async run({ text, tags = [], all }, call) {
       const { agent } = call;
-      const note = tidied({ text, tags, cone: all ? null : (agent.cone ?? agent.id) });
+      const note = tidied({ text, tags, cone: all ? null : coneOf(agent) });
       if (memories.twinOf(note)) return { text: "That is already remembered." };
       memories.checkRoom();
       const source = await sourceOf(core, call);

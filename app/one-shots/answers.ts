@@ -1,5 +1,4 @@
 import { setMaxListeners } from "node:events";
-import { failureOf } from "../budgets/over-budget.ts";
 import type { ScoopAnswer } from "../contract/delegate.ts";
 import { deadline } from "../deadline.ts";
 import type { Invocation } from "../engine/handles.ts";
@@ -8,6 +7,7 @@ import { distinct } from "../scoops/report-text.ts";
 import { takeKept } from "../scoops/reports.ts";
 import { handleOf } from "../scoops/scoop-rows.ts";
 import { isWorking } from "../scoops/waits.ts";
+import { failureOf } from "../store/runs.ts";
 import type { Desk } from "./desk.ts";
 import { endingOf } from "./one-shot-rows.ts";
 import { reportOf } from "./ties.ts";

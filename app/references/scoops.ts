@@ -5,6 +5,7 @@ import { realOrSame } from "../policy/paths.ts";
 import { mirroredPaths, reportPath } from "../scoops/folder.ts";
 import type { Report } from "../scoops/request-rows.ts";
 import { handleOf, ID_PREFIX, type ScoopRow } from "../scoops/scoop-rows.ts";
+import { coneOf } from "../store/agents.ts";
 import type { StoredReply } from "../store/entries.ts";
 import { isOpen } from "../store/runs.ts";
 import { keepBest, score } from "./fuzzy.ts";
@@ -20,14 +21,14 @@ const SCOOP_BONUS = 1;
 /** A cone knows its scoops. A scoop knows only those whose folders it may read. */
 function scoopIn({ scoops, agent, home, sight }: View, id: string): ScoopRow | undefined {
   const scoop = scoops.get(id);
-  if (!scoop || scoop.cone !== (agent.cone ?? agent.id) || scoop.state === "gone") return undefined;
+  if (!scoop || scoop.cone !== coneOf(agent) || scoop.state === "gone") return undefined;
   // A one-shot's folder goes when it ends.
   if (scoop.depth > 0 && scoop.state !== "live") return undefined;
   return sight.mayRead(realOrSame(mirroredPaths(home, id).reports)) ? scoop : undefined;
 }
 
 export function offerScoops(view: View, query: string): Ranked[] {
-  const cone = view.agent.cone ?? view.agent.id;
+  const cone = coneOf(view.agent);
   const ids = [...view.scoops.live(cone).map(({ id }) => id), ...view.scoops.droppedIds(cone, 0, DROPPED_SEARCHED)];
   const known = ids.flatMap((id) => scoopIn(view, id) ?? []);
   const words = wordsOf(query);

@@ -1,4 +1,5 @@
 import type { EndBody } from "../contract/entries.ts";
+import { replyOf } from "../contract/entries.ts";
 import { getAgent } from "../engine/agents.ts";
 import type { Core } from "../engine/core.ts";
 import type { RunRow } from "../store/runs.ts";
@@ -6,7 +7,7 @@ import type { Span } from "./turns.ts";
 
 /** Brings the figures under a finished turn up to date. Returns the run that made the call. */
 export function recount(core: Core, call: string, count: (span: Span) => Partial<EndBody>): RunRow | undefined {
-  const entry = Number.parseInt(call, 10);
+  const entry = replyOf(call);
   const run = core.runs.get(core.entries.runOf(entry));
   if (!run) return undefined;
   const last = core.store

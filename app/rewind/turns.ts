@@ -1,5 +1,5 @@
 import { distinct, unsealed } from "../contract/enclosures.ts";
-import { type CallBlock, callId, type UserBody } from "../contract/entries.ts";
+import { blockIndexOf, type CallBlock, callId, replyOf, type UserBody } from "../contract/entries.ts";
 import { ParlorError } from "../contract/errors.ts";
 import type { Prompt } from "../contract/rewind.ts";
 import type { Core } from "../engine/core.ts";
@@ -81,7 +81,7 @@ export function turnsOf(core: Core, participants: Participant[], span: Span): Tu
 
 /** Undefined once its agent has been deleted. */
 export function blockOf(core: Core, call: string): CallBlock | undefined {
-  const [entry = 0, block = 0] = call.split(".").map(Number);
+  const entry = replyOf(call);
   if (core.entries.ownerOf(entry) === undefined) return undefined;
-  return core.entries.get<StoredReply>(entry).blocks[block] as CallBlock;
+  return core.entries.get<StoredReply>(entry).blocks[blockIndexOf(call)] as CallBlock;
 }

@@ -4,6 +4,7 @@ import { prefixOf } from "../mcp/names.ts";
 import type { Role } from "../roles/role.ts";
 import { isMcp, offersTool, readEntry } from "../roles/tools.ts";
 import type { AgentRow } from "../store/agents.ts";
+import { coneOf } from "../store/agents.ts";
 import type { ScoopContext } from "./context.ts";
 import type { Wishes } from "./orders.ts";
 
@@ -18,7 +19,7 @@ export function toolsFor(
   creator: AgentRow,
 ): string[] | undefined {
   const above = scoops.get(creator.id)?.brief;
-  const asScoop = { ...creator, cone: creator.cone ?? creator.id };
+  const asScoop = { ...creator, cone: coneOf(creator) };
   const known = () => toolsOf(core, asScoop).flatMap(({ name }) => (CONES_ONLY.test(name) || isMcp(name) ? [] : name));
   const mayPassOn = (name: string) => !above || offersTool(above, name);
 

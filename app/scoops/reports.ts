@@ -1,3 +1,4 @@
+import { replyOf } from "../contract/entries.ts";
 import type { ReportStatus } from "../contract/scoops.ts";
 import { getAgent } from "../engine/agents.ts";
 import { hasBackground } from "../engine/handles.ts";
@@ -22,7 +23,7 @@ const STILL_RUNNING = "[Not final: it has work running in the background, and re
 /** The end of background work that a request set going continues that request, so its asker hears what comes of it. */
 export function continueRequest({ core, requests }: ScoopContext, { id, agent, body, cause, wakes }: InputRow): void {
   if (body.kind !== "lick" || body.lick.channel !== "bash" || cause === null || !wakes) return;
-  const { run } = core.entries.get(Number.parseInt(cause, 10));
+  const { run } = core.entries.get(replyOf(cause));
   const served = run === null ? [] : core.inputs.placedIn(run).flatMap((input) => requests.get(input.id) ?? []);
   const first = served.find(({ asker }) => asker !== null) ?? served[0];
   if (first) requests.insert({ id, scoop: agent, asker: first.asker });

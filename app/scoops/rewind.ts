@@ -1,5 +1,6 @@
 import { getAgent } from "../engine/agents.ts";
 import { forkTo, type Position } from "../engine/fork.ts";
+import { hasBackground } from "../engine/handles.ts";
 import { announceQueue, markWithdrawn } from "../engine/queue.ts";
 import { interruptRun, reopenRun, startNextRun } from "../engine/runs.ts";
 import { append } from "../engine/transcript.ts";
@@ -125,8 +126,7 @@ export function joinRewinds(context: ScoopContext, rewinds: Rewinds, onWait: () 
 
     quiet({ changes }, closing) {
       const isQuiet = ({ id, fate, stopped }: Change) =>
-        !isOpen(core.runs.get(stopped)) &&
-        !(fate === "gone" && core.features.some(({ background }) => background?.isRunning(id)));
+        !isOpen(core.runs.get(stopped)) && !(fate === "gone" && hasBackground(core, id));
       for (const { stopped, fork } of changes) {
         if (fork && stopped !== null && isOpen(core.runs.get(stopped))) goingBack.set(stopped, fork.to);
       }

@@ -4,13 +4,13 @@ import { TRIGGER_NOUNS, type TriggerKind } from "../contract/licks.ts";
 import type { Approval } from "../contract/pending.ts";
 import type { Core } from "../engine/core.ts";
 import type { Call } from "../engine/tool.ts";
-import { coneOf } from "../licks/authority.ts";
 import { keyOf } from "../licks/definitions.ts";
 import type { Licks } from "../licks/licks.ts";
 import { findTarget } from "../licks/targets.ts";
 import type { Trigger } from "../licks/trigger.ts";
 import type { Approve } from "../policy/approvals.ts";
 import { ASK_MODE, PLAN_MODE } from "../policy/decide.ts";
+import { coneOf } from "../store/agents.ts";
 
 export interface Bounds {
   core: Core;

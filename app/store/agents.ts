@@ -22,6 +22,9 @@ export interface AgentRow {
   run: number | null;
 }
 
+/** A cone is its own. */
+export const coneOf = ({ id, cone }: AgentRow) => cone ?? id;
+
 const COLUMNS = "id, name, cone, folder, model, thinking, mode, modeAfterPlan, archived, createdAt, held, head, run";
 
 export function agentsTable({ sql, cached }: Store) {

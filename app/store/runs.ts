@@ -1,5 +1,5 @@
 import type { ThinkingLevel } from "../contract/choices.ts";
-import type { EndBody } from "../contract/entries.ts";
+import type { EndBody, Failure } from "../contract/entries.ts";
 import type { AgentRow } from "./agents.ts";
 import type { Root } from "./inputs.ts";
 import type { Store } from "./store.ts";
@@ -24,6 +24,10 @@ export interface RunRow extends Root {
 
 export function isOpen(run: RunRow | undefined): run is RunRow & { state: "running" | "stopping" } {
   return run?.state === "running" || run?.state === "stopping";
+}
+
+export function failureOf(run: RunRow | undefined): Failure | undefined {
+  return run?.state === "failed" && run.failure ? JSON.parse(run.failure) : undefined;
 }
 
 export function runsTable({ sql, cached }: Store, agents: { get(id: string): AgentRow | undefined }) {
