@@ -17,3 +17,7 @@ export const upTo = (chars: number, what: string) =>
 export const rowId = z.int().positive();
 /** An agent's id or name. Left out, it is the active cone. */
 export const to = word.optional();
+
+/** Far more paths, tools or handles than one scoop is given. */
+const MAX_LIST_ITEMS = 256;
+export const listOf = <Item extends z.ZodType>(item: Item) => z.array(item).max(MAX_LIST_ITEMS);

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Agent } from "./agents.ts";
 import { budgetCalls } from "./budget-calls.ts";
-import { type Call, call, path, rowId, to, word } from "./call.ts";
+import { type Call, call, path, rowId, to, upTo, word } from "./call.ts";
 import { MODES, THINKING_LEVELS, WIRE_APIS } from "./choices.ts";
 import type { Compacted, ContextBreakdown } from "./context.ts";
 import { delegateCalls } from "./delegate-calls.ts";
@@ -29,7 +29,7 @@ import { sprinkleCalls } from "./sprinkle-calls.ts";
 import { terminalCalls } from "./terminal-calls.ts";
 import type { ProjectFolders } from "./trust.ts";
 
-const text = z.string().max(MAX_MESSAGE_CHARS, `A message holds at most ${MAX_MESSAGE_CHARS} characters.`);
+const text = upTo(MAX_MESSAGE_CHARS, "A message");
 /** Without `key`, the one already saved for this address stays. */
 const connection = { id: word, api: z.enum(WIRE_APIS), baseUrl: path, key: z.string().max(8192).optional() };
 

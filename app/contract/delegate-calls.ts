@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { call, path, upTo, word } from "./call.ts";
+import { call, listOf, path, upTo, word } from "./call.ts";
 import { THINKING_LEVELS } from "./choices.ts";
 import {
   MAX_IMAGES,
@@ -15,8 +15,6 @@ import {
 import { MAX_MESSAGE_CHARS } from "./limits.ts";
 import type { RoleList } from "./scoops.ts";
 
-const MAX_LIST_ITEMS = 256;
-const listOf = <Item extends z.ZodType>(item: Item) => z.array(item).max(MAX_LIST_ITEMS);
 const flag = z.boolean().optional();
 const amount = z.number().positive().optional();
 const waitMs = z.number().nonnegative().max(MAX_WAIT_MS);

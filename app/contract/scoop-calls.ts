@@ -1,12 +1,11 @@
 import * as z from "zod";
 import type { Agent } from "./agents.ts";
-import { call, path, to, word } from "./call.ts";
+import { call, listOf, path, to, word } from "./call.ts";
 import { THINKING_LEVELS } from "./choices.ts";
 import { MAX_MESSAGE_CHARS } from "./limits.ts";
 import type { Doing, RoleList } from "./scoops.ts";
 
-const MAX_LIST_ITEMS = 256;
-const paths = z.array(path).max(MAX_LIST_ITEMS).optional();
+const paths = listOf(path).optional();
 
 export const scoopCalls = {
   /** `to` is the cone. The prompt is the user's first message in the scoop's own chat. */

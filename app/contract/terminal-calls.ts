@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { call, to, word } from "./call.ts";
+import { call, to, upTo, word } from "./call.ts";
 import { MAX_TERMINAL_CELLS, MAX_TYPED_CHARS, type Terminal, type TerminalOutput } from "./terminals.ts";
 
 const cells = z.int().min(2).max(MAX_TERMINAL_CELLS);
@@ -17,7 +17,7 @@ export const terminalCalls = {
   "terminals.read": call({ id: word, whole: z.boolean().default(false) }).returns<TerminalOutput | null>(),
   "terminals.type": call({
     id: word,
-    text: z.string().max(MAX_TYPED_CHARS, `A paste holds at most ${MAX_TYPED_CHARS} characters.`),
+    text: upTo(MAX_TYPED_CHARS, "A paste"),
   }).returns(),
   /** A terminal has one size, which is that of the window that last asked. */
   "terminals.fit": call({ id: word, size, colours: colours.optional() }).returns(),

@@ -1,7 +1,8 @@
-import { createHmac, hash, randomUUID, timingSafeEqual } from "node:crypto";
+import { createHmac, randomUUID } from "node:crypto";
 import { mkdir } from "node:fs/promises";
 import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
 import { join } from "node:path";
+import { isToken } from "../sockets/token.ts";
 import { writeAtomically } from "../store/write-atomically.ts";
 import type { Content } from "./event.ts";
 
@@ -13,14 +14,9 @@ const ID_HEADERS = ["x-github-delivery", "idempotency-key", "webhook-id"];
 const CREDENTIAL =
   /auth|cookie|token|secret|signature|hmac|passw|credential|session|jwt|assertion|(?<!idempotency-)key/;
 
-/** In the same time, however much of it is right. */
-export function isSame(given: string, expected: string): boolean {
-  return timingSafeEqual(hash("sha256", given, "buffer"), hash("sha256", expected, "buffer"));
-}
-
 export function isSigned(headers: IncomingHttpHeaders, payload: Buffer, secret: string): boolean {
   const expected = `sha256=${createHmac("sha256", secret).update(payload).digest("hex")}`;
-  return isSame(String(headers["x-hub-signature-256"]).toLowerCase(), expected);
+  return isToken(String(headers["x-hub-signature-256"]).toLowerCase(), expected);
 }
 
 export function eventIdOf(headers: IncomingHttpHeaders): string | undefined {

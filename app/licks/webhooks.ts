@@ -6,10 +6,11 @@ import { join } from "node:path";
 import { messageOf } from "../contract/errors.ts";
 import type { Core } from "../engine/core.ts";
 import { type Home, outputsOf } from "../home.ts";
+import { isToken } from "../sockets/token.ts";
 import { codeOf } from "../system-errors.ts";
 import type { Channel } from "./outbox.ts";
 import { eventOf, type Trigger } from "./trigger.ts";
-import { eventIdOf, fitBody, isSame, isSigned, readPayload, requestText } from "./webhook-request.ts";
+import { eventIdOf, fitBody, isSigned, readPayload, requestText } from "./webhook-request.ts";
 
 const HOST = "127.0.0.1";
 /** For each webhook. Past this the sender keeps the backlog, and is told when to try again. */
@@ -39,7 +40,7 @@ export function openWebhooks(core: Core, home: Home, channel: Channel, announce:
 
   function hookAt(url = ""): Trigger<"webhook"> | undefined {
     const [, name, token = ""] = /^\/hooks\/([^/]+)\/([^/?]+)\/?(?:\?|$)/.exec(url) ?? [];
-    return hooks.find((hook) => hook.name === name && isSame(token, hook.token));
+    return hooks.find((hook) => hook.name === name && isToken(token, hook.token));
   }
 
   async function receive(request: IncomingMessage): Promise<Reply> {

@@ -15,6 +15,7 @@ const MAX_INCLUDED_CONFIGS = 16;
 /** Git knows of about thirty. */
 const MAX_HOOKS = 200;
 
+/** Where a project keeps roles and skills, which instruct agents and so must not come from a stranger unasked. */
 export const AGENT_FOLDERS = [".pi", ".agents"];
 const START_UP = `
   .profile .bashrc .bash_profile .bash_login .bash_logout .bash_aliases .zshenv .zprofile .zshrc .zlogin .zlogout

@@ -4,9 +4,7 @@ import type { FolderTrust, ProjectFolders } from "../contract/trust.ts";
 import type { Core } from "../engine/core.ts";
 import { realThisTurn } from "./path-shortcuts.ts";
 import { realOrSame } from "./paths.ts";
-
-/** Where a project keeps roles and skills, which instruct agents and so must not come from a stranger unasked. */
-const INSTRUCTION_FOLDERS = [".pi", ".agents"];
+import { AGENT_FOLDERS } from "./runs-later.ts";
 
 export type Trust = ReturnType<typeof openTrust>;
 
@@ -37,7 +35,7 @@ export function openTrust({ store: { sql, cached }, events }: Pick<Core, "store"
 
     async inspect(folder: string): Promise<ProjectFolders> {
       const found: string[] = [];
-      for (const name of INSTRUCTION_FOLDERS) {
+      for (const name of AGENT_FOLDERS) {
         if ((await stat(join(folder, name)).catch(() => undefined))?.isDirectory()) found.push(name);
       }
       return { folder: realOrSame(folder), trusted: isTrusted(folder), found };

@@ -1,5 +1,6 @@
 import { firstFew } from "../contract/wording.ts";
 import type { Core } from "../engine/core.ts";
+import { isMcp } from "../roles/tools.ts";
 import { shortCommand } from "./describe-files.ts";
 import type { Journal } from "./journal/journal.ts";
 import { blockOf, type Span } from "./turns.ts";
@@ -16,7 +17,7 @@ export function lastingEffects(core: Core, calls: Iterable<string>): string[] {
   for (const call of calls) {
     const { name = "", input } = blockOf(core, call) ?? {};
     const { command, url, network, writable, unsandboxed } = (input ?? {}) as Record<string, unknown>;
-    if (name.startsWith("mcp__")) note("Calls to MCP servers", name.slice("mcp__".length).replace("__", ": "));
+    if (isMcp(name)) note("Calls to MCP servers", name.slice("mcp__".length).replace("__", ": "));
     if (name === "web_fetch") note("Web requests", URL.parse(String(url))?.host ?? "an address");
     if (name !== "bash" || typeof command !== "string") continue;
     for (const [git] of command.matchAll(GIT_WRITE)) note("Commits and other changes in Git", shortCommand(git));

@@ -8,6 +8,7 @@ import type { Environment } from "../home.ts";
 import { attempt } from "../system-errors.ts";
 import { holdHost } from "./child.ts";
 import { MARK_VARIABLE, type ProcessGroup } from "./process-table.ts";
+import { quoted } from "./quoted.ts";
 import { splitReports } from "./reports.ts";
 import type { Enclosure } from "./sandbox.ts";
 
@@ -124,8 +125,8 @@ function attend(child: ChildProcessWithoutNullStreams, mark: string, ownsProcess
       return { mark, launcher, leader: ownsProcesses ? launcher : reported };
     },
     run({ folder, variables, command }, onOutput) {
-      const assignments = Object.entries(variables).map(([name, value]) => `export ${name}=${quote(value)}`);
-      const setup = [`cd -- ${quote(folder)} || exit`, "unset OLDPWD", ...assignments].join("; ");
+      const assignments = Object.entries(variables).map(([name, value]) => `export ${name}=${quoted(value)}`);
+      const setup = [`cd -- ${quoted(folder)} || exit`, "unset OLDPWD", ...assignments].join("; ");
       turn.onOutput = onOutput;
       child.stdin.write(`${setup}\0${command}\0`);
       return turn.exitCode.promise;
@@ -159,10 +160,6 @@ function nextTurn() {
     renewed: report(),
     onOutput: undefined as ((bytes: Buffer) => void) | undefined,
   };
-}
-
-function quote(text: string): string {
-  return `'${text.replaceAll("'", `'\\''`)}'`;
 }
 
 /** On Windows, the `bash` on PATH is WSL's, which sees other files. Git's sits beside the folder of `git.exe`. */

@@ -1,6 +1,7 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { delimiter, dirname, join, resolve } from "node:path";
 import type { Environment, Home } from "../home.ts";
+import { quoted } from "../shell/quoted.ts";
 
 /** Each command's script in the package's `bin`, and the words that come first. */
 const COMMANDS = {
@@ -12,8 +13,6 @@ const COMMANDS = {
 
 /** Two folders up, from this source file and from a build alike. A packaged app has `bin` outside its archive. */
 const PACKAGE = join(import.meta.dirname, "../..").replace(/\.asar$/, ".asar.unpacked");
-
-export const quoted = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
 
 /** What the commands run from. */
 export function programFolders(env: Environment): string[] {

@@ -2,9 +2,10 @@ import { mkdir } from "node:fs/promises";
 import { userInfo } from "node:os";
 import { basename, join } from "node:path";
 import type { Environment, Home } from "../home.ts";
+import { quoted } from "../shell/quoted.ts";
 import { writeAtomically } from "../store/write-atomically.ts";
 import { attempt } from "../system-errors.ts";
-import { quoted, withShims } from "./shims.ts";
+import { withShims } from "./shims.ts";
 
 export interface UserShell {
   program: string;

@@ -28,7 +28,6 @@ export function isPdf(head: Buffer): boolean {
 /** Parses in a thread of its own, to which `bytes` is handed over. */
 export function pdfText(bytes: Buffer, shown: string, signal: AbortSignal): Promise<PdfText> {
   const turn = inTurn(() => parse(bytes, shown, signal));
-
   return unlessAborted(signal, turn);
 }
 

@@ -34,7 +34,6 @@ export async function pageText(page: Page, url: URL, clock: Clock, signal: Abort
   if (!isHtml) return { text, notes: [] };
 
   const turn = inTurn(() => convert(text, url, clock, signal));
-
   try {
     return { text: await unlessAborted(signal, turn), notes: [] };
   } catch {
