@@ -7,7 +7,7 @@ import { DIST, ROOT } from "./folders.ts";
 const SOURCES = {
   client: ["renderer/**", "app/contract/**"],
   node: ["app/**", "main/**"],
-  agent: ["main/agent.ts", "app/cli/**", "app/contract/**", "app/home.ts"],
+  agent: ["main/agent.ts", "app/cli/**", "app/contract/**", "app/home.ts", "app/windows-paths.ts"],
   frame: ["renderer/sprinkles/frame/**", "renderer/styles/tokens.css", "app/contract/sprinkles.ts"],
   preload: ["preload/**", "app/contract/**"],
 };
