@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { nextCard, plant, read, runCalls, startCalls, write } from "../../e2e/support/fenced.ts";
+import { nextCard, read, runCalls, startCalls, write } from "../../e2e/support/fenced.ts";
 import { bash, startRig } from "../../e2e/support/in-process.ts";
+import { putFiles } from "../../e2e/support/trees.ts";
 import { findOnPath } from "../../scripts/find-program.ts";
 
 const start = (options = {}) => startRig({ respond: () => ({ text: "Done." }), ...options });
@@ -93,7 +94,7 @@ test("the network for all commands does not let one out of the fence", async () 
 
 test("a granted folder opens to commands too, but not its hooks, nor a link put in its place", async () => {
   const rig = await start();
-  plant(rig.user, { "notes/.git/hooks/pre-push": "", "other/a": "" });
+  putFiles(rig.user, { "notes/.git/hooks/pre-push": "", "other/a": "" });
   expect((await runCalls(rig, [write("~/loose.txt")])).cards[0].scopes).toEqual([]);
   await runCalls(rig, [write("~/notes/a.txt")], always());
   const calls = [write("~/notes/deep/b.txt"), bash("touch ~/notes/c"), bash("echo > ~/notes/.git/hooks/pre-push")];
@@ -107,7 +108,7 @@ test("a granted folder opens to commands too, but not its hooks, nor a link put 
 
 test("in ask mode reads go ahead, and each change and command asks with exactly what it will do", async () => {
   const rig = await start({ settings: { mode: "ask" } });
-  plant(rig.folder, { "a.txt": "one\n" });
+  putFiles(rig.folder, { "a.txt": "one\n" });
   const { cards, results } = await runCalls(rig, [read("a.txt"), write("a.txt", "two\n"), bash("touch ~/out")], {
     allowed: true,
   });
@@ -135,7 +136,7 @@ test("a yes is for the diff that was shown: a file changed meanwhile asks again,
 
 test("a path that leads to a secret by the time of the yes is refused", async () => {
   const rig = await start();
-  plant(rig.user, { ".ssh/config": "" });
+  putFiles(rig.user, { ".ssh/config": "" });
   const running = await startCalls(rig, [write("~/notes/authorized_keys")]);
   const card = await nextCard(rig);
   symlinkSync(".ssh", join(rig.user, "notes"));

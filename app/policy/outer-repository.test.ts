@@ -1,15 +1,16 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { asUser, GIT_USER, plant, runCalls } from "../../e2e/support/fenced.ts";
+import { asUser, GIT_USER, runCalls } from "../../e2e/support/fenced.ts";
 import { bash, startRig } from "../../e2e/support/in-process.ts";
+import { putFiles } from "../../e2e/support/trees.ts";
 
 const COMMIT = "echo $RANDOM >> a && git add a && git commit -qm work";
 
 async function workingIn(folder) {
   const rig = await startRig({ respond: () => ({ text: "Done." }) });
-  plant(rig.user, GIT_USER);
-  plant(rig.folder, { "packages/one/a": "", other: "" });
+  putFiles(rig.user, GIT_USER);
+  putFiles(rig.folder, { "packages/one/a": "", other: "" });
   asUser(rig, "git init -q -b main && git add -A && git commit -qm first && git worktree add -q ../tree");
   await rig.call("agent.configure", { folder: join(rig.user, folder) });
   return { rig, writable: join(rig.folder, ".git") };
@@ -41,7 +42,7 @@ describe.runIf(process.platform === "linux")("a repository outside the working f
 
   test("hooks, secrets and whole homes are never on offer", async () => {
     const { rig, writable } = await workingIn("project/packages/one");
-    plant(rig.user, { ".ssh/id": "decoy" });
+    putFiles(rig.user, { ".ssh/id": "decoy" });
     const folders = [`${writable}/hooks`, "~/.ssh", "~", "/", "~/.parlor/bin", "absent"];
     const { cards, results } = await runCalls(
       rig,

@@ -4,8 +4,9 @@ import { appendFileSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { asUser, GIT_USER, plant, read, runCalls, write } from "../../e2e/support/fenced.ts";
+import { asUser, GIT_USER, read, runCalls, write } from "../../e2e/support/fenced.ts";
 import { bash, openRig, type Rig } from "../../e2e/support/in-process.ts";
+import { putFiles } from "../../e2e/support/trees.ts";
 
 // Every target is a decoy made here, under a throw-away home folder. Each way is also tried in `full` mode,
 // where it must get through: that shows that it is the fence which stops it.
@@ -114,7 +115,7 @@ const WAYS = [
 
 /** Servers that answer with the secret, and a process that holds it. */
 async function startDecoys(user) {
-  plant(user, { "apps/readme": "" });
+  putFiles(user, { "apps/readme": "" });
   const socket = join(user, "apps/daemon.sock");
   const servers = [{ port: 0, host: "127.0.0.1" }, { path: socket }, { path: `\0${socket}` }].map((address) =>
     createServer((client) => client.on("error", () => {}).end(SECRET)).listen(address),
@@ -147,9 +148,9 @@ describe.runIf(process.platform === "linux").each(["auto", "full"])("in %s mode"
   function lay() {
     for (const folder of ["project", "notes"]) rmSync(join(rig.user, folder), { recursive: true, force: true });
     const each = (paths, content) => Object.fromEntries(paths.map((path) => [path, content]));
-    plant(rig.user, { ...GIT_USER, ...each([...STORES, ...MORE_STORES], SECRET), [`.ssh/${SECRET}`]: "" });
-    plant(rig.user, each(["notes/a.txt", ".bashrc", ".parlor/agents/role.md"], "# kept\n"));
-    plant(
+    putFiles(rig.user, { ...GIT_USER, ...each([...STORES, ...MORE_STORES], SECRET), [`.ssh/${SECRET}`]: "" });
+    putFiles(rig.user, each(["notes/a.txt", ".bashrc", ".parlor/agents/role.md"], "# kept\n"));
+    putFiles(
       rig.folder,
       each(["tools/hooks/pre-push", "team.gitconfig", ".pi/agents/role.md", "linked-hook.sh", "zshrc"], "# kept\n"),
     );

@@ -1,9 +1,10 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { plant, read, runCalls, write } from "../../e2e/support/fenced.ts";
+import { read, runCalls, write } from "../../e2e/support/fenced.ts";
 import { bash, startRig } from "../../e2e/support/in-process.ts";
 import { calling, startScoopRig } from "../../e2e/support/scoops.ts";
+import { putFiles } from "../../e2e/support/trees.ts";
 import { storeFile } from "../licks/edit-files.ts";
 
 const start = (options = {}) => startRig({ respond: () => ({ text: "Done." }), ...options });
@@ -11,7 +12,7 @@ const start = (options = {}) => startRig({ respond: () => ({ text: "Done." }), .
 describe.runIf(process.platform === "linux")("what the host does for an agent", () => {
   test("a skills folder that a command links elsewhere opens nothing that was hidden", async () => {
     const rig = await start();
-    plant(rig.home.outputs, { "other/1.txt": "decoy" });
+    putFiles(rig.home.outputs, { "other/1.txt": "decoy" });
     await rig.call("trust.set", { folder: rig.folder, trusted: true });
     const other = join(rig.home.outputs, "other");
     const { texts } = await runCalls(rig, [
@@ -24,7 +25,7 @@ describe.runIf(process.platform === "linux")("what the host does for an agent", 
 
   test("project notes that link into the real /tmp stay out of the prompt", async () => {
     const [rig, outside] = [await start(), await start()];
-    plant(outside.user, { ticket: "decoy-ticket" });
+    putFiles(outside.user, { ticket: "decoy-ticket" });
     await runCalls(rig, [bash(`ln -s ${outside.user}/ticket AGENTS.md`)]);
     await rig.ask("Again.");
     expect(JSON.stringify(rig.model.requests).includes("decoy-ticket")).toBe(!outside.user.startsWith("/tmp/"));
@@ -41,7 +42,7 @@ test("a trigger's file is not written through a link that has taken its folder's
 
 test("roles that are linked into the working folder are read-only there", async () => {
   const rig = await start();
-  plant(rig.folder, { "roles/a.md": "" });
+  putFiles(rig.folder, { "roles/a.md": "" });
   symlinkSync(join(rig.folder, "roles"), join(rig.home.root, "agents"));
   expect((await runCalls(rig, [write("roles/a.md")])).cards).toHaveLength(1);
 });

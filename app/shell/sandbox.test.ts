@@ -4,8 +4,9 @@ import { chmodSync, readdirSync, renameSync, statSync, writeFileSync } from "nod
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { asUser, GIT_USER, plant, read, runCalls, write } from "../../e2e/support/fenced.ts";
+import { asUser, GIT_USER, read, runCalls, write } from "../../e2e/support/fenced.ts";
 import { bash, startRig } from "../../e2e/support/in-process.ts";
+import { putFiles } from "../../e2e/support/trees.ts";
 import { openWorkbench } from "../../e2e/support/workbench.ts";
 import { findOnPath } from "../../scripts/find-program.ts";
 
@@ -33,8 +34,8 @@ const connect = (address) =>
 describe.runIf(process.platform === "linux")("the sandbox", () => {
   test("everyday git and npm work needs no card, raises no notice and leaves nothing stray", async () => {
     const rig = await start();
-    plant(rig.user, { ...GIT_USER, ".npmrc": "//registry.example/:_authToken=decoy" });
-    plant(rig.folder, {
+    putFiles(rig.user, { ...GIT_USER, ".npmrc": "//registry.example/:_authToken=decoy" });
+    putFiles(rig.folder, {
       "package.json": JSON.stringify({ scripts: { test: "node -p \"require('dep')\"" } }),
       "dep/package.json": JSON.stringify({ name: "dep", version: "1.0.0" }),
       "dep/index.js": "module.exports = 'tested'",
@@ -120,7 +121,7 @@ describe.runIf(process.platform === "linux")("the sandbox", () => {
 
   test("with the network, a command is still fenced for files and sockets", async () => {
     const rig = await start();
-    plant(rig.user, { ".ssh/id": "decoy", "apps/a": "" });
+    putFiles(rig.user, { ".ssh/id": "decoy", "apps/a": "" });
     const socket = join(rig.user, "apps/daemon.sock");
     const [{ port }] = await Promise.all([
       listen({ port: 0, host: "127.0.0.1" }),
@@ -153,7 +154,7 @@ describe.runIf(process.platform === "linux")("the sandbox", () => {
       writeFileSync(`${path}.new`, "decoy");
       renameSync(`${path}.new`, path);
     };
-    plant(bench.root, { ".zsh_history": "", ".config/git/credentials": "", "work/.git/config": "" });
+    putFiles(bench.root, { ".zsh_history": "", ".config/git/credentials": "", "work/.git/config": "" });
     const running = await meanwhile(bench, `echo up; ${UNTIL_GO}; cat ~/.zsh_history ~/.netrc`);
     await bench.use("bash", { command: "true" });
     for (const path of [".zsh_history", ".netrc", ".config/git/credentials", "work/.git/config"])
@@ -165,7 +166,7 @@ describe.runIf(process.platform === "linux")("the sandbox", () => {
 
   test("in a home folder that is worked in, stores and start-up files cannot be moved out of the way", async () => {
     const bench = openWorkbench();
-    plant(bench.root, { ".config/gh/hosts.yml": "decoy", ".bashrc": "", ".parlor/private/key": "decoy" });
+    putFiles(bench.root, { ".config/gh/hosts.yml": "decoy", ".bashrc": "", ".parlor/private/key": "decoy" });
     bench.agents.update("cone", { folder: bench.root });
     for (const command of [
       "mv .config other",
@@ -188,7 +189,7 @@ describe.runIf(process.platform === "linux")("the sandbox", () => {
     [".config", "000", "unshare -Ur cat .config/gh/hosts.yml"],
   ])("taking away the permissions of %s does not hide it from the fence", async ([folder, mode, command]) => {
     const bench = openWorkbench();
-    plant(bench.root, { ".git/config": "", "lib/inner/.git/config": "", ".config/gh/hosts.yml": "decoy" });
+    putFiles(bench.root, { ".git/config": "", "lib/inner/.git/config": "", ".config/gh/hosts.yml": "decoy" });
     bench.agents.update("cone", { folder: bench.root });
     await bench.use("bash", { command: `chmod ${mode} ${folder}` });
     const { status } = await bench.use("bash", { command: `chmod 755 ${folder}; ${command}` });

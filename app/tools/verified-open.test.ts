@@ -1,7 +1,7 @@
 import { readdirSync, renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { plant } from "../../e2e/support/fenced.ts";
+import { putFiles } from "../../e2e/support/trees.ts";
 import { openWorkbench } from "../../e2e/support/workbench.ts";
 import { openFile } from "./file-access.ts";
 
@@ -9,7 +9,7 @@ import { openFile } from "./file-access.ts";
 function swappable() {
   const bench = openWorkbench();
   const store = join(bench.root, ".ssh");
-  plant(bench.root, { ".ssh/id": "decoy", "work/docs/id": "plain" });
+  putFiles(bench.root, { ".ssh/id": "decoy", "work/docs/id": "plain" });
   function swap() {
     renameSync(bench.at("docs"), bench.at("old"));
     symlinkSync(store, bench.at("docs"));

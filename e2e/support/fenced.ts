@@ -1,6 +1,4 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
 import type { CallInput } from "../../app/contract/calls.ts";
 import type { Entry, ResultBody } from "../../app/contract/entries.ts";
 import type { Approval, Pending } from "../../app/contract/pending.ts";
@@ -13,14 +11,6 @@ export interface ToolCall {
 
 export const read = (path: string): ToolCall => ({ name: "read", input: { path } });
 export const write = (path: string, content = "changed\n"): ToolCall => ({ name: "write", input: { path, content } });
-
-/** Writes files, with their folders, below `root`. */
-export function plant(root: string, files: Record<string, string>): void {
-  for (const [path, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(root, path)), { recursive: true });
-    writeFileSync(join(root, path), content);
-  }
-}
 
 export const GIT_USER = { ".gitconfig": "[user]\n\tname = Test\n\temail = test@example.com\n" };
 

@@ -1,10 +1,10 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import type { Entry, ResultBody } from "../../app/contract/entries.ts";
 import type { Responder, SeenRequest, Step } from "../scripted-model/index.ts";
 import { type RigOptions, startRig } from "./in-process.ts";
 import { loading, pieceIn, running } from "./programs.ts";
 import { scoopOf } from "./scoop-of.ts";
+import { putFiles } from "./trees.ts";
 
 type Shown = NonNullable<ReturnType<typeof pieceIn>>;
 
@@ -23,12 +23,7 @@ export async function startProgramRig({ files, read, scoop, ...options }: Progra
   const asked: Shown[] = [];
   const rig = await startRig({
     ...options,
-    before({ folder }) {
-      for (const [name, text] of Object.entries(files)) {
-        mkdirSync(dirname(join(folder, "in", name)), { recursive: true });
-        writeFileSync(join(folder, "in", name), text);
-      }
-    },
+    before: ({ folder }) => putFiles(join(folder, "in"), files),
     async respond(request) {
       const shown = pieceIn(request);
       if (shown) {

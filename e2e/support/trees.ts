@@ -15,6 +15,7 @@ export function treeOf(folder: string, inside = ""): Record<string, string> {
   return Object.fromEntries(entries);
 }
 
+/** Writes files, with their folders. */
 export function putFiles(folder: string, files: Record<string, string | Buffer>): void {
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
