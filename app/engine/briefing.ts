@@ -20,7 +20,9 @@ export async function currentContext(core: Core, agent: AgentRow, loaded?: strin
   const omitted = omittedFor(core, agent);
   const sections = parts
     .flatMap((part) => Object.entries(part))
-    .flatMap(([name, text]) => (text && !omitted.includes(name) ? [[name, text.toWellFormed()]] : []));
+    .flatMap(([name, text]) =>
+      text && !omitted.includes(name) ? [[name, core.secrets.mask(text.toWellFormed())]] : [],
+    );
   const all = toolsOf(core, agent);
   const groups = loaded ?? (all.some(({ group }) => group) ? newestContext(core, agent)?.groups : undefined);
   const tools = all.filter(({ group }) => !group || groups?.includes(group)).map(specOf);

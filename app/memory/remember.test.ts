@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { startRig } from "../../e2e/support/in-process.ts";
 import { exchange, resultOf } from "../../e2e/support/recalling.ts";
@@ -137,4 +139,16 @@ test("what cannot be a note is refused with the reason", async () => {
   await expect(save(rig, "x".repeat(1_001))).rejects.toThrow("at most 1000");
   await expect(save(rig, "x", { tags: [..."abcdefghi"] })).rejects.toThrow("at most 8 tags");
   await expect(save(rig, "x", { id: 7 })).rejects.toThrow("no longer exists");
+});
+
+test("a key in a note, in standing instructions or in the project's notes never reaches the model", async () => {
+  const rig = await startRig();
+  const { key } = rig.model;
+  writeFileSync(join(rig.folder, "AGENTS.md"), `Deploy with ${key}`);
+  await rig.call("instructions.save", { text: `Test with ${key}` });
+  await rig.call("memories.save", { text: `Build with ${key}`, tags: [], cone: null });
+  await rig.ask("Hello");
+  const sent = rig.model.requests[0].raw.toString();
+  expect(sent.match(/\w+(?= with \[masked key)/g).sort()).toEqual(["Build", "Deploy", "Test"]);
+  expect(sent).not.toContain(key);
 });

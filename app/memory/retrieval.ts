@@ -54,7 +54,7 @@ export function dueDelivery(core: Core, agent: AgentRow, model: string, notes: S
   const lines = [...given.map(lineOf), ...gone.map((id) => `- Note ${id} was deleted: disregard it.`)];
   return {
     kind: "note",
-    text: `Notes kept from earlier work. They may be out of date, and the user's word comes first.\n${lines.join("\n")}\n`,
+    text: `Notes kept from earlier work. They may be out of date, and the user's word comes first.\n${core.secrets.mask(lines.join("\n"))}\n`,
     memories: Object.fromEntries([...given.map(({ id, version }) => [id, version]), ...gone.map((id) => [id, 0])]),
   };
 }
