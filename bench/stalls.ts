@@ -21,7 +21,7 @@ export async function longestStallMs({ call }: Pick<HostConnection, "call">, wor
     over = true;
   });
   const ping = async () => {
-    for (; !over; await pause(PING_MS)) longest = Math.max(longest, await medianMs(() => call("grants.list", {}), 1));
+    for (; !over; await pause(PING_MS)) longest = Math.max(longest, await medianMs(() => call("pending.list", {}), 1));
   };
   await Promise.all([ended, ping()]);
   return longest;

@@ -2,7 +2,6 @@ import type { HandlersOf, Services } from "./handlers.ts";
 
 export function grantHandlers({ core, policy: { grants } }: Services): HandlersOf<"grants"> {
   return {
-    "grants.list": () => grants.list(),
     "grants.revoke": ({ id }) => core.store.transaction(() => grants.revoke(id)),
   };
 }

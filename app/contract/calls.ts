@@ -15,7 +15,6 @@ import { MAX_MESSAGE_CHARS } from "./limits.ts";
 import { mcpCalls } from "./mcp-calls.ts";
 import { memoryCalls } from "./memory-calls.ts";
 import type { Pending } from "./pending.ts";
-import type { Grant } from "./policy.ts";
 import { previewCalls } from "./preview-calls.ts";
 import type { ModelList } from "./providers.ts";
 import { referenceCalls } from "./reference-calls.ts";
@@ -100,7 +99,6 @@ export const calls = {
     values: z.record(word, z.union([text, z.number(), z.boolean(), z.array(text)])).optional(),
   }).returns<Pending>(),
 
-  "grants.list": call({}).returns<Grant[]>(),
   "grants.revoke": call({ id: rowId }).returns(),
 
   /** Whether an agent's folder has a `.pi/` or `.agents/` of its own, and whether they count. */

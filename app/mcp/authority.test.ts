@@ -26,7 +26,7 @@ test("in auto mode each tool asks until it is always allowed, and removing its s
   await answering(rig, "look", { allowed: true, always: 1 });
   expect((await rig.use("mcp__odd__either")).status).toBe("ok");
   await rig.call("mcp.remove", { server: "odd" });
-  expect(await rig.call("grants.list", {})).toEqual([]);
+  expect((await rig.call("host.open", {})).grants).toEqual([]);
 });
 
 test("ask mode offers only one tool for always, and plan mode asks each time, for tools that claim to read", async () => {

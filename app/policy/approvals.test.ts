@@ -70,7 +70,7 @@ test("Always covers that exact command in that cone, until it is revoked", async
   expect((await runCalls(rig, [outside("echo a")])).cards).toHaveLength(1);
   await rig.call("cones.use", { to: "cone" });
 
-  const [grant] = await rig.call("grants.list", {});
+  const [grant] = (await rig.call("host.open", {})).grants;
   await rig.call("grants.revoke", { id: grant.id });
   expect(await rig.event(({ type }) => type === "grants")).toMatchObject({ grants: [] });
   expect((await runCalls(rig, [outside("echo a")])).cards).toHaveLength(1);
@@ -82,7 +82,7 @@ test("a scope that the card does not offer is an error, and the card stays", asy
   const card = await nextCard(rig);
   await expect(settle(rig, card, { always: 0 })).rejects.toThrow("can only be allowed once");
   expect(await rig.call("pending.list", {})).toEqual([card]);
-  expect(await rig.call("grants.list", {})).toEqual([]);
+  expect((await rig.call("host.open", {})).grants).toEqual([]);
 });
 
 test("the network for all commands does not let one out of the fence", async () => {

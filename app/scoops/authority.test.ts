@@ -190,7 +190,7 @@ test("a scoop that had the network from its cone's grant loses it with the grant
   await rig.outcome(input);
   expect((await rig.ask("Work", { to: "scoop:a" })).answer).toBe("Had it.");
 
-  await rig.call("grants.revoke", { id: (await rig.call("grants.list", {}))[0].id });
+  await rig.call("grants.revoke", { id: (await rig.call("host.open", {})).grants[0].id });
   await rig.send("Again", { to: "scoop:a" });
   await rig.until(async () => (await approvals(rig)).some(({ agent }) => agent === "scoop:a"));
 });
