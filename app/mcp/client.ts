@@ -10,6 +10,7 @@ import {
   StreamableHTTPClientTransport,
   UnauthorizedError,
 } from "@modelcontextprotocol/client";
+import { formatBytes } from "../contract/format-bytes.ts";
 import type { Catalog } from "./catalog.ts";
 import type { ServerConfig } from "./config.ts";
 import { SILENT } from "./credentials.ts";
@@ -47,7 +48,7 @@ const boundedFetch: FetchLike = async (url, init) => {
   const counter = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, stream) {
       bytes += chunk.length;
-      if (bytes > MAX_MESSAGE_BYTES) throw new Error(`It sent over ${MAX_MESSAGE_BYTES / 1024 ** 2} MB`);
+      if (bytes > MAX_MESSAGE_BYTES) throw new Error(`It sent over ${formatBytes(MAX_MESSAGE_BYTES)}`);
       stream.enqueue(chunk);
     },
   });

@@ -2,6 +2,7 @@ import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { ReadBuffer, serializeMessage, type Transport } from "@modelcontextprotocol/client";
 import spawn from "cross-spawn";
+import { formatBytes } from "../contract/format-bytes.ts";
 import { within } from "../deadline.ts";
 import type { Environment } from "../home.ts";
 import { endWindowsTree } from "../shell/end-processes.ts";
@@ -39,7 +40,7 @@ export function stdioTransport({ command, args, env, cwd, onOutput, onExit }: La
     try {
       buffer.append(chunk);
     } catch {
-      onOutput(`It sent a message of over ${MAX_MESSAGE_BYTES / 1024 ** 2} MB.\n`);
+      onOutput(`It sent a message of over ${formatBytes(MAX_MESSAGE_BYTES)}.\n`);
       return void transport.close();
     }
     for (;;) {

@@ -1,5 +1,6 @@
 import { readFile, stat } from "node:fs/promises";
 import { messageOf } from "../contract/errors.ts";
+import { formatBytes } from "../contract/format-bytes.ts";
 import { isAbsent } from "../system-errors.ts";
 
 /** Several times the longest published role or skill, and short enough to leave a model's window room for the job. */
@@ -21,7 +22,7 @@ export function rememberingReader<Parsed>(parse: (path: string, text: string) =>
     try {
       const file = await stat(path);
       if (!file.isFile()) return [];
-      if (file.size > MAX_FILE_BYTES) throw new Error(`it is larger than ${MAX_FILE_BYTES / 1024} KB`);
+      if (file.size > MAX_FILE_BYTES) throw new Error(`it is larger than ${formatBytes(MAX_FILE_BYTES)}`);
       const stamp = `${file.ino} ${file.size} ${file.ctimeMs}`;
       let known = remembered.get(path);
       if (known?.stamp !== stamp) {

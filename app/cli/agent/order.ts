@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import type { CallInput } from "../../contract/calls.ts";
 import { MAX_IMAGES, MAX_IMAGES_BYTES } from "../../contract/delegate.ts";
 import { ParlorError } from "../../contract/errors.ts";
+import { formatBytes } from "../../contract/format-bytes.ts";
 import { locateHome, resolveTyped } from "../../home.ts";
 import { readTextFile } from "../stdin-text.ts";
 import { unreadable } from "../unreadable.ts";
@@ -71,7 +72,7 @@ export async function readSchema({ schema, schemaB64 }: OrderOptions): Promise<s
 }
 
 async function readImages(files: string[]): Promise<{ name: string; base64: string }[]> {
-  const tooMuch = `A prompt takes at most ${MAX_IMAGES} images, of ${MAX_IMAGES_BYTES / 1024 ** 2} MB together.`;
+  const tooMuch = `A prompt takes at most ${MAX_IMAGES} images, of ${formatBytes(MAX_IMAGES_BYTES)} together.`;
   if (files.length > MAX_IMAGES) throw new ParlorError("refused", tooMuch);
   const images = [];
   let room = MAX_IMAGES_BYTES;
