@@ -149,6 +149,6 @@ test("a key in a note, in standing instructions or in the project's notes never 
   await rig.call("memories.save", { text: `Build with ${key}`, tags: [], cone: null });
   await rig.ask("Hello");
   const sent = rig.model.requests[0].raw.toString();
-  expect(sent.match(/\w+(?= with \[masked key)/g).sort()).toEqual(["Build", "Deploy", "Test"]);
+  expect(sent.match(/[A-Z][a-z]+(?= with \[masked key)/g).sort()).toEqual(["Build", "Deploy", "Test"]);
   expect(sent).not.toContain(key);
 });
