@@ -5,7 +5,7 @@ import { type Benchmark, medianMs, type Sample } from "./benchmark.ts";
 import { launchBrowser, openPage } from "./browser.ts";
 import { msToPaint, untilQuiet } from "./in-page.ts";
 import { openScriptedHost } from "./scripted-host.ts";
-import { longestStallMs, longestTaskMs } from "./stalls.ts";
+import { longestStallMs, watchLongTasks } from "./stalls.ts";
 import { createWorkspace, type Workspace } from "./workspace.ts";
 
 export type Stage = Awaited<ReturnType<typeof openStage>>;
@@ -34,7 +34,7 @@ export function atBothSizes<Size>({ title, usual, large, prepare, play }: Scene<
       await prepare?.(workspace, size, api);
       await using stage = await openStage(api, workspace, browser);
       for await (const [work, run] of play(stage, size)) {
-        const figures = size === large ? await watched(browser, stage, run) : { [column]: await timeOf(run) };
+        const figures = size === large ? await watched(stage, run) : { [column]: await timeOf(run) };
         for (const [contender, value] of Object.entries(figures))
           yield { work: `${title}: ${work}`, contender, value, unit: "ms" } satisfies Sample;
       }
@@ -48,14 +48,15 @@ async function timeOf(run: Step[1]): Promise<number> {
   return typeof ownMs === "number" ? ownMs : wholeMs;
 }
 
-async function watched(browser: Browser, stage: Stage, run: Step[1]) {
-  let [tookMs, stallMs] = [0, 0];
-  async function runToRest() {
-    tookMs = await timeOf(run);
-    await untilQuiet(stage.page);
-  }
-  const taskMs = await longestTaskMs(browser, async () => (stallMs = await longestStallMs(stage, runToRest())));
-  return { Large: tookMs, "The host's longest stall": stallMs, "The window's longest task": taskMs };
+async function watched(stage: Stage, run: Step[1]) {
+  await stage.longestTaskMs();
+  const took = timeOf(run).finally(() => untilQuiet(stage.page));
+  const stallMs = await longestStallMs(stage, took);
+  return {
+    Large: await took,
+    "The host's longest stall": stallMs,
+    "The window's longest task, if over 50 ms": await stage.longestTaskMs(),
+  };
 }
 
 async function openStage(api: WireApi, workspace: Workspace, browser: Browser) {
@@ -68,6 +69,7 @@ async function openStage(api: WireApi, workspace: Workspace, browser: Browser) {
     ...host,
     workspace,
     page,
+    longestTaskMs: await watchLongTasks(page),
 
     press: (key: string, shown?: Shown) => msToPaint(page, () => page.keyboard.press(key), shown),
 

@@ -1,17 +1,9 @@
 import { setTimeout as pause } from "node:timers/promises";
-import type { Browser } from "@playwright/test";
+import type { Page } from "@playwright/test";
 import type { HostConnection } from "../app/cli/connect.ts";
 import { medianMs } from "./benchmark.ts";
 
 const PING_MS = 2;
-
-interface TraceEvent {
-  pid: number;
-  tid: number;
-  /** The thread's own time, in microseconds. */
-  tdur?: number;
-  args: { name?: string };
-}
 
 /** The longest that a client waits for the host's simplest answer while `work` runs. */
 export async function longestStallMs({ call }: Pick<HostConnection, "call">, work: Promise<unknown>): Promise<number> {
@@ -27,14 +19,22 @@ export async function longestStallMs({ call }: Pick<HostConnection, "call">, wor
   return longest;
 }
 
-/** The CPU time of the longest task on a page's main thread while `work` runs, from Chromium's trace. */
-export async function longestTaskMs(browser: Browser, work: () => Promise<unknown>): Promise<number> {
-  await browser.startTracing(undefined, { categories: ["toplevel"] });
-  await work();
-  const events: TraceEvent[] = JSON.parse(String(await browser.stopTracing())).traceEvents;
-  const threadOf = ({ pid, tid }: TraceEvent) => `${pid} ${tid}`;
-  const pages = new Set(events.filter(({ args }) => args.name === "CrRendererMain").map(threadOf));
-  if (pages.size === 0) throw new Error("The trace holds no page.");
-  const tasks = events.filter((event) => pages.has(threadOf(event)));
-  return tasks.reduce((longest, { tdur = 0 }) => Math.max(longest, tdur / 1000), 0);
+/**
+ * Returns a function that gives the page's longest task since it was last called. Chromium reports only those over
+ * 50 ms, so 0 means that there was none. A trace would show them all, but slows a busy page several times over.
+ */
+export async function watchLongTasks(page: Page): Promise<() => Promise<number>> {
+  function observe() {
+    new PerformanceObserver((tasks) => {
+      for (const { duration } of tasks.getEntries()) performance.mark("long task", { detail: duration });
+    }).observe({ type: "longtask" });
+  }
+  await page.addInitScript(observe);
+  await page.evaluate(observe);
+  return () =>
+    page.evaluate(() => {
+      const marks = performance.getEntriesByName("long task") as PerformanceMark[];
+      performance.clearMarks("long task");
+      return Math.max(0, ...marks.map(({ detail }) => detail));
+    });
 }

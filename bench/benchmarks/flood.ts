@@ -4,9 +4,9 @@ const AT_ONCE = 8;
 
 /** The log keeps the newest 2,000, so from there on each further lick costs the same. */
 export const flood = atBothSizes({
-  title: "100 and 10,000 licks",
+  title: "100 and 5,000 licks",
   usual: 100,
-  large: 10_000,
+  large: 5_000,
 
   async *play({ call, command, click, script }, licks) {
     await call("licks.saveSchedule", { name: "brief", schedule: "@yearly", message: "Write the brief." });
