@@ -1,6 +1,8 @@
 import { ParlorError } from "../contract/errors.ts";
 import type { Forecast, ProgramReview } from "../contract/programs.ts";
 import { amountInWords, dollars } from "../contract/usage.ts";
+import { abridged } from "../contract/wording.ts";
+import { isUnattended } from "../engine/core.ts";
 import type { Call } from "../engine/tool.ts";
 import type { FixedStep } from "./plan.ts";
 import type { Workshop } from "./program.ts";
@@ -43,7 +45,7 @@ export function openAllowance({ core, rows }: Workshop, { call, plan, outlook, h
     const forecast = ahead.calls >= needed.calls ? ahead : needed;
     const price = forecast.usd === null ? "at an unknown price" : `for about ${dollars(forecast.usd)}`;
     const size = `about ${amountInWords("turns", forecast.calls)}${made > 0 ? " more" : ""}, ${price}`;
-    if (call.run.origin !== "user" || core.features.some((feature) => feature.isUnattended?.(call.agent))) {
+    if (call.run.origin !== "user" || isUnattended(core, call.agent)) {
       const advice = `${remedy}, or say in your answer that the user must raise ${setting}.`;
       throw new ParlorError("refused", `${reason} It would take ${size}, and nobody can be asked. ${advice}`);
     }
@@ -88,7 +90,7 @@ export function openAllowance({ core, rows }: Workshop, { call, plan, outlook, h
 function describeStep({ op, from, prompt, pattern, pieces, model, scoop }: FixedStep): string {
   const reader = prompt && ` with ${scoop ? "scoops on " : ""}${model}`;
   const task = (prompt ?? pattern ?? pieces)?.replace(/\s+/g, " ");
-  const shown = task && task.length > TASK_CHARS ? `${task.slice(0, TASK_CHARS).toWellFormed()}…` : task;
+  const shown = task && abridged(task, TASK_CHARS);
   return `${op} ${from[0]}${reader ?? ""}${shown ? `: ${shown}` : ""}`;
 }
 

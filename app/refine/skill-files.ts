@@ -2,6 +2,7 @@ import { constants } from "node:fs";
 import { lstat, open, readdir, realpath, rm, rmdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { ParlorError } from "../contract/errors.ts";
+import { formatBytes } from "../contract/format-bytes.ts";
 import type { Home } from "../home.ts";
 import { syncFolder } from "../store/write-atomically.ts";
 import { isAbsent } from "../system-errors.ts";
@@ -40,7 +41,7 @@ export async function readSkill(home: Home, name: string) {
   if (!file) return { path, text: null, original: undefined };
   const original = await file.stat({ bigint: true });
   if (original.size > MAX_SKILL_BYTES)
-    throw refuse(`${path} is over ${MAX_SKILL_BYTES / 1024} KB, too long to refine.`);
+    throw refuse(`${path} is over ${formatBytes(MAX_SKILL_BYTES)}, too long to refine.`);
   const bytes = await file.readFile();
   const text = bytes.toString();
   if (!bytes.equals(Buffer.from(text))) throw refuse(`${path} is not UTF-8, so it cannot be refined.`);

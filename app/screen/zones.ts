@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { deleteCone } from "../cones/cones.ts";
 import type { Sweeper } from "../cones/sweeper.ts";
 import type { Agent } from "../contract/agents.ts";
+import { DAY_MS } from "../contract/durations.ts";
 import { isZone, pageOfZone, ZONE_PAGES, type ZonePage } from "../contract/zones.ts";
 import { describeAgent, getAgent, scoopMode, updateAgent } from "../engine/agents.ts";
 import type { Feature } from "../engine/core.ts";
@@ -14,7 +15,7 @@ import { isOpen } from "../store/runs.ts";
 import { removeOutputs } from "../tools/output-file.ts";
 
 /** By then the page shows something else, and old answers would mislead both the user and the model. */
-const KEPT_MS = 24 * 60 * 60_000;
+const KEPT_MS = DAY_MS;
 
 const conduct = (title: string) =>
   `You are a small assistant beside the ${title} page of Parlor, a desktop app for AI agents. You see that page and can use its listed actions, and nothing else: no files, no other page, no other conversation. For anything beyond it, tell the user to ask their cone in the chat.

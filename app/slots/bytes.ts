@@ -1,6 +1,7 @@
 import { open } from "node:fs/promises";
 import { ParlorError } from "../contract/errors.ts";
 import type { Blobs } from "../store/blobs.ts";
+import { codeOf } from "../system-errors.ts";
 import type { Content } from "./slot.ts";
 
 export const LINE_FEED = 0x0a;
@@ -9,7 +10,7 @@ export type SlotFile = Awaited<ReturnType<typeof openContent>>;
 
 export async function openContent(blobs: Blobs, { blob, base, bytes }: Content) {
   const file = await open(blobs.pathOf(blob)).catch((error) => {
-    if (error.code !== "ENOENT") throw error;
+    if (codeOf(error) !== "ENOENT") throw error;
     throw new ParlorError("not-found", "The slot's content is no longer stored. Load it again.");
   });
   return {

@@ -1,4 +1,5 @@
 import { formatBytes } from "../contract/format-bytes.ts";
+import { firstFew } from "../contract/wording.ts";
 import { BYTES_PER_TOKEN } from "../engine/size.ts";
 import { counted, type TextLimit, withNotes } from "../tools/text-size.ts";
 import type { Slot } from "./slot.ts";
@@ -8,8 +9,7 @@ import type { SlotSummary } from "./slot-rows.ts";
 const MAX_NAMED = 8;
 
 export function someOf(names: string[]): string {
-  const more = names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : "";
-  return names.slice(0, MAX_NAMED).join(", ") + more;
+  return firstFew(names, MAX_NAMED);
 }
 
 /** Empty for a slot that holds all that it was meant to. */
