@@ -1,4 +1,3 @@
-import type { Caller } from "../api/handlers.ts";
 import { ParlorError } from "../contract/errors.ts";
 import type { ScreenEvent, ScreenReply, ScreenRequest } from "../contract/screen.ts";
 import type { Core, Feature } from "../engine/core.ts";
@@ -12,6 +11,11 @@ const NO_WINDOW =
   "There is no window: these tools work only in a run that the user started from a window that is still open. Answer in words.";
 
 const NO_LONGER = "The agent is no longer waiting for this, so it was not done.";
+
+/** A window's connection. */
+interface Caller {
+  subscribe(topic: string, listen: (send: Window["send"]) => () => void): void;
+}
 
 interface Window {
   caller: Caller;
