@@ -9,7 +9,7 @@ import {
 import { messageOf, ParlorError } from "../contract/errors.ts";
 import { rangeOf } from "../contract/form-values.ts";
 import type { Answer, Pending } from "../contract/pending.ts";
-import { locateHome, resolveTyped } from "../home.ts";
+import { absolutePath } from "./options.ts";
 
 // Questions and forms as a command line shows and answers them.
 
@@ -34,8 +34,7 @@ export function valuesFrom({ fields }: Form, words: string[]): NonNullable<Answe
   const pairs = isJson ? jsonPairs(words.join(" ")) : words.map(pairOf);
   const fieldOf = (typed: string) => fields.find(({ name }) => name.toLowerCase() === typed.trim().toLowerCase());
   const byName = Map.groupBy(pairs, ([name]) => fieldOf(name)?.name ?? name);
-  // The host runs in another folder.
-  const located = (path: string) => path.trim() && resolveTyped(path.trim(), process.cwd(), locateHome(process.env));
+  const located = (path: string) => path.trim() && absolutePath(path.trim());
   return Object.fromEntries(
     [...byName].map(([name, given]) => [
       name,

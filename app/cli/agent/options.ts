@@ -1,6 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { THINKING_LEVELS, type ThinkingLevel } from "../../contract/choices.ts";
 import { MAX_WAIT_MS } from "../../contract/delegate.ts";
+import { countUpTo } from "../options.ts";
+
+const parseCount = countUpTo(Number.MAX_SAFE_INTEGER, "Give a whole number above 0.");
 
 export const EFFORTS = { low: "low", medium: "medium", high: "high", max: "xhigh" } as const;
 
@@ -88,9 +91,4 @@ export function parseSeconds(typed: string): number {
 function parseAmount(typed: string): number {
   if (Number(typed) > 0 && Number.isFinite(Number(typed))) return Number(typed);
   throw new InvalidArgumentError("Give a number above 0.");
-}
-
-function parseCount(typed: string): number {
-  if (/^[1-9]\d{0,14}$/.test(typed)) return Number(typed);
-  throw new InvalidArgumentError("Give a whole number above 0.");
 }

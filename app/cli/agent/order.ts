@@ -4,7 +4,7 @@ import type { CallInput } from "../../contract/calls.ts";
 import { MAX_IMAGES, MAX_IMAGES_BYTES } from "../../contract/delegate.ts";
 import { ParlorError } from "../../contract/errors.ts";
 import { formatBytes } from "../../contract/format-bytes.ts";
-import { locateHome, resolveTyped } from "../../home.ts";
+import { absolutePath } from "../options.ts";
 import { readTextFile } from "../stdin-text.ts";
 import { unreadable } from "../unreadable.ts";
 import { EFFORTS, type OrderOptions, parseList } from "./options.ts";
@@ -20,7 +20,7 @@ export function readsStdin(words: string[], { prompt, file }: OrderOptions): boo
 export async function readOrder(words: string[], options: OrderOptions, command: Command) {
   const { cwd, commands, text } = readWords(words, options, command);
   const here = process.cwd();
-  const absolute = (path: string) => resolveTyped(path, here, locateHome(process.env));
+
   const { readOnly, writable = [], systemPromptFile, maxUsd: usd, maxTurns: turns, maxTokens: tokens } = options;
   const effort = options.effort ?? options.thinking;
 
@@ -37,10 +37,10 @@ export async function readOrder(words: string[], options: OrderOptions, command:
     model: options.model,
     thinking: effort === "max" ? EFFORTS.max : effort,
     tools: toolsOf(options.tools),
-    folder: absolute(cwd ?? here),
-    visiblePaths: readOnly?.map(absolute),
+    folder: absolutePath(cwd ?? here),
+    visiblePaths: readOnly?.map(absolutePath),
     alsoVisible: readOnly ? undefined : [here],
-    alsoWritable: [...writable, ...(cwd === undefined ? [] : [cwd])].map(absolute),
+    alsoWritable: [...writable, ...(cwd === undefined ? [] : [cwd])].map(absolutePath),
     allowedCommands: commands === undefined ? undefined : parseList(commands),
     network: options.network,
     noEscalate: !options.escalate,

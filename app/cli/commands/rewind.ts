@@ -1,9 +1,11 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import type { Prompt, RewindPreview, Rewound } from "../../contract/rewind.ts";
 import { counted } from "../../contract/wording.ts";
 import { callHost, connectToHost, ifHostDies } from "../connect.ts";
-import { jsonOption, type Listing, type Target, toOption } from "../options.ts";
+import { countUpTo, jsonOption, type Listing, type Target, toOption } from "../options.ts";
 import { print, printJson } from "../output.ts";
+
+const parseCount = countUpTo(Number.MAX_SAFE_INTEGER, "Give a whole number, 1 or more.");
 
 interface Options extends Target, Listing {
   turns: number;
@@ -35,11 +37,6 @@ export function addRewind(program: Command): void {
         .finally(host.close);
       return json ? printJson(done) : print(describeRewound(done, undo));
     });
-}
-
-function parseCount(typed: string): number {
-  if (!/^[1-9]\d{0,8}$/.test(typed.trim())) throw new InvalidArgumentError("Give a whole number, 1 or more.");
-  return Number(typed);
 }
 
 function describePreview({ turns, also, files, more, gaps, lasting, prompt }: RewindPreview): string {

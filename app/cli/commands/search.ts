@@ -1,8 +1,10 @@
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
 import { MAX_SEARCH_HITS, SEARCH_HITS } from "../../contract/limits.ts";
 import { callHost } from "../connect.ts";
-import { jsonOption, type Listing } from "../options.ts";
+import { countUpTo, jsonOption, type Listing } from "../options.ts";
 import { printJson, printTable, say } from "../output.ts";
+
+const parseLimit = countUpTo(MAX_SEARCH_HITS, `It is a whole number from 1 to ${MAX_SEARCH_HITS}.`);
 
 export function addSearch(program: Command): void {
   program
@@ -21,10 +23,4 @@ export function addSearch(program: Command): void {
       }
       if (more) await say(`These are the first ${limit} matches. Add words, or raise --limit.`);
     });
-}
-
-function parseLimit(typed: string): number {
-  if (!/^[1-9]\d*$/.test(typed) || Number(typed) > MAX_SEARCH_HITS)
-    throw new InvalidArgumentError(`It is a whole number from 1 to ${MAX_SEARCH_HITS}.`);
-  return Number(typed);
 }
