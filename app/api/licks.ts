@@ -1,3 +1,4 @@
+import { setImmediate as nextTick } from "node:timers/promises";
 import { activeCone, findAgent } from "../cones/cones.ts";
 import type { CheckedInput } from "../contract/calls.ts";
 import { outline } from "../contract/enclosures.ts";
@@ -91,9 +92,9 @@ export function lickHandlers({ core, engine, licks }: Services): HandlersOf<"lic
       transaction(() => {
         for (const agent of agents) for (const feature of core.features) feature.background?.stop(agent);
       });
-      const withdrawn = (await Promise.all(agents.map(engine.stop))).flat().map(({ body }) => outline(body));
+      const withdrawn = (await staggered(agents, engine.stop)).flat().map(({ body }) => outline(body));
       const by = invocationOf(core, caller);
-      await Promise.all(agents.map((agent) => openHandle(core, by, agent).abort({ background: true })));
+      await staggered(agents, (agent) => openHandle(core, by, agent).abort({ background: true }));
       // A command may have set up another in its last moment.
       return { withdrawn, paused: [...paused, ...pauseLicks()] };
     },
@@ -101,4 +102,16 @@ export function lickHandlers({ core, engine, licks }: Services): HandlersOf<"lic
     "licks.log": ({ limit }) => outbox.log.read(limit),
     "licks.replay": ({ id }) => transaction(() => outbox.release(outbox.replay(id, activeCone(core).id))),
   };
+}
+
+/** Starts one in each turn of the event loop: each has a commit of its own, and hundreds would freeze the host. */
+function staggered<Result>(agents: string[], start: (agent: string) => Promise<Result>): Promise<Result[]> {
+  let turn = Promise.resolve();
+  return Promise.all(
+    agents.map((agent) => {
+      const started = turn.then(() => start(agent));
+      turn = turn.then(() => nextTick());
+      return started;
+    }),
+  );
 }
