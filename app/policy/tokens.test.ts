@@ -35,11 +35,11 @@ async function startSockets(answer = (caller) => caller.who) {
   return { home, tokens, connect, listModels };
 }
 
-test("of every call in the contract, an agent's command can only delegate, and read the models and the cost", async () => {
+test("of every call in the contract, an agent's command can only delegate, with its stdin, and read the models and the cost", async () => {
   const { tokens, connect } = await startSockets();
   const host = await connect(tokens.issue(HOLDER).variables);
   const answered = {};
-  for (const name of Object.keys(calls).filter((name) => !name.startsWith("delegate."))) {
+  for (const name of Object.keys(calls).filter((name) => !/^(delegate\.|attachments\.pipe$)/.test(name))) {
     await host.call(name, {}).then(
       (who) => Object.assign(answered, { [name]: who }),
       (error) => expect(error).toMatchObject({ code: "unauthorized", message: expect.stringContaining(name) }),
