@@ -2,7 +2,7 @@ import type Database from "better-sqlite3";
 import { ParlorError } from "../contract/errors.ts";
 import { MIGRATIONS } from "./migrations/index.ts";
 
-/** Brings a database up to date, one transaction a step. One from a newer Parlor is not written to at all. */
+/** Brings a database up to date, wholly or not at all. One from a newer Parlor is not written to at all. */
 export function migrate(db: Database.Database, migrations: readonly string[] = MIGRATIONS): void {
   const version = db.pragma("user_version", { simple: true }) as number;
   if (version > migrations.length) {
@@ -16,11 +16,9 @@ export function migrate(db: Database.Database, migrations: readonly string[] = M
   // On macOS a plain flush stops at the drive's own cache. Elsewhere this changes nothing.
   db.pragma("fullfsync = ON");
   db.pragma("foreign_keys = ON");
-  for (const [index, migration] of migrations.entries()) {
-    if (index < version) continue;
-    db.transaction(() => {
-      db.exec(migration);
-      db.pragma(`user_version = ${index + 1}`);
-    })();
-  }
+  if (version === migrations.length) return;
+  db.transaction(() => {
+    for (const migration of migrations.slice(version)) db.exec(migration);
+    db.pragma(`user_version = ${migrations.length}`);
+  })();
 }

@@ -33,9 +33,11 @@ test.each(MIGRATIONS.map((_, index) => index + 1))("a database of format %i is b
   expect(old.pragma("user_version", { simple: true })).toBe(MIGRATIONS.length);
 });
 
-test("a migration that fails leaves the format before it", () => {
+test("an upgrade that fails leaves the format that the last version reads", () => {
   const db = new Database(scratchFile());
-  expect(() => migrate(db, ["CREATE TABLE a (x)", "CREATE TABLE b (x); NONSENSE"])).toThrow("syntax error");
+  const migrations = ["CREATE TABLE a (x)", "CREATE TABLE b (x)", "CREATE TABLE c (x); NONSENSE"];
+  migrate(db, migrations.slice(0, 1));
+  expect(() => migrate(db, migrations)).toThrow("syntax error");
   expect([db.pragma("user_version", { simple: true }), schemaOf(db)]).toEqual([1, ["CREATE TABLE a (x)"]]);
 });
 
