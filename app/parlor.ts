@@ -1,7 +1,7 @@
 import { createHandlers } from "./api/api.ts";
 import { openConnection } from "./api/connection.ts";
 import type { Handlers } from "./api/handlers.ts";
-import { giveConesAModel } from "./cones/cones.ts";
+import { activeCone, giveConesAModel } from "./cones/cones.ts";
 import type { Connection } from "./contract/protocol.ts";
 import type { Core } from "./engine/core.ts";
 import { type FeatureOptions, openFeatures } from "./features.ts";
@@ -27,6 +27,8 @@ export interface Parlor {
   frames: Pick<Frames, "file">;
   /** For a caller whom the transport has already recognised as the user. */
   connect(send: (message: string) => void): Connection;
+  /** Loads what the first request would otherwise wait for. Call it once the user has been let in. */
+  warmUp(): void;
   /** Call it before hanging up on commands, so that their work is left for the next start rather than cancelled. */
   prepareToClose(): void;
   /** Ends requests and commands. Open runs resume at the next start. */
@@ -65,6 +67,13 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   await engine.resume();
   screen.zones.removeStale().catch((error) => log("An old side conversation could not be deleted.", error));
 
+  async function loadForFirstRequest(): Promise<void> {
+    const { model } = activeCone(core);
+    if (!model) return;
+    await (await providers.resolve(model)).openPrompt({ system: "", tools: [], cacheKey: "" });
+    if (!budgets.accounts.prices.canTell(model)) await budgets.accounts.prices.load();
+  }
+
   const running = opened.move();
   let closed: Promise<void> | undefined;
   return {
@@ -76,6 +85,8 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
     slots,
     frames: sprinkles.frames,
     connect: (send) => openConnection(handlers, log, "user", send),
+    // Whatever fails here fails again in that request, which says why.
+    warmUp: () => void loadForFirstRequest().catch(() => {}),
     prepareToClose: oneShots.letGo,
     close: () => (closed ??= running.disposeAsync()),
   };

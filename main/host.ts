@@ -12,7 +12,7 @@ const CLOSE_WITHIN_MS = 10_000;
 /** Node saves compiled code only at a clean exit. This saves it for a start after a crash, once the rush is over. */
 const SAVE_COMPILED_AFTER_MS = 1000;
 
-export type Host = Pick<Parlor, "home" | "log" | "secrets" | "licks" | "frames" | "connect" | "close">;
+export type Host = Pick<Parlor, "home" | "log" | "secrets" | "licks" | "frames" | "connect" | "warmUp" | "close">;
 
 /** What both hosts do: run the engine, and open it to the commands. */
 export async function startHost(cwd: string, abilities: HostAbilities): Promise<Host> {

@@ -71,6 +71,7 @@ async function start(): Promise<void> {
     if (process.platform !== "darwin" && !isInTray()) app.quit();
   });
   if (!isInTray() || !wasStartedAtLogin()) show();
+  host.warmUp();
 }
 
 // Not awaited: Electron becomes ready only once this module has finished.

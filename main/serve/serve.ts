@@ -40,6 +40,7 @@ export async function serve(options: ServeOptions): Promise<NodeJS.Signals> {
     if (!isLoopback(listensOn))
       await say("Other machines can reach this port, and its traffic is not encrypted. Use a private network.");
     await print(`http://${nameInAddress(listensOn)}:${port}/${token}/`);
+    host.warmUp();
     return await stopped;
   } finally {
     hangUp();
