@@ -205,6 +205,9 @@ test("/refine ends in a diff, which is accepted, and rolled back around the user
   const card = page.getByRole("region", { name: "Accept this refinement?" });
   await expect(card).toContainText("+Install with pnpm, never npm.");
   await expect(card).toContainText("You: No, we use pnpm here.");
+  await send(page, "Something else first.");
+  await expect(card, "a proposal that was passed over makes room for later replies").toBeHidden();
+  await button(page, "Still to decide · Prefer pnpm").press("Enter");
   await expect(button(card, "Accept")).toBeEnabled();
   await expectAccessible(page);
   await pressArmed(button(card, "Accept"));

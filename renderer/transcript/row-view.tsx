@@ -7,6 +7,7 @@ import { DeliveryMark } from "../composer/delivery-mark.tsx";
 import { SummaryMarker } from "../context/summary-marker.tsx";
 import { LickCard } from "../licks/lick-card.tsx";
 import { Markdown } from "../markdown/markdown.tsx";
+import { PassedOver } from "../questions/passed-over.tsx";
 import { QuestionCard } from "../questions/question-card.tsx";
 import { SettledLine } from "../questions/settled-line.tsx";
 import { withChips } from "../references/chips.tsx";
@@ -137,7 +138,11 @@ function RowContent({ row, agent, ...disclosure }: RowViewProps): ReactNode {
         <Aside icon={CircleAlert}>{row.failure.message}</Aside>
       );
     case "question":
-      return <QuestionCard pending={row.pending} />;
+      return row.passedOver ? (
+        <PassedOver pending={row.pending} {...disclosure} />
+      ) : (
+        <QuestionCard pending={row.pending} />
+      );
     case "settled":
       return <SettledLine settled={row.settled} {...disclosure} />;
     case "status":

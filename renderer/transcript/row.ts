@@ -32,7 +32,7 @@ export type Row = { key: string } /** `turn` is its entry, on the row that carri
   | { type: "summary"; summary: SummaryBody }
   | { type: "stopped"; newest: boolean }
   | { type: "failure"; failure: Failure; newest: boolean }
-  | { type: "question"; pending: Pending }
+  | { type: "question"; pending: Pending; passedOver: boolean }
   | { type: "settled"; settled: SettledBody }
   | { type: "status" }
 );

@@ -8,6 +8,7 @@ import { ChatView, useDrawnChat } from "../chat/chat-store.ts";
 import { focusComposer, onSend } from "../composer/drafts.ts";
 import { useHost } from "../host/host-store.ts";
 import { hasCardNear } from "../licks/decisions.ts";
+import { isPassedOver } from "../questions/passed-over.tsx";
 import { pendingIn } from "../questions/pending.ts";
 import { Found } from "../search/found.tsx";
 import { soughtRow } from "../search/sought-row.ts";
@@ -54,7 +55,8 @@ function Rows({ agent, chat }: { agent: Agent; chat: ChatState }) {
   const pending = useHost(useShallow((host) => pendingIn(host, agent.id)));
   const questions = pending
     .filter((one) => !hasCardNear(settled, one))
-    .map((one): Row => ({ type: "question", key: one.id, pending: one }));
+    .map((one): Row => ({ type: "question", key: one.id, pending: one, passedOver: isPassedOver(one, entries) }));
+  const isAsked = pending.some((one) => !isPassedOver(one, entries));
   const rows =
     later === null
       ? settled.concat(draftRows(activity?.draft ?? [], streamedKey(streamed.length)), questions, STATUS)
@@ -141,7 +143,7 @@ function Rows({ agent, chat }: { agent: Agent; chat: ChatState }) {
               focusComposer();
             }}
           >
-            <ArrowDown className="size-3.5" /> {pending.length > 0 ? "Jump to the question" : "Jump to latest"}
+            <ArrowDown className="size-3.5" /> {isAsked ? "Jump to the question" : "Jump to latest"}
           </Button>
         )}
       </div>
