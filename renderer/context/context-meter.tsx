@@ -25,11 +25,11 @@ export function ContextMeter({ agent }: { agent: string }) {
         {compacting && (
           <span className="flex items-center gap-1.5 text-muted">
             <Spinner />
-            <span className="max-wide:sr-only">Compacting</span>
+            <span className="@max-tight:sr-only">Compacting</span>
           </span>
         )}
         {limit && (
-          <span className="h-1 w-8 overflow-hidden rounded-full bg-line max-wide:hidden">
+          <span className="h-1 w-8 overflow-hidden rounded-full bg-line @max-tight:hidden">
             <span
               className={`block h-full min-w-1 rounded-full ${share < NEARLY_FULL ? "bg-faint" : "bg-warning"}`}
               style={{ width: `${share * 100}%` }}

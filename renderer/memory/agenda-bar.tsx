@@ -40,7 +40,7 @@ export function SetGoalButton() {
   const missing = useChat(({ chat }) => chat?.agenda.goal === null);
   return (
     missing && (
-      <IconButton icon={Target} label="Set a goal" className="*:size-3.5 max-wide:hidden!" onClick={editGoal} />
+      <IconButton icon={Target} label="Set a goal" className="*:size-3.5 @max-tight:hidden!" onClick={editGoal} />
     )
   );
 }

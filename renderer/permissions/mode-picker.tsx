@@ -36,7 +36,7 @@ export function ModePicker({ agent }: { agent: Agent }) {
           className={`shrink-0 font-normal ${agent.mode === "full" ? "bg-warning-soft text-warning!" : ""}`}
         >
           <Icon className="size-3.5" />
-          <span className="max-wide:sr-only">{name}</span>
+          <span className="@max-tight:sr-only">{name}</span>
         </Button>
       }
     >

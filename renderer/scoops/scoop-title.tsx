@@ -25,7 +25,7 @@ export function ScoopTitle({ agent }: { agent: Agent }) {
           onClick={() => selectCone(cone.id)}
         >
           <ConeMark flavour={flavourOf(cone)} />
-          <span className="truncate">{cone.name}</span>
+          <span className="@max-tight:hidden truncate">{cone.name}</span>
         </Button>
       )}
       <span aria-hidden className="text-faint">
@@ -48,7 +48,7 @@ export function ScoopTitle({ agent }: { agent: Agent }) {
       >
         <ScoopMenuItems scoop={agent} />
       </Menu>
-      <span className="mr-auto wide:flex hidden gap-1 pl-1">
+      <span className="mr-auto flex @max-tight:hidden gap-1 pl-1">
         {agent.scoop?.role && <Tag>{agent.scoop.role}</Tag>}
         {agent.scoop?.oneShot && <Tag>one-shot</Tag>}
       </span>

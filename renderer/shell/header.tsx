@@ -19,7 +19,7 @@ import { toggleRail } from "./view-store.ts";
 export function Header({ agent, railShown }: { agent: Agent; railShown: boolean }) {
   const elsewhere = useHost((host) => matters(host).length - pendingIn(host, agent.id).length);
   return (
-    <header className="flex h-header shrink-0 items-center gap-0.5 border-b pr-4 pl-2.5">
+    <header className="@container flex h-header shrink-0 items-center gap-0.5 border-b pr-4 pl-2.5">
       <h1 className="sr-only">{agent.name}</h1>
       <IconButton
         icon={PanelLeft}
@@ -45,14 +45,14 @@ function ConeControls({ agent }: { agent: Agent }) {
       <FolderButton
         look="quiet"
         size="small"
-        className="min-w-14 shrink-100 font-normal"
+        className="min-w-7.5 shrink-100 font-normal"
         aria-label={`Folder: ${folderName(agent.folder)}`}
         title={agent.folder}
         from={agent.folder}
         onChoose={(folder) => configure(agent, { folder })}
       >
         <Folder className="size-3.5" />
-        <span className="truncate">{folderName(agent.folder)}</span>
+        <span className="@max-tight:hidden truncate">{folderName(agent.folder)}</span>
       </FolderButton>
       <ModePicker agent={agent} />
       <SetGoalButton />
