@@ -122,4 +122,12 @@ $$
 
   await button(said(page).last(), "Copy message").press("Enter");
   await expect.poll(() => page.evaluate("navigator.clipboard.readText()")).toBe("And the sums");
+
+  await page.setViewportSize({ width: 400, height: 700 });
+  model.script({ text: `It is $\\sqrt{${"a + b + ".repeat(20)}c}$ in all.` });
+  await send(page, "And a wide one");
+  const wide = replies(page).filter({ hasText: "in all" }).getByRole("group", { name: "Formula" });
+  await expect(wide).toBeInViewport({ ratio: 1 });
+  await wide.press("ArrowRight");
+  await expect(wide).not.toHaveJSProperty("scrollLeft", 0);
 });

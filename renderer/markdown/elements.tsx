@@ -21,7 +21,7 @@ function Link({ href, children }: { href?: string; children?: ReactNode }) {
       title={href}
       target="_blank"
       rel="noreferrer"
-      className="text-accent underline decoration-accent/35 underline-offset-2 hover:decoration-accent"
+      className="text-accent-strong underline decoration-accent/35 underline-offset-2 hover:decoration-accent"
     >
       {children}
     </a>

@@ -2,6 +2,9 @@ import { memo, useEffect, useState } from "react";
 import { create } from "zustand";
 import type { Formula } from "./maths.ts";
 
+/** A longer formula may not fit on a line, so it gets a box that scrolls, at the cost of a tab stop. */
+const ALWAYS_FITS_CHARS = 30;
+
 const useTypesetter = create<Partial<typeof import("./typeset.ts")>>(() => ({}));
 
 /** Shows as it was written until KaTeX has loaded, and for good if it is not valid. */
@@ -21,7 +24,7 @@ export const FormulaView = memo(function FormulaView({ written, tex, displayed }
   const draw = (element: HTMLElement | null) => {
     if (element && !typeset(tex, element, displayed)) setBroken(tex);
   };
-  if (!displayed) return <span ref={draw} />;
+  if (!displayed && tex.length <= ALWAYS_FITS_CHARS) return <span ref={draw} />;
   return (
     // biome-ignore lint/a11y/useSemanticElements: it stands inside a paragraph
     <span
@@ -30,7 +33,7 @@ export const FormulaView = memo(function FormulaView({ written, tex, displayed }
       aria-label="Formula"
       // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls by keyboard
       tabIndex={0}
-      className="block overflow-x-auto overflow-y-hidden"
+      className={`overflow-x-auto overflow-y-hidden ${displayed ? "block" : "inline-flex max-w-full *:pr-0.5"}`}
     />
   );
 });

@@ -48,7 +48,7 @@ export function MentionView({ text, alt, children }: { text: string; alt?: strin
   return (
     <PathLink
       mention={{ ...mention, path }}
-      className="underline decoration-accent/45 underline-offset-3 hover:text-accent hover:decoration-accent"
+      className="underline decoration-accent/45 underline-offset-3 hover:text-accent-strong hover:decoration-accent"
     >
       {alt === undefined || from === null ? children : <LocalPicture path={path} alt={alt} instead={children} />}
     </PathLink>
