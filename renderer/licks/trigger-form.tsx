@@ -12,6 +12,7 @@ import { FolderButton } from "../folders/folder-button.tsx";
 import { withTilde } from "../folders/paths.ts";
 import { useHost } from "../host/host-store.ts";
 import { Button } from "../ui/button.tsx";
+import { Choice } from "../ui/choice.tsx";
 import { Dialog, DialogActions } from "../ui/dialog.tsx";
 import { CONTROL, Field } from "../ui/field.tsx";
 import { Form, OutcomeLine, useAction } from "../ui/form.tsx";
@@ -143,23 +144,13 @@ export function TriggerForm({ draft: { kind, saved }, onClose }: { draft: Draft;
             Remove the secret
           </Tick>
         )}
-        <div className="flex flex-col gap-1.5">
-          <label htmlFor={`${id}-agent`} className="font-medium text-sm">
-            Wakes
-          </label>
-          <select
-            id={`${id}-agent`}
-            className={CONTROL}
-            value={typed.agent}
-            onChange={({ target }) => set("agent")(target.value)}
-          >
-            {targets.map((agent) => (
-              <option key={agent.id} value={agent.id}>
-                {agent.name}
-              </option>
-            ))}
-          </select>
-        </div>
+        <Choice label="Wakes" value={typed.agent} onChoose={(agent = "") => set("agent")(agent)}>
+          {targets.map((agent) => (
+            <option key={agent.id} value={agent.id}>
+              {agent.name}
+            </option>
+          ))}
+        </Choice>
         <div className="flex flex-col gap-1.5">
           <label htmlFor={`${id}-task`} className="font-medium text-sm">
             Task
