@@ -29,6 +29,9 @@ export function printTable(rows: string[][]): Promise<void> {
   return print(lines.map((line) => line.trimEnd()).join("\n"));
 }
 
+/** Swedish is the locale that writes 2027-01-03 09:00:00. */
+export const localTime = (time: string | number) => new Date(time).toLocaleString("sv");
+
 /** Progress or an error, on stderr. */
 export async function say(sentence: string): Promise<void> {
   await writeLine(process.stderr, sentence);

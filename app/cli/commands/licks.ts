@@ -3,7 +3,7 @@ import type { ListedTrigger } from "../../contract/licks.ts";
 import { revealedLine } from "../../contract/visible.ts";
 import { callHost } from "../connect.ts";
 import { jsonOption, type Listing } from "../options.ts";
-import { print, printJson, printTable, say } from "../output.ts";
+import { localTime, print, printJson, printTable, say } from "../output.ts";
 
 const NAME = "its name; cron:NAME, fswatch:NAME or webhook:NAME if two share it";
 
@@ -100,9 +100,6 @@ async function log({ json, limit }: Listing & { limit: number }): Promise<void> 
     ),
   ]);
 }
-
-/** Swedish is the locale that writes 2027-01-03 09:00:00. */
-const localTime = (time: string | number) => new Date(time).toLocaleString("sv");
 
 function parseLimit(typed: string): number {
   if (!/^([1-9]\d{0,3}|10000)$/.test(typed)) throw new InvalidArgumentError("Give a number from 1 to 10000.");

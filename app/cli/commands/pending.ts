@@ -8,7 +8,7 @@ import { revealed, revealedLine } from "../../contract/visible.ts";
 import { askedText, howToSettle, replyFrom, valuesFrom } from "../answers.ts";
 import { callHost } from "../connect.ts";
 import { jsonOption, type Listing } from "../options.ts";
-import { print, printJson, say } from "../output.ts";
+import { localTime, print, printJson, say } from "../output.ts";
 import { readFileOrStdin, readMessage } from "../stdin-text.ts";
 
 const STRANGERS_WORDS = "It was written after outside text reached this conversation.";
@@ -105,7 +105,7 @@ function parseScope(typed: string): number {
 
 export function describePending(pending: Pending): string {
   const { id, agent, question, expiresAt } = pending;
-  const expiry = expiresAt === null ? [] : [`Denied unless answered by ${new Date(expiresAt).toLocaleString()}.`];
+  const expiry = expiresAt === null ? [] : [`Denied unless answered by ${localTime(expiresAt)}.`];
   const lines = [...detailsOf(pending), ...expiry].map((line) => `  ${line}`);
   return [`${id}  ${agent}  ${revealedLine(question.summary)}`, ...lines].join("\n");
 }

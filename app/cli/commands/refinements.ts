@@ -4,7 +4,7 @@ import type { Refinement } from "../../contract/refine.ts";
 import { revealedLine } from "../../contract/visible.ts";
 import { callHost } from "../connect.ts";
 import { jsonOption, type Listing, type Target, toOption } from "../options.ts";
-import { print, printJson, printTable, say } from "../output.ts";
+import { localTime, print, printJson, printTable, say } from "../output.ts";
 import { readFileOrStdin } from "../stdin-text.ts";
 import { partLines } from "./pending.ts";
 
@@ -62,7 +62,7 @@ async function list({ to, json }: Target & Listing): Promise<void> {
 
 function cellsOf({ id, acceptedAt, rolledBackAt, summary }: Refinement): string[] {
   const state = rolledBackAt === null ? "in force" : "rolled back";
-  return [String(id), new Date(acceptedAt).toLocaleString(), state, revealedLine(summary)];
+  return [String(id), localTime(acceptedAt), state, revealedLine(summary)];
 }
 
 function parseId(typed: string): number {
