@@ -2,7 +2,7 @@ import { scoopOf } from "../../support/scoop-of.ts";
 import type { Stop } from "../stop.ts";
 
 const JOBS = [
-  { name: "Sources", role: "scout", prompt: "Which source files does this project have?", glob: "src/**" },
+  { name: "Sources", role: "scout", prompt: "Which source files does this project have?", glob: "*.mjs" },
   { name: "Tests", role: "reviewer", prompt: "Which tests does this project have?", glob: "**/*.test.*" },
   { name: "Manuals", role: "scout", prompt: "What is written down about this project?", glob: "**/*.md" },
 ];

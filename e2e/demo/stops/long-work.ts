@@ -28,7 +28,7 @@ export const longWork: Stop = {
       ],
     },
     {
-      text: "Notes are in **Settings → Memory**. Ctrl+F (⌘ F on a Mac) searches every conversation: try `fail 1`. The figure in the header shows how full my window is.",
+      text: "Notes are in **Settings → Memory**. One that I write after reading outside text waits for your yes first. Ctrl+F (⌘ F on a Mac) searches every conversation: try `fail 1`. The figure in the header shows how full my window is.",
     },
   ],
 };
