@@ -5,8 +5,8 @@ import { isatty, ReadStream } from "node:tty";
 import { messageOf, ParlorError } from "../../contract/errors.ts";
 import type { Answer, Pending, Question } from "../../contract/pending.ts";
 import { replyFrom } from "../answers.ts";
-import { describePending } from "../commands/pending.ts";
 import type { HostConnection } from "../connect.ts";
+import { describePending } from "../describe-pending.ts";
 import { say } from "../output.ts";
 import { nameQuestion } from "../wait.ts";
 

@@ -1,9 +1,11 @@
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
 import type { ListedTrigger } from "../../contract/licks.ts";
 import { revealedLine } from "../../contract/visible.ts";
 import { callHost } from "../connect.ts";
-import { jsonOption, type Listing } from "../options.ts";
+import { countUpTo, jsonOption, type Listing } from "../options.ts";
 import { localTime, print, printJson, printTable, say } from "../output.ts";
+
+const parseLimit = countUpTo(10_000, "Give a number from 1 to 10000.");
 
 const NAME = "its name; cron:NAME, fswatch:NAME or webhook:NAME if two share it";
 
@@ -99,9 +101,4 @@ async function log({ json, limit }: Listing & { limit: number }): Promise<void> 
       [id, localTime(at), `${channel}:${source}`, agent ?? "", String(count), fate, note ?? ""].map(revealedLine),
     ),
   ]);
-}
-
-function parseLimit(typed: string): number {
-  if (!/^([1-9]\d{0,3}|10000)$/.test(typed)) throw new InvalidArgumentError("Give a number from 1 to 10000.");
-  return Number(typed);
 }

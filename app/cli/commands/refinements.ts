@@ -1,12 +1,14 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import { ParlorError } from "../../contract/errors.ts";
 import type { Refinement } from "../../contract/refine.ts";
 import { revealedLine } from "../../contract/visible.ts";
 import { callHost } from "../connect.ts";
-import { jsonOption, type Listing, type Target, toOption } from "../options.ts";
+import { partLines } from "../describe-pending.ts";
+import { countUpTo, jsonOption, type Listing, type Target, toOption } from "../options.ts";
 import { localTime, print, printJson, printTable, say } from "../output.ts";
 import { readFileOrStdin } from "../stdin-text.ts";
-import { partLines } from "./pending.ts";
+
+const parseId = countUpTo(Number.MAX_SAFE_INTEGER, "Give a number that `parlor refinements` shows.");
 
 export function addRefinements(program: Command): void {
   program
@@ -63,9 +65,4 @@ async function list({ to, json }: Target & Listing): Promise<void> {
 function cellsOf({ id, acceptedAt, rolledBackAt, summary }: Refinement): string[] {
   const state = rolledBackAt === null ? "in force" : "rolled back";
   return [String(id), localTime(acceptedAt), state, revealedLine(summary)];
-}
-
-function parseId(typed: string): number {
-  if (!/^[1-9]\d{0,11}$/.test(typed)) throw new InvalidArgumentError("Give a number that `parlor refinements` shows.");
-  return Number(typed);
 }
