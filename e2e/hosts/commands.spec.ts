@@ -17,7 +17,7 @@ test("every command has help, with no host", async ({ user }) => {
 test("wrong usage exits 2 and says what is wrong on stderr", async ({ user }) => {
   const mistakes = {
     sned: "Did you mean send?",
-    send: "missing required argument",
+    send: "give it a message, or a file with --attach",
     "stop --now": "unknown option",
     "cones new": "missing required argument",
     "cones nwe": "too many arguments",
