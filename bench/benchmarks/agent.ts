@@ -7,7 +7,7 @@ import { CONTENDERS, parlor, serveParlor } from "../contenders.ts";
 import { startTimedModel } from "../timed-model.ts";
 import { createWorkspace } from "../workspace.ts";
 
-const REPEATS = 15;
+const REPEATS = 5;
 const LIST = "`agent list`, beside `node -e 0`";
 const FIRST_REQUEST = "A one-shot from a shell, to its first request";
 
