@@ -68,6 +68,8 @@ function Rows({ agent, chat }: { agent: Agent; chat: ChatState }) {
   const oldestId = entries[0]?.id ?? 0;
   const drawnOldestId = useRef(oldestId);
   const pagedBack = oldestId < drawnOldestId.current;
+  // Not at a chat's first entry: the list would go on keeping its distance from the end until scrolling rests.
+  const startMoved = drawnOldestId.current !== 0 && oldestId !== drawnOldestId.current;
 
   useLayoutEffect(() => {
     drawnOldestId.current = oldestId;
@@ -121,7 +123,7 @@ function Rows({ agent, chat }: { agent: Agent; chat: ChatState }) {
       >
         <Virtualizer
           data={rows}
-          shift={oldestId !== drawnOldestId.current}
+          shift={startMoved}
           keepMounted={soughtAt < 0 ? undefined : [soughtAt]}
           bufferSize={BUFFER_PX}
           onScrollEnd={anchor.lift}
