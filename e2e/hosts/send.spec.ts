@@ -1,7 +1,10 @@
+import { spawnSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
+import { open } from "node:fs/promises";
 import { join } from "node:path";
 import { connectToHost } from "../../app/cli/connect.ts";
-import { MAX_MESSAGE_CHARS } from "../../app/contract/limits.ts";
+import { MAX_SLOT_BYTES } from "../../app/contract/slots.ts";
+import { PARLOR_BIN } from "../../scripts/folders.ts";
 import { expect, test } from "../support/fixtures.ts";
 
 const never = new Promise(() => {});
@@ -19,15 +22,19 @@ test("send prints the answer and nothing else", async ({ host, model }) => {
   expect(model.requests[0].messages.at(-1).text).toContain("What is here?");
 });
 
-test("stdin saved on Windows arrives as if it had been typed, and an endless one is refused", async ({ host }) => {
+test("stdin saved on Windows arrives as if it had been typed, and one over 2 GB is refused", async ({
+  host,
+  scratch,
+}) => {
   const piped = host.spawn("send", "-");
   piped.child.stdin.end("\uFEFFone\r\ntwo 🍦\r\n");
   expect((await piped.done).code).toBe(0);
   expect((await host.run("export", "--json")).stdout).toContain(JSON.stringify("one\ntwo 🍦"));
 
-  const endless = host.spawn("send", "-");
-  endless.child.stdin.write("y\n".repeat(2 * MAX_MESSAGE_CHARS));
-  expect(await endless.done).toMatchObject({ code: 1, stderr: expect.stringContaining("at most") });
+  await using huge = await open(join(scratch, "huge"), "w+");
+  await huge.truncate(MAX_SLOT_BYTES + 1);
+  const refused = spawnSync(process.execPath, [PARLOR_BIN, "send", "-"], { env: host.env, stdio: [huge.fd] });
+  expect([refused.status, String(refused.stderr)]).toEqual([1, expect.stringContaining("limit of 2 GB")]);
 });
 
 test("Ctrl-C only detaches, and the same request id joins the same run", async ({ host, model }) => {

@@ -1,9 +1,11 @@
+import { existsSync } from "node:fs";
 import { chmod, cp, mkdir, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { extractAll } from "@electron/asar";
+import lockfile from "../../package-lock.json" with { type: "json" };
 import { DIST, ROOT } from "../../scripts/folders.ts";
 import { builtFiles, filesIn } from "./shipped.ts";
-import { copyWorkTree, lendPackages, runAsUser } from "./work-tree.ts";
+import { copyWorkTree, runAsUser } from "./work-tree.ts";
 
 /** All of Electron that the packer looks for: the mark before its fuses, their version and number, and each one's state. */
 const STUB_BINARY = `dL7pKGdnNz796PbbjQWNKmHXBZaB9tsX\x01\x08${"1".repeat(8)}`;
@@ -12,7 +14,7 @@ const STUB_BINARY = `dL7pKGdnNz796PbbjQWNKmHXBZaB9tsX\x01\x08${"1".repeat(8)}`;
 export async function packApp(scratch: string) {
   const [source, stub] = [join(scratch, "source"), join(scratch, "electron")];
   await copyWorkTree(source);
-  await lendPackages(source);
+  await copyShippedPackages(source);
   for (const path of builtFiles(DIST)) await cp(join(DIST, path.slice("dist".length)), join(source, path));
   await mkdir(stub);
   await writeFile(join(stub, "electron"), STUB_BINARY);
@@ -20,7 +22,8 @@ export async function packApp(scratch: string) {
   const builder = join(ROOT, "node_modules/electron-builder/cli.js");
   const output = join(scratch, "release");
   const options = ["--linux", "--dir", `-c.electronDist=${stub}`, `-c.directories.output=${output}`];
-  await runAsUser(source, process.execPath, builder, ...options);
+  const electronVersion = `-c.electronVersion=${lockfile.packages["node_modules/electron"].version}`;
+  await runAsUser(source, process.execPath, builder, ...options, electronVersion);
   await rm(source, { recursive: true });
 
   const resources = join(
@@ -33,6 +36,15 @@ export async function packApp(scratch: string) {
   await rm(archive);
   await rename(opened, archive);
   return { resources, archive, unpacked: `${archive}.unpacked` };
+}
+
+/** The packer asks npm what each package requires, and through a linked node_modules npm finds none of it. */
+async function copyShippedPackages(copy: string): Promise<void> {
+  const isNodeItself = (path: string) => /node_modules.node.(bin|node_modules)$/.test(path);
+  for (const [path, locked] of Object.entries(lockfile.packages)) {
+    if (path && !("dev" in locked) && existsSync(join(ROOT, path)))
+      await cp(join(ROOT, path), join(copy, path), { recursive: true, filter: (path) => !isNodeItself(path) });
+  }
 }
 
 /** The archive is no real folder, so no program, worker or command starts from it. This makes that so for Node too. */

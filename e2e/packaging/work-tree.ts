@@ -16,7 +16,7 @@ export async function copyWorkTree(to: string): Promise<void> {
   await cp(ROOT, to, { recursive: true, filter: (path) => path === ROOT || !ignored.ignores(nameOf(path)) });
 }
 
-/** Saves the copy an install of its own. Building and packing only read there. */
+/** Saves the copy an install of its own. Building and `npm pack` only read there. */
 export function lendPackages(copy: string): Promise<void> {
   return symlink(join(ROOT, "node_modules"), join(copy, "node_modules"), "junction");
 }
