@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer, type IncomingMessage, type Server, STATUS_CODES } from "node:http";
+import type { IncomingMessage, Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { SOCKET_PATH } from "../../app/contract/bridge.ts";
 import { messageOf, ParlorError } from "../../app/contract/errors.ts";
@@ -9,6 +9,9 @@ import { frameFile } from "../frame-files.ts";
 import type { Host } from "../host.ts";
 import { plainReply, type Reply, windowFile } from "../window-files.ts";
 import { guard } from "./guard.ts";
+
+// Imported, it would also load all of fetch for the sake of its WebSocket export.
+const { createServer, STATUS_CODES } = process.getBuiltinModule("node:http");
 
 /** How long a silent connection goes before the system checks that its far end still exists. */
 const KEEP_ALIVE_AFTER_MS = 60_000;
