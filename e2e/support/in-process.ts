@@ -54,6 +54,7 @@ export async function openRig({ settings, respond, configured = true, ...options
     parlor?: Parlor;
     client?: Client;
     commitsLeft: number;
+    isOff?: true;
     /** Set if the last commit is to be lost. */
     beforeLast?: () => void;
     cut: PromiseWithResolvers<() => void>;
@@ -86,6 +87,7 @@ export async function openRig({ settings, respond, configured = true, ...options
 
   /** Lets the host do nothing more that lasts. */
   function cutPower(restore = keepDatabase()) {
+    life.isOff = true;
     life.commitsLeft = Number.POSITIVE_INFINITY;
     life.client?.disconnect();
     announce();
@@ -94,6 +96,8 @@ export async function openRig({ settings, respond, configured = true, ...options
   }
 
   function onCommit() {
+    // Closing takes a while, in which other agents would go on to commit, and then to act.
+    if (life.isOff) throw new Error("The power is off.");
     if (--life.commitsLeft === 1 && life.beforeLast) life.beforeLast = keepDatabase();
     if (life.commitsLeft > 0) return;
     cutPower(life.beforeLast);
