@@ -14,6 +14,8 @@ const GRACE_MS = HOUR_MS;
 const RELEASED_GRACE_MS = 2 * 60_000;
 /** Written in whole blocks of this size, a file is cached in large pages, and ripgrep then reads it twice as fast. */
 const BLOCK_BYTES = 2 * 1024 ** 2;
+/** A commit's flush can wait for all that is unflushed on the disk, and the whole host waits with it. */
+const BLOCKS_PER_FLUSH = (8 * 2 ** 20) / BLOCK_BYTES;
 /** Where a blob is while its hash is not yet known. */
 const INCOMING = "incoming";
 
@@ -65,6 +67,7 @@ export function openBlobs(folder: string) {
       const digest = createHash("sha256");
       const block = Buffer.allocUnsafeSlow(BLOCK_BYTES);
       let filled = 0;
+      let blocks = 0;
       let written: Promise<FileHandle> | undefined;
       let file: FileHandle | undefined;
 
@@ -90,7 +93,9 @@ export function openBlobs(folder: string) {
               block.set(part, filled);
               rest = rest.subarray(part.length);
               filled = (filled + part.length) % BLOCK_BYTES;
-              if (filled === 0) await file.writeFile(block);
+              if (filled > 0) continue;
+              await file.writeFile(block);
+              if (++blocks % BLOCKS_PER_FLUSH === 0) await file.datasync();
             }
           });
         },

@@ -4,6 +4,7 @@ import { messageOf } from "../../app/contract/errors.ts";
 import type { ChatEvent } from "../../app/contract/events.ts";
 import { call, isDisconnected } from "../host/connection.ts";
 import { attempt } from "../ui/toasts.tsx";
+import { isTyping } from "../ui/typing.ts";
 import { type ChatState, changed, type Place, reopened } from "./chat-state.ts";
 import { paceDrafts } from "./pacing.ts";
 
@@ -18,10 +19,10 @@ interface ChatStore {
 function createChatView() {
   const useChat = create<ChatStore>(() => ({ agent: null, chat: null, problem: null }));
 
-  const drafts = paceDrafts((pieces) =>
-    useChat.setState(({ chat }) => ({ chat: chat && changed(chat, { type: "draft", pieces }) })),
+  const drafts = paceDrafts(
+    (pieces) => useChat.setState(({ chat }) => ({ chat: chat && changed(chat, { type: "draft", pieces }) })),
+    isTyping,
   );
-  addEventListener("input", drafts.onTyping);
 
   function showChat(agent: string | null): void {
     const left = useChat.getState().agent;

@@ -5,10 +5,12 @@ test("deltas that arrive while a slow draw is rested from, or the user types, ar
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());
   const drawn: string[] = [];
-  const drafts = paceDrafts((pieces) => {
+  let typing = false;
+  const draw = (pieces) => {
     drawn.push(pieces.map(({ text }) => text).join("|"));
     vi.advanceTimersByTime(10);
-  });
+  };
+  const drafts = paceDrafts(draw, () => typing);
   const add = (text: string) => drafts.add([{ type: "text", text }]);
 
   for (const text of "abc") add(text);
@@ -17,7 +19,7 @@ test("deltas that arrive while a slow draw is rested from, or the user types, ar
   add("d");
   drafts.flush();
   vi.runAllTimers();
-  drafts.onTyping();
+  typing = true;
   for (const text of "ef") add(text);
   vi.advanceTimersByTime(60);
   add("g");

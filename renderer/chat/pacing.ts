@@ -7,15 +7,14 @@ const REST_PER_WORK = 4;
 /** One slow draw must not make the text look stuck. */
 const LONGEST_REST_MS = 250;
 /** While the user types, their eyes are on their own words, and most frames should hold nothing else. */
-const TYPING = { lastsMs: 500, restMs: 100 };
+const TYPING_REST_MS = 100;
 
 /**
  * Draws streamed text as it comes, and in larger pieces when the window cannot keep up. Drawn one by one, deltas
  * would queue without end on a busy machine, with every key behind them.
  */
-export function paceDrafts(draw: (pieces: DraftBlock[]) => void) {
+export function paceDrafts(draw: (pieces: DraftBlock[]) => void, isTyping: () => boolean) {
   let held: DraftBlock[] = [];
-  let typedAt = Number.NEGATIVE_INFINITY;
   let resting: ReturnType<typeof setTimeout> | undefined;
 
   function flush(): void {
@@ -30,16 +29,13 @@ export function paceDrafts(draw: (pieces: DraftBlock[]) => void) {
     const startedAt = performance.now();
     flushSync(flush);
     const earnedMs = Math.min(LONGEST_REST_MS, REST_PER_WORK * (performance.now() - startedAt));
-    resting = setTimeout(drawAndRest, Math.max(earnedMs, startedAt - typedAt < TYPING.lastsMs ? TYPING.restMs : 0));
+    resting = setTimeout(drawAndRest, Math.max(earnedMs, isTyping() ? TYPING_REST_MS : 0));
   }
 
   return {
     add(pieces: DraftBlock[]): void {
       held = extendDraft(held, pieces);
       if (resting === undefined) drawAndRest();
-    },
-    onTyping(): void {
-      typedAt = performance.now();
     },
     /** Call it before any other change to the chat, so that changes keep their order. */
     flush,
