@@ -6,8 +6,6 @@ import { extendDraft } from "../../app/contract/draft.ts";
 const REST_PER_WORK = 4;
 /** One slow draw must not make the text look stuck. */
 const LONGEST_REST_MS = 250;
-/** While the user types, their eyes are on their own words, and most frames should hold nothing else. */
-const TYPING_REST_MS = 100;
 
 /**
  * Draws streamed text as it comes, and in larger pieces when the window cannot keep up. Drawn one by one, deltas
@@ -29,7 +27,8 @@ export function paceDrafts(draw: (pieces: DraftBlock[]) => void, isTyping: () =>
     const startedAt = performance.now();
     flushSync(flush);
     const earnedMs = Math.min(LONGEST_REST_MS, REST_PER_WORK * (performance.now() - startedAt));
-    resting = setTimeout(drawAndRest, Math.max(earnedMs, isTyping() ? TYPING_REST_MS : 0));
+    // While the user types, their eyes are on their own words, and most frames should hold nothing else.
+    resting = setTimeout(drawAndRest, isTyping() ? LONGEST_REST_MS : earnedMs);
   }
 
   return {
