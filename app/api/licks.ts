@@ -1,4 +1,3 @@
-import { setImmediate as nextTick } from "node:timers/promises";
 import { activeCone, findAgent } from "../cones/cones.ts";
 import type { CheckedInput } from "../contract/calls.ts";
 import { outline } from "../contract/enclosures.ts";
@@ -7,6 +6,7 @@ import type { LickList, ListedTrigger, TriggerKind } from "../contract/licks.ts"
 import { openHandle } from "../engine/handles.ts";
 import { keyOf } from "../licks/definitions.ts";
 import { eventOf, ofKind, type Trigger } from "../licks/trigger.ts";
+import { slices } from "../slices.ts";
 import type { Caller, HandlersOf, Services } from "./handlers.ts";
 import { invocationOf } from "./invocation.ts";
 
@@ -104,14 +104,16 @@ export function lickHandlers({ core, engine, licks }: Services): HandlersOf<"lic
   };
 }
 
-/** Starts one in each turn of the event loop: each has a commit of its own, and hundreds would freeze the host. */
-function staggered<Result>(agents: string[], start: (agent: string) => Promise<Result>): Promise<Result[]> {
-  let turn = Promise.resolve();
-  return Promise.all(
-    agents.map((agent) => {
-      const started = turn.then(() => start(agent));
-      turn = turn.then(() => nextTick());
-      return started;
-    }),
-  );
+/** Starts them a slice at a time: each has a commit of its own, and hundreds would freeze the host. */
+async function staggered<Result>(agents: string[], start: (agent: string) => Promise<Result>): Promise<Result[]> {
+  const pause = slices();
+  const started: Promise<Result>[] = [];
+  for (const agent of agents) {
+    await pause();
+    const one = start(agent);
+    // A failure is reported below, once all the others have been started too.
+    one.catch(() => {});
+    started.push(one);
+  }
+  return Promise.all(started);
 }

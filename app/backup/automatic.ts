@@ -1,16 +1,17 @@
 import { execFile } from "node:child_process";
 import { statSync } from "node:fs";
-import { open, rename, rm, statfs } from "node:fs/promises";
+import { rename, rm, statfs } from "node:fs/promises";
 import { promisify } from "node:util";
 import { DAY_MS, HOUR_MS } from "../contract/durations.ts";
 import type { Core } from "../engine/core.ts";
 import type { Home } from "../home.ts";
 import { onceReleased } from "../store/once-released.ts";
 import { DAMAGED } from "../store/storage-error.ts";
+import { syncFile } from "../store/write-atomically.ts";
 import { entryBeside } from "../workers.ts";
+import { EXIT_DAMAGED } from "./snapshot.ts";
 
 const PROGRAM = entryBeside(import.meta, "snapshot-process");
-const EXIT_DAMAGED = 2;
 /** Keeps it out of the way of start-up, and of the turn that called for it. */
 const SOONEST_MS = 60_000;
 const LATEST_MS = DAY_MS;
@@ -35,10 +36,7 @@ export function backUpAutomatically(core: Pick<Core, "clock" | "events" | "probl
     await rm(unfinished, { force: true });
     const env = { ELECTRON_RUN_AS_NODE: "1" };
     await promisify(execFile)(process.execPath, [PROGRAM, home.database, unfinished], { env, signal: closing.signal });
-    {
-      await using file = await open(unfinished, "r+");
-      await file.sync();
-    }
+    await syncFile(unfinished);
     await onceReleased(() => rename(unfinished, home.automaticBackup));
   }
 

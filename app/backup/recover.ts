@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { copyFile, mkdir, open, rename, rm } from "node:fs/promises";
+import { copyFile, mkdir, rename, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import Database from "better-sqlite3";
 import { ParlorError } from "../contract/errors.ts";
@@ -7,7 +7,7 @@ import type { Home } from "../home.ts";
 import { backedUpAt, findDamage } from "../store/damage.ts";
 import { lockHome } from "../store/lock.ts";
 import { onceReleased } from "../store/once-released.ts";
-import { syncFolder } from "../store/write-atomically.ts";
+import { syncFile, syncFolder } from "../store/write-atomically.ts";
 import { unlessGone } from "../system-errors.ts";
 import { letGo } from "./let-go.ts";
 
@@ -51,7 +51,6 @@ async function prepare(backup: string, replacement: string): Promise<boolean> {
   } finally {
     db.close();
   }
-  await using file = await open(replacement, "r+");
-  await file.sync();
+  await syncFile(replacement);
   return true;
 }

@@ -1,7 +1,7 @@
 // A process rather than a thread: copying a large database is one native call, and quitting must not wait for it.
 import { messageOf } from "../contract/errors.ts";
 import { isDamage } from "../store/storage-error.ts";
-import { takeSnapshot } from "./snapshot.ts";
+import { EXIT_DAMAGED, takeSnapshot } from "./snapshot.ts";
 
 const [database = "", copy = ""] = process.argv.slice(2);
 process.umask(0o077);
@@ -9,5 +9,5 @@ try {
   takeSnapshot(database, copy);
 } catch (error) {
   console.error(messageOf(error));
-  process.exitCode = isDamage(error) ? 2 : 1;
+  process.exitCode = isDamage(error) ? EXIT_DAMAGED : 1;
 }

@@ -19,6 +19,12 @@ export async function writeAtomically(path: string, content: string | Uint8Array
   }
 }
 
+/** Flushes what a copy or another process wrote. Windows flushes only a file that is open for writing. */
+export async function syncFile(path: string): Promise<void> {
+  await using file = await open(path, "r+");
+  await file.sync();
+}
+
 /** Makes a rename survive a power cut. Windows cannot open a folder, and journals renames itself. */
 export async function syncFolder(path: string): Promise<void> {
   if (process.platform === "win32") return;
