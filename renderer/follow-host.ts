@@ -1,13 +1,10 @@
 import { CHAT_VIEWS, showChat } from "./chat/chat-store.ts";
 import { resumeSending } from "./composer/drafts.ts";
+import { noteAllChanged, noteChange } from "./host/changes.ts";
 import { stayConnected } from "./host/connection.ts";
 import { agentOnScreen, applyHostEvent, loadHost, useHostStore } from "./host/host-store.ts";
-import { licksChanged } from "./licks/lick-changes.ts";
-import { noteMcpChange } from "./mcp/mcp-changes.ts";
-import { noteMemoryChange } from "./memory/memory-store.ts";
 import { loadModels } from "./models/model-store.ts";
 import { notifyOf } from "./questions/notifications.ts";
-import { noteRefineChange } from "./refine/refine-changes.ts";
 import { applyDoings, noteUnread, watchDoings } from "./scoops/scoop-store.ts";
 import { isStarting } from "./scoops/starting.ts";
 import { applySprinkles, loadSprinkles } from "./sprinkles/sprinkle-store.ts";
@@ -29,17 +26,14 @@ export function followHost(): void {
       applyDoings(event);
       if (event.type !== "doings") applyHostEvent(event);
       if (event.type === "sprinkles") applySprinkles(event);
-      if (event.type === "refinements") noteRefineChange();
-      if (event.type === "mcp") noteMcpChange();
-      if (event.type === "memories") noteMemoryChange();
-      if (event.type === "licks" || event.type === "problems") licksChanged();
+      if (event.type === "refinements" || event.type === "mcp" || event.type === "memories") noteChange(event.type);
+      if (event.type === "licks" || event.type === "problems") noteChange("licks");
       notifyOf(event);
     },
     async reload() {
       const chats = CHAT_VIEWS.map((view) => view.loadChat());
       const [host] = await Promise.all([loadHost(), watchDoings(), loadSprinkles(), ...chats]);
-      licksChanged();
-      noteRefineChange();
+      noteAllChanged();
       for (const agent of host.agents) if (!agent.zone) void resumeSending(agent);
     },
   });

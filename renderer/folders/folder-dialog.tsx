@@ -1,4 +1,4 @@
-import { CornerLeftUp, File, Folder, type LucideIcon } from "lucide-react";
+import { CornerLeftUp, File, Folder } from "lucide-react";
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { VList } from "virtua";
 import type { FolderListing } from "../../app/contract/calls.ts";
@@ -7,6 +7,7 @@ import { Button } from "../ui/button.tsx";
 import { Dialog, DialogActions } from "../ui/dialog.tsx";
 import { Field } from "../ui/field.tsx";
 import { Form, OutcomeLine, useAction } from "../ui/form.tsx";
+import { ListButton } from "../ui/list-button.tsx";
 
 interface FolderDialogProps {
   /** It lists files too, and one of those is chosen. */
@@ -66,7 +67,7 @@ export function FolderDialog({ forFile, from, onChoose, onClose }: FolderDialogP
           className="well flex h-64 min-w-0 flex-col p-1 outline-none"
         >
           {listing?.parent && (
-            <Row icon={CornerLeftUp} name="Up one folder" onClick={() => enter(listing.parent ?? from)} />
+            <ListButton icon={CornerLeftUp} name="Up one folder" onClick={() => enter(listing.parent ?? from)} />
           )}
           {listing && names.length === 0 && (
             <p className="m-auto text-faint text-sm">No {forFile ? "files" : "folders"} in here.</p>
@@ -75,7 +76,9 @@ export function FolderDialog({ forFile, from, onChoose, onClose }: FolderDialogP
             <VList key={listing.path} data={names} className="min-h-0 flex-1">
               {(name, index) => {
                 const [icon, take] = index < listing.folders.length ? [Folder, enter] : [File, finish];
-                return <Row key={name} icon={icon} name={name} onClick={() => take(`${listing.path}/${name}`)} />;
+                return (
+                  <ListButton key={name} icon={icon} name={name} onClick={() => take(`${listing.path}/${name}`)} />
+                );
               }}
             </VList>
           )}
@@ -90,14 +93,5 @@ export function FolderDialog({ forFile, from, onChoose, onClose }: FolderDialogP
         </DialogActions>
       </Form>
     </Dialog>
-  );
-}
-
-function Row({ icon: Icon, name, onClick }: { icon: LucideIcon; name: string; onClick(): void }) {
-  return (
-    <button type="button" className="choice w-full shrink-0 hover:bg-hover focus-visible:bg-selected" onClick={onClick}>
-      <Icon className="text-faint" />
-      <span className="truncate">{name}</span>
-    </button>
   );
 }

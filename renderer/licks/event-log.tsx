@@ -1,18 +1,19 @@
 import { MessageSquareText, RotateCcw } from "lucide-react";
 import { useCallback, useState } from "react";
 import type { Fate, LoggedEvent } from "../../app/contract/licks.ts";
+import { useChanges } from "../host/changes.ts";
 import { call } from "../host/connection.ts";
 import { useHost } from "../host/host-store.ts";
 import { useReloaded } from "../host/use-reloaded.ts";
 import { goTo } from "../search/go-to.ts";
 import { Button, IconButton } from "../ui/button.tsx";
-import { OutcomeLine } from "../ui/form.tsx";
+import { ProblemLine } from "../ui/form.tsx";
 import { InBatches } from "../ui/in-batches.tsx";
+import { Tag } from "../ui/tag.tsx";
 import { attempt } from "../ui/toasts.tsx";
+import type { Tone } from "../ui/tones.ts";
 import { iconOf } from "./channels.ts";
-import { useLickChanges } from "./lick-changes.ts";
 import { moment } from "./moment.ts";
-import { Tag, type Tone } from "./tag.tsx";
 
 const PAGE_EVENTS = 50;
 
@@ -29,8 +30,8 @@ const FATES: Record<Fate, { tone: Tone; means?: string }> = {
 export function EventLog() {
   const [limit, setLimit] = useState(PAGE_EVENTS);
   const load = useCallback(() => call("licks.log", { limit }), [limit]);
-  const { value: events, error } = useReloaded(load, useLickChanges());
-  if (!events) return <OutcomeLine outcome={error ? { ok: false, text: error } : null} />;
+  const { value: events, error } = useReloaded(load, useChanges("licks"));
+  if (!events) return <ProblemLine text={error} />;
   if (events.length === 0)
     return (
       <div className="m-auto text-center">

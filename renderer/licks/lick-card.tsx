@@ -13,11 +13,11 @@ import { type Disclosure, StepLine } from "../steps/step-line.tsx";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { LongText } from "../ui/long-text.tsx";
+import { Tag } from "../ui/tag.tsx";
 import { counted } from "../ui/wording.ts";
 import { iconOf } from "./channels.ts";
 import type { Decided } from "./decisions.ts";
 import { moment } from "./moment.ts";
-import { Tag } from "./tag.tsx";
 
 /** A long brief should not push the answer off the screen. */
 const LINE_FIRST_CHARS = 600;

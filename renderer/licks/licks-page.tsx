@@ -1,12 +1,12 @@
 import { Tabs } from "@base-ui/react/tabs";
 import { useState } from "react";
+import { useChanges } from "../host/changes.ts";
 import { call } from "../host/connection.ts";
 import { useReloaded } from "../host/use-reloaded.ts";
-import { OutcomeLine } from "../ui/form.tsx";
+import { ProblemLine } from "../ui/form.tsx";
 import { useTabs } from "../ui/use-tabs.ts";
 import { PageWithZone } from "../zones/page-with-zone.tsx";
 import { EventLog } from "./event-log.tsx";
-import { useLickChanges } from "./lick-changes.ts";
 import { RunningCommands } from "./running-commands.tsx";
 import { type Draft, TriggerForm } from "./trigger-form.tsx";
 import { TriggerLists } from "./trigger-lists.tsx";
@@ -45,12 +45,12 @@ export function LicksPage() {
 }
 
 function SetUp() {
-  const { value: list, error } = useReloaded(loadList, useLickChanges());
+  const { value: list, error } = useReloaded(loadList, useChanges("licks"));
   const [draft, setDraft] = useState<Draft>();
   return (
     <>
       {[...(error ? [error] : []), ...new Set(list?.problems)].map((text) => (
-        <OutcomeLine key={text} outcome={{ ok: false, text }} />
+        <ProblemLine key={text} text={text} />
       ))}
       {list && <RunningCommands commands={list.commands} />}
       {list && <TriggerLists list={list} onEdit={setDraft} />}

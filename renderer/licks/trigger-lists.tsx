@@ -10,11 +10,12 @@ import { Button, IconButton } from "../ui/button.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
 import { Dialog, DialogActions } from "../ui/dialog.tsx";
 import { Menu, MenuItem } from "../ui/menu.tsx";
+import { EmptyList } from "../ui/section.tsx";
+import { Tag } from "../ui/tag.tsx";
 import { attempt, showToast } from "../ui/toasts.tsx";
 import { iconOf } from "./channels.ts";
 import { moment } from "./moment.ts";
 import { scheduleInWords } from "./schedule-words.ts";
-import { Tag } from "./tag.tsx";
 import type { Draft, Saved } from "./trigger-form.tsx";
 
 const SECTIONS = {
@@ -90,7 +91,7 @@ function Section({ kind, onEdit, children }: { kind: TriggerKind; onEdit: OnEdit
       {children.length > 0 ? (
         <ul className="divide-y rounded-lg border bg-canvas">{children}</ul>
       ) : (
-        <p className="rounded-lg border border-dashed px-3.5 py-3 text-muted text-sm">{empty}</p>
+        <EmptyList>{empty}</EmptyList>
       )}
     </section>
   );

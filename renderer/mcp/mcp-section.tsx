@@ -1,12 +1,13 @@
 import { AppWindow, Plus } from "lucide-react";
 import { useRef, useState } from "react";
 import { PLAYWRIGHT_PACKAGE } from "../../app/contract/mcp.ts";
-import { call, useConnection } from "../host/connection.ts";
+import { useChanges } from "../host/changes.ts";
+import { call } from "../host/connection.ts";
 import { useReloaded } from "../host/use-reloaded.ts";
 import { Button } from "../ui/button.tsx";
 import { CONTROL } from "../ui/field.tsx";
-import { Form, OutcomeLine, useAction } from "../ui/form.tsx";
-import { useMcpChanges } from "./mcp-changes.ts";
+import { Form, OutcomeLine, ProblemLine, useAction } from "../ui/form.tsx";
+import { EmptyList, SectionHeading } from "../ui/section.tsx";
 import { ServerRow } from "./server-row.tsx";
 
 const EXAMPLE = `{
@@ -19,7 +20,7 @@ const EXAMPLE = `{
 const listServers = () => call("mcp.list", {});
 
 export function McpSection() {
-  const { value: servers, error } = useReloaded(listServers, `${useMcpChanges()} ${useConnection()}`);
+  const { value: servers, error } = useReloaded(listServers, useChanges("mcp"));
   const [adding, setAdding] = useState(false);
   const heading = useRef<HTMLHeadingElement>(null);
 
@@ -31,25 +32,17 @@ export function McpSection() {
 
   return (
     <div className="flex flex-col gap-4">
-      <div className="flex items-start justify-between gap-3">
-        <div>
-          <h3 ref={heading} tabIndex={-1} className="font-semibold outline-none">
-            MCP servers
-          </h3>
-          <p className="text-muted text-sm">More tools for your cones. They run outside the fence.</p>
-        </div>
+      <SectionHeading ref={heading} title="MCP servers" about="More tools for your cones. They run outside the fence.">
         {!adding && (
           <Button onClick={() => setAdding(true)}>
             <Plus /> Add servers
           </Button>
         )}
-      </div>
-      <OutcomeLine outcome={error ? { ok: false, text: error } : null} />
+      </SectionHeading>
+      <ProblemLine text={error} />
       {adding && <PasteForm onDone={done} />}
       {!adding && servers?.length === 0 && (
-        <p className="rounded-lg border border-dashed px-3.5 py-5 text-center text-muted text-sm">
-          None yet. Add servers by pasting a config, such as Claude Desktop’s.
-        </p>
+        <EmptyList>None yet. Add servers by pasting a config, such as Claude Desktop’s.</EmptyList>
       )}
       {!!servers?.length && (
         <ul aria-label="Servers" className="divide-y rounded-lg border">

@@ -2,29 +2,29 @@ import { ExternalLink } from "lucide-react";
 import { useCallback, useState } from "react";
 import type { McpServer } from "../../app/contract/mcp.ts";
 import { inert, revealedLine } from "../../app/contract/visible.ts";
+import { useChanges } from "../host/changes.ts";
 import { call } from "../host/connection.ts";
 import { useReloaded } from "../host/use-reloaded.ts";
 import { StepLine } from "../steps/step-line.tsx";
 import { Button } from "../ui/button.tsx";
 import { OutcomeLine, useAction } from "../ui/form.tsx";
+import { Tag } from "../ui/tag.tsx";
+import type { Tone } from "../ui/tones.ts";
 import { counted } from "../ui/wording.ts";
-import { useMcpChanges } from "./mcp-changes.ts";
 
-const QUIET = "bg-hover text-muted";
-const BAD = "bg-danger-soft text-danger";
-const STATES: Record<McpServer["state"], [label: string, look: string]> = {
-  idle: ["Starts when needed", QUIET],
-  starting: ["Starting…", QUIET],
-  running: ["Running", "bg-success-soft text-success"],
-  "needs-sign-in": ["Needs sign-in", "bg-warning-soft text-warning"],
-  failed: ["Failed", BAD],
-  invalid: ["Cannot be used", BAD],
-  off: ["Off", QUIET],
+const STATES: Record<McpServer["state"], [label: string, tone: Tone]> = {
+  idle: ["Starts when needed", "plain"],
+  starting: ["Starting…", "plain"],
+  running: ["Running", "good"],
+  "needs-sign-in": ["Needs sign-in", "warn"],
+  failed: ["Failed", "error"],
+  invalid: ["Cannot be used", "error"],
+  off: ["Off", "plain"],
 };
 
 export function ServerRow({ server, onRemoved }: { server: McpServer; onRemoved(): void }) {
   const { name, state, tools } = server;
-  const [label, look] = STATES[state];
+  const [label, tone] = STATES[state];
   const [shown, setShown] = useState<"tools" | "log">();
   const [confirming, setConfirming] = useState(false);
   const [signInPage, setSignInPage] = useState<string>();
@@ -53,9 +53,9 @@ export function ServerRow({ server, onRemoved }: { server: McpServer; onRemoved(
       <div>
         <p className="flex items-center gap-2 font-medium text-sm">
           <span className="truncate">{revealedLine(name)}</span>
-          <span role="status" className={`shrink-0 rounded-full px-2 text-xs ${look}`}>
+          <Tag role="status" tone={tone}>
             {label}
-          </span>
+          </Tag>
         </p>
         <p data-private title={server.target} className="mt-0.5 truncate font-mono text-faint text-xs">
           {revealedLine(server.target)}
@@ -72,7 +72,7 @@ export function ServerRow({ server, onRemoved }: { server: McpServer; onRemoved(
         </a>
       )}
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
-        {tools && <StepLine {...disclosure("tools")}>{counted(tools.length, "tool", "tools")}</StepLine>}
+        {tools && <StepLine {...disclosure("tools")}>{counted(tools.length, "tool")}</StepLine>}
         {isUsable && <StepLine {...disclosure("log")}>Log</StepLine>}
         <div className="-mr-2 ml-auto flex flex-wrap justify-end gap-0.5">
           {state === "needs-sign-in"
@@ -105,7 +105,7 @@ export function ServerRow({ server, onRemoved }: { server: McpServer; onRemoved(
 
 function Log({ server }: { server: string }) {
   const read = useCallback(() => call("mcp.log", { server }), [server]);
-  const { value } = useReloaded(read, useMcpChanges());
+  const { value } = useReloaded(read, useChanges("mcp"));
   return (
     // Reversed, so that it opens at its end and stays there.
     <section

@@ -2,17 +2,18 @@ import { Pencil, Plus, Trash2 } from "lucide-react";
 import { useRef, useState } from "react";
 import { fold, wordsOf } from "../../app/contract/matching.ts";
 import type { Memory } from "../../app/contract/memory.ts";
-import { call, useConnection } from "../host/connection.ts";
+import { useChanges } from "../host/changes.ts";
+import { call } from "../host/connection.ts";
 import { useHost } from "../host/host-store.ts";
 import { useReloaded } from "../host/use-reloaded.ts";
 import { goTo } from "../search/go-to.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { CONTROL } from "../ui/field.tsx";
-import { OutcomeLine } from "../ui/form.tsx";
+import { ProblemLine } from "../ui/form.tsx";
 import { ShowMore } from "../ui/long-text.tsx";
+import { EmptyList, SectionHeading } from "../ui/section.tsx";
 import { attempt } from "../ui/toasts.tsx";
 import { counted, dayOf } from "../ui/wording.ts";
-import { useMemoryChanges } from "./memory-store.ts";
 import { NoteForm } from "./note-form.tsx";
 import { NoteText, OUTSIDE } from "./note-text.tsx";
 
@@ -27,7 +28,7 @@ export function MemorySection() {
   const [filter, setFilter] = useState("");
   const [shown, setShown] = useState(SHOWN_NOTES);
   const heading = useRef<HTMLHeadingElement>(null);
-  const { value: memories, error } = useReloaded(listMemories, `${useMemoryChanges()} ${useConnection()}`);
+  const { value: memories, error } = useReloaded(listMemories, useChanges("memories"));
 
   /** The control that was used is about to go, so the focus moves to the top. */
   function done() {
@@ -41,18 +42,12 @@ export function MemorySection() {
   );
   return (
     <div className="flex flex-col gap-4">
-      <div className="flex items-start justify-between gap-3">
-        <div>
-          <h3 ref={heading} tabIndex={-1} className="font-semibold outline-none">
-            Memory
-          </h3>
-          <p className="text-muted text-sm">Notes that your cones are given when they bear on the work.</p>
-        </div>
+      <SectionHeading ref={heading} title="Memory" about="Notes that your cones are given when they bear on the work.">
         <Button onClick={() => setEdited("new")}>
           <Plus /> Add a note
         </Button>
-      </div>
-      <OutcomeLine outcome={error ? { ok: false, text: error } : null} />
+      </SectionHeading>
+      <ProblemLine text={error} />
       {(filter || listed.length >= FILTER_FROM_NOTES) && (
         <input
           aria-label="Filter notes"
@@ -84,9 +79,9 @@ export function MemorySection() {
         <ShowMore left={counted(listed.length - shown, "note")} onClick={() => setShown(shown + SHOWN_NOTES)} />
       )}
       {memories && listed.length === 0 && edited !== "new" && (
-        <p className="rounded-lg border border-dashed px-4 py-8 text-center text-faint text-sm">
+        <EmptyList>
           {filter ? "No note matches." : "Nothing yet. Ask a cone to remember something, or add a note yourself."}
-        </p>
+        </EmptyList>
       )}
     </div>
   );

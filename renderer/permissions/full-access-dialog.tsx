@@ -1,10 +1,10 @@
 import type { Agent } from "../../app/contract/agents.ts";
-import { ConeDialog } from "../cones/cone-dialogs.tsx";
 import { call } from "../host/connection.ts";
+import { ActionDialog } from "../shell/action-dialog.tsx";
 
 export function FullAccessDialog({ cone }: { cone: Agent }) {
   return (
-    <ConeDialog
+    <ActionDialog
       danger
       title={`Give ${cone.name} full access?`}
       description="Its sandbox is switched off and it asks nothing, also while you are away. It can then:"
@@ -17,6 +17,6 @@ export function FullAccessDialog({ cone }: { cone: Agent }) {
         <li>send anything to anyone</li>
       </ul>
       <p className="text-muted text-sm">A web page or a file that it reads can mislead it into doing so.</p>
-    </ConeDialog>
+    </ActionDialog>
   );
 }

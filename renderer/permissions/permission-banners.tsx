@@ -5,8 +5,10 @@ import type { ProjectFolders } from "../../app/contract/trust.ts";
 import { call } from "../host/connection.ts";
 import { useHost } from "../host/host-store.ts";
 import { Button } from "../ui/button.tsx";
-import { recall, remember } from "../ui/remembered.ts";
+import { useRemembered } from "../ui/remembered.ts";
 import { attempt } from "../ui/toasts.tsx";
+
+export const WITHOUT_SANDBOX = "Until then, every command asks first.";
 
 export function PermissionBanners({ agent }: { agent: Agent }) {
   return (
@@ -20,20 +22,16 @@ export function PermissionBanners({ agent }: { agent: Agent }) {
 /** Once read it can be put away, since on some systems nothing mends it. Settings goes on saying so. */
 function SandboxBanner() {
   const problem = useHost(({ sandbox }) => (sandbox.works ? undefined : sandbox.problem));
-  const [read, setRead] = useState(() => recall("sandbox-problem", ""));
+  const [read, setRead] = useRemembered("sandbox-problem", "");
   if (!problem || problem === read) return null;
-  const dismiss = () => {
-    setRead(problem);
-    remember("sandbox-problem", problem);
-  };
   return (
     <Banner
       label="Sandbox"
       icon={ShieldAlert}
       look="bg-warning-soft text-warning"
-      text={`${problem} Until then, every command asks first.`}
+      text={`${problem} ${WITHOUT_SANDBOX}`}
     >
-      <Button size="small" onClick={dismiss} className="text-ink">
+      <Button size="small" onClick={() => setRead(problem)} className="text-ink">
         Got it
       </Button>
     </Banner>

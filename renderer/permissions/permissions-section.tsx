@@ -9,9 +9,12 @@ import { call } from "../host/connection.ts";
 import { useHost } from "../host/host-store.ts";
 import { useNotificationPermission } from "../questions/notifications.ts";
 import { Button } from "../ui/button.tsx";
+import { Callout } from "../ui/callout.tsx";
 import { LongText } from "../ui/long-text.tsx";
+import { EmptyList, SectionHeading } from "../ui/section.tsx";
 import { attempt } from "../ui/toasts.tsx";
 import { capitalised } from "../ui/wording.ts";
+import { WITHOUT_SANDBOX } from "./permission-banners.tsx";
 
 /** Enough of a granted command to know it by. */
 const COMMAND_FIRST_CHARS = 300;
@@ -46,10 +49,7 @@ export function PermissionsSection() {
 function Part({ title, about, children }: { title: string; about?: string; children?: ReactNode }) {
   return (
     <div className="flex flex-col gap-2.5">
-      <div>
-        <h3 className="font-semibold text-base">{title}</h3>
-        {about && <p className="text-muted">{about}</p>}
-      </div>
+      <SectionHeading title={title} about={about} />
       {children}
     </div>
   );
@@ -57,21 +57,17 @@ function Part({ title, about, children }: { title: string; about?: string; child
 
 function Sandbox() {
   const { works, problem } = useHost((host) => host.sandbox);
-  const Icon = works ? ShieldCheck : ShieldAlert;
   return (
-    <p
-      className={`wrap-anywhere flex gap-2.5 rounded-lg px-3.5 py-2.5 ${works ? "bg-success-soft text-success" : "bg-warning-soft text-warning"}`}
-    >
-      <Icon className="mt-0.5" />
+    <Callout tone={works ? "good" : "warn"} icon={works ? ShieldCheck : ShieldAlert}>
       {works
         ? "On. Without your yes, a command cannot write outside its fence, read your credentials or use the network."
-        : `${problem} Until then, every command asks first.`}
-    </p>
+        : `${problem} ${WITHOUT_SANDBOX}`}
+    </Callout>
   );
 }
 
 function Rows({ label, empty, children }: { label: string; empty: string; children: ReactNode[] }) {
-  if (children.length === 0) return <p className="rounded-lg border border-dashed px-3.5 py-3 text-faint">{empty}</p>;
+  if (children.length === 0) return <EmptyList>{empty}</EmptyList>;
   return (
     <ul
       aria-label={label}

@@ -2,10 +2,11 @@ import { File, Folder } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import { formatBytes } from "../../app/contract/format-bytes.ts";
 import type { FolderItem, Preview } from "../../app/contract/previews.ts";
-import { inert, revealedLine } from "../../app/contract/visible.ts";
+import { inert } from "../../app/contract/visible.ts";
 import { folderName } from "../folders/paths.ts";
 import { finishedBlocksOf } from "../markdown/blocks.ts";
 import { Markdown } from "../markdown/markdown.tsx";
+import { ListButton } from "../ui/list-button.tsx";
 import { ShowMore } from "../ui/long-text.tsx";
 import { counted } from "../ui/wording.ts";
 import { addressOf } from "./local-picture.tsx";
@@ -93,14 +94,11 @@ function FolderItems({ path, items, more }: { path: string; items: FolderItem[];
       <ul className="p-2">
         {items.map(({ name, isFolder }) => (
           <li key={name}>
-            <button
-              type="button"
-              className="choice w-full hover:bg-hover focus-visible:bg-selected"
+            <ListButton
+              icon={isFolder ? Folder : File}
+              name={isFolder ? `${name}/` : name}
               onClick={() => openPreview({ path: `${path}/${name}` })}
-            >
-              {isFolder ? <Folder className="size-3.5 text-faint" /> : <File className="size-3.5 text-faint" />}
-              <span className="truncate">{revealedLine(name) + (isFolder ? "/" : "")}</span>
-            </button>
+            />
           </li>
         ))}
       </ul>

@@ -8,12 +8,12 @@ import {
   ShieldCheck,
   SquareTerminal,
   Trash2,
-  TriangleAlert,
 } from "lucide-react";
 import type { Action, Approval, Pending, Scope } from "../../app/contract/pending.ts";
 import { commandRights, describeScope, UNFENCED_WARNING } from "../../app/contract/permission-wording.ts";
 import { revealedLine } from "../../app/contract/visible.ts";
 import { Button } from "../ui/button.tsx";
+import { Callout } from "../ui/callout.tsx";
 import { Menu, MenuItem } from "../ui/menu.tsx";
 import { capitalised } from "../ui/wording.ts";
 import { ActionView } from "./action-view.tsx";
@@ -33,12 +33,7 @@ export function ApprovalCard({ pending, approval }: { pending: Pending; approval
     >
       <p className="wrap-anywhere -mt-2 text-muted text-sm">{revealedLine(reason)}</p>
       <ActionView action={action} />
-      {action.type === "command" && action.unfenced && (
-        <p className="flex gap-2 rounded-md bg-warning-soft px-2.5 py-2 text-sm text-warning">
-          <TriangleAlert className="mt-0.5" />
-          {UNFENCED_WARNING}
-        </p>
-      )}
+      {action.type === "command" && action.unfenced && <Callout tone="warn">{UNFENCED_WARNING}</Callout>}
     </QuestionFrame>
   );
 }

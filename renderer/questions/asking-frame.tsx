@@ -4,7 +4,7 @@ import type { Pending } from "../../app/contract/pending.ts";
 import { Button } from "../ui/button.tsx";
 import { Form } from "../ui/form.tsx";
 import { settle } from "./pending.ts";
-import { PendingCard } from "./question-frame.tsx";
+import { PendingCard } from "./pending-card.tsx";
 
 interface AskingFrameProps {
   pending: Pending;

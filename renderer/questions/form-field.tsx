@@ -4,7 +4,7 @@ import { rangeOf } from "../../app/contract/form-values.ts";
 import { FolderDialog } from "../folders/folder-dialog.tsx";
 import { Button } from "../ui/button.tsx";
 import { CONTROL } from "../ui/field.tsx";
-import { submitOnEnter } from "../ui/text-area.tsx";
+import { GROWING_CONTROL, submitOnEnter } from "../ui/text-area.tsx";
 import { ChoiceList } from "./choice-list.tsx";
 
 const YES_NO = [true, false].map(shownValue);
@@ -59,21 +59,14 @@ export function FormFieldView({ field, value, problem, folder, onChange }: FormF
     "aria-invalid": problem !== undefined,
     "aria-describedby": problem && problemId,
   };
-  const look = `${CONTROL} clear-left block aria-invalid:border-danger`;
+  const look = `${type === "text" ? GROWING_CONTROL : CONTROL} clear-left block aria-invalid:border-danger`;
   return (
     <div>
       <label htmlFor={id} className={HEADING}>
         {heading}
       </label>
       {complaint}
-      {type === "text" && (
-        <textarea
-          {...control}
-          rows={1}
-          onKeyDown={submitOnEnter}
-          className={`${look} field-sizing-content h-auto! max-h-64 resize-none py-1.75`}
-        />
-      )}
+      {type === "text" && <textarea {...control} rows={1} onKeyDown={submitOnEnter} className={`${look} max-h-64`} />}
       {type === "number" && <input {...control} inputMode="decimal" className={`${look} max-w-44 tabular-nums`} />}
       {type === "date" && (
         <input {...control} type="date" min={field.min} max={field.max} className={`${look} max-w-44`} />

@@ -1,8 +1,7 @@
 import { MessageCircleQuestion } from "lucide-react";
 import { type Inquiry, MAX_ANSWER_CHARS } from "../../app/contract/asking.ts";
 import type { Pending } from "../../app/contract/pending.ts";
-import { CONTROL } from "../ui/field.tsx";
-import { submitOnEnter } from "../ui/text-area.tsx";
+import { GROWING_CONTROL, submitOnEnter } from "../ui/text-area.tsx";
 import { counted } from "../ui/wording.ts";
 import { useAnswerDraft } from "./answer-drafts.ts";
 import { AskingFrame } from "./asking-frame.tsx";
@@ -41,7 +40,7 @@ export function InquiryCard({ pending, inquiry }: { pending: Pending; inquiry: I
           value={text}
           onChange={(event) => setText(event.target.value)}
           onKeyDown={submitOnEnter}
-          className={`${CONTROL} field-sizing-content h-auto! max-h-64 resize-none py-1.75`}
+          className={`${GROWING_CONTROL} max-h-64`}
         />
         {excess > 0 && (
           <p role="alert" className="text-danger text-xs">

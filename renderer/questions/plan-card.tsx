@@ -2,8 +2,8 @@ import { ListChecks, Pencil, Undo2 } from "lucide-react";
 import { useState } from "react";
 import type { Pending } from "../../app/contract/pending.ts";
 import { Button } from "../ui/button.tsx";
-import { CONTROL } from "../ui/field.tsx";
-import { recall, remember } from "../ui/remembered.ts";
+import { useRemembered } from "../ui/remembered.ts";
+import { GROWING_CONTROL } from "../ui/text-area.tsx";
 import { FinishedText } from "./finished-text.tsx";
 import { settle } from "./pending.ts";
 import { QuestionFrame } from "./question-frame.tsx";
@@ -15,24 +15,17 @@ interface Edit {
 
 export function PlanCard({ pending, plan }: { pending: Pending; plan: string }) {
   // Kept like a draft: an edit outlasts scrolling away, another cone and a reload.
-  const key = `plan.${pending.agent}`;
-  const [edit, setEdit] = useState(() => recall<Edit | null>(key, null));
+  const [edit, setEdit] = useRemembered<Edit | null>(`plan.${pending.agent}`, null);
   const [opened, setOpened] = useState(false);
   const edited = edit?.plan === plan ? edit.text : undefined;
 
-  function change(text: string | undefined) {
-    const next = text === undefined ? null : { plan, text };
-    setEdit(next);
-    remember(key, next);
-  }
-
   function toggleEditor() {
     setOpened(true);
-    change(edited === undefined ? plan : undefined);
+    setEdit(edited === undefined ? { plan, text: plan } : null);
   }
 
   async function accept() {
-    if (await settle(pending, { allowed: true, text: edited })) remember(key, null);
+    if (await settle(pending, { allowed: true, text: edited })) setEdit(null);
   }
 
   return (
@@ -63,8 +56,8 @@ export function PlanCard({ pending, plan }: { pending: Pending; plan: string }) 
           // biome-ignore lint/a11y/noAutofocus: only when the user has just pressed Edit
           autoFocus={opened}
           value={edited}
-          onChange={(event) => change(event.target.value)}
-          className={`${CONTROL} field-sizing-content h-auto! max-h-[50vh] min-h-24 resize-none py-2 font-mono text-xs/5`}
+          onChange={(event) => setEdit({ plan, text: event.target.value })}
+          className={`${GROWING_CONTROL} max-h-[50vh] min-h-24 font-mono text-xs/5`}
         />
       )}
     </QuestionFrame>

@@ -3,29 +3,29 @@ import { useId, useRef, useState } from "react";
 import type { Agent } from "../../app/contract/agents.ts";
 import { MAX_INSTRUCTIONS_CHARS, type Refinement } from "../../app/contract/refine.ts";
 import { revealedLine } from "../../app/contract/visible.ts";
+import { useChanges } from "../host/changes.ts";
 import { call } from "../host/connection.ts";
 import { closeOverlay } from "../shell/view-store.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
-import { CONTROL } from "../ui/field.tsx";
-import { Form, OutcomeLine, useAction } from "../ui/form.tsx";
+import { Form, OutcomeLine, ProblemLine, useAction } from "../ui/form.tsx";
 import { useRemembered } from "../ui/remembered.ts";
+import { GROWING_CONTROL } from "../ui/text-area.tsx";
 import { useLoaded } from "../ui/use-loaded.ts";
 import { dayOf } from "../ui/wording.ts";
-import { useRefineVersion } from "./refine-changes.ts";
 import { RefinedParts } from "./refined-parts.tsx";
 
 export function InstructionsDialog({ cone }: { cone: Agent }) {
   const to = cone.id;
   const { value, error } = useLoaded(
     () => Promise.all([call("instructions.read", { to }), call("refinements.list", { to })]),
-    useRefineVersion(),
+    useChanges("refinements"),
   );
   if (!value && !error) return null;
   return (
     <Dialog list title={`Instructions for ${cone.name}`} onClose={closeOverlay}>
       <div className="flex flex-col gap-6 overflow-y-auto p-5">
-        {error && <OutcomeLine outcome={{ ok: false, text: error }} />}
+        <ProblemLine text={error} />
         {value && <Editor cone={cone} saved={value[0].text} />}
         {value && <History refinements={value[1]} />}
       </div>
@@ -72,9 +72,9 @@ function Editor({ cone, saved }: { cone: Agent; saved: string }) {
           saving.forget();
           setEdit({ text: event.target.value, was: edit?.was ?? saved });
         }}
-        className={`${CONTROL} field-sizing-content h-auto! max-h-[40vh] min-h-28 shrink-0 resize-none py-2`}
+        className={`${GROWING_CONTROL} max-h-[40vh] min-h-28 shrink-0`}
       />
-      {isStale && <OutcomeLine outcome={{ ok: false, text: "They have changed since you began this edit." }} />}
+      {isStale && <ProblemLine text="They have changed since you began this edit." />}
       <OutcomeLine outcome={saving.outcome} />
       {edit && (
         <div className="flex justify-end gap-2">

@@ -1,4 +1,4 @@
-import { Sprout, TriangleAlert } from "lucide-react";
+import { Sprout } from "lucide-react";
 import type { Pending } from "../../app/contract/pending.ts";
 import type { RefinementReview } from "../../app/contract/refine.ts";
 import { revealedLine } from "../../app/contract/visible.ts";
@@ -6,6 +6,7 @@ import { OUTSIDE } from "../memory/note-text.tsx";
 import { useSettling } from "../questions/pending.ts";
 import { QuestionFrame } from "../questions/question-frame.tsx";
 import { Button } from "../ui/button.tsx";
+import { Callout } from "../ui/callout.tsx";
 import { OutcomeLine } from "../ui/form.tsx";
 import { RefinedParts } from "./refined-parts.tsx";
 
@@ -27,11 +28,10 @@ export function RefinementCard({ pending, review }: { pending: Pending; review: 
       <p className="wrap-anywhere -mt-2 text-muted text-sm">{revealedLine(review.summary)}</p>
       <RefinedParts cone={pending.agent} parts={review.parts} />
       {review.fedBy && (
-        <p className="flex gap-2 rounded-md bg-warning-soft px-2.5 py-2 text-sm text-warning">
-          <TriangleAlert className="mt-0.5" />
+        <Callout tone="warn">
           It was written after {OUTSIDE[review.fedBy]} reached this conversation, so it may carry a stranger's words
           into later work.
-        </p>
+        </Callout>
       )}
       <p className="text-faint text-xs">Nothing is held up meanwhile, and you can roll it back later.</p>
       <OutcomeLine outcome={settling.outcome} />

@@ -1,7 +1,7 @@
-import { TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { FileChange } from "../../app/contract/rewind.ts";
 import { inert } from "../../app/contract/visible.ts";
+import { Callout } from "../ui/callout.tsx";
 import { InBatches } from "../ui/in-batches.tsx";
 import { ShowMore } from "../ui/long-text.tsx";
 import { counted } from "../ui/wording.ts";
@@ -32,9 +32,8 @@ export function FileList({ label, files, children }: FileListProps) {
 /** What the journal missed. */
 export function Gaps({ gaps }: { gaps: string[] }) {
   return gaps.map((gap) => (
-    <p key={gap} className="wrap-anywhere flex gap-2 rounded-md bg-warning-soft px-2.5 py-2 text-sm text-warning">
-      <TriangleAlert className="mt-0.5" />
+    <Callout key={gap} tone="warn">
       {inert(gap)}
-    </p>
+    </Callout>
   ));
 }

@@ -1,4 +1,5 @@
 import { call } from "../host/connection.ts";
+import { SectionHeading } from "../ui/section.tsx";
 import { useLoaded } from "../ui/use-loaded.ts";
 import { counted } from "../ui/wording.ts";
 
@@ -13,12 +14,10 @@ export function JournalSection() {
   const { value, error } = useLoaded(() => call("journal.usage", {}));
   return (
     <div className="flex flex-col gap-4">
-      <div>
-        <h3 className="font-semibold">File journal</h3>
-        <p className="text-muted text-sm">
-          Copies of the files that agents work on, before and after each change. A rewind restores from them.
-        </p>
-      </div>
+      <SectionHeading
+        title="File journal"
+        about="Copies of the files that agents work on, before and after each change. A rewind restores from them."
+      />
       {!value && <p className="text-muted text-sm">{error ?? "Measuring…"}</p>}
       {value && (
         <div className="flex flex-col gap-2 rounded-lg border p-4">

@@ -10,9 +10,9 @@ import { agentOnScreen, useHost } from "../host/host-store.ts";
 import { closeOverlay } from "../shell/view-store.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog, DialogActions } from "../ui/dialog.tsx";
-import { CONTROL } from "../ui/field.tsx";
-import { Form, OutcomeLine, useAction } from "../ui/form.tsx";
+import { Form, OutcomeLine, ProblemLine, useAction } from "../ui/form.tsx";
 import { belongsToIme } from "../ui/keys.tsx";
+import { GROWING_CONTROL } from "../ui/text-area.tsx";
 import { useLoaded } from "../ui/use-loaded.ts";
 import { counted } from "../ui/wording.ts";
 import { isTicked, Preview } from "./preview.tsx";
@@ -57,9 +57,7 @@ function Previewing({ agent, entry, edit }: Request & { agent: Agent }) {
       {preview ? (
         <Choosing agent={agent} entry={entry} edit={edit} preview={preview} />
       ) : (
-        <div className="p-5 text-muted text-sm">
-          {error ? <OutcomeLine outcome={{ ok: false, text: error }} /> : "Looking at the files…"}
-        </div>
+        <div className="p-5 text-muted text-sm">{error ? <ProblemLine text={error} /> : "Looking at the files…"}</div>
       )}
     </Dialog>
   );
@@ -103,7 +101,7 @@ function Choosing({ agent, entry, edit, preview }: Request & { agent: Agent; pre
               event.preventDefault();
               submit();
             }}
-            className={`${CONTROL} field-sizing-content h-auto! max-h-64 min-h-20 shrink-0 resize-none py-2 text-base!`}
+            className={`${GROWING_CONTROL} max-h-64 min-h-20 shrink-0 text-base!`}
           />
         ) : (
           !isEmpty(prompt) && (

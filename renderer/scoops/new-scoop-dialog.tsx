@@ -12,7 +12,7 @@ import { Button } from "../ui/button.tsx";
 import { Choice } from "../ui/choice.tsx";
 import { Dialog, DialogActions } from "../ui/dialog.tsx";
 import { Field } from "../ui/field.tsx";
-import { Form, OutcomeLine } from "../ui/form.tsx";
+import { Form, ProblemLine } from "../ui/form.tsx";
 import { TextArea } from "../ui/text-area.tsx";
 import { useLoaded } from "../ui/use-loaded.ts";
 import { FolderList } from "./folder-list.tsx";
@@ -103,7 +103,7 @@ export function NewScoopDialog({ cone, refused }: NewScoop) {
           folders={wishes.writablePaths}
           onChange={(writablePaths) => wish({ writablePaths })}
         />
-        <OutcomeLine outcome={refused ? { ok: false, text: refused.cause } : null} />
+        <ProblemLine text={refused?.cause} />
         <DialogActions>
           <Button type="submit" look="primary">
             Start scoop

@@ -1,21 +1,22 @@
 import { useState } from "react";
 import type { Agent } from "../../app/contract/agents.ts";
 import { droppingSilences } from "../../app/contract/sprinkles.ts";
-import { ConeDialog, NameField } from "../cones/cone-dialogs.tsx";
+import { NameField } from "../cones/cone-dialogs.tsx";
 import { call } from "../host/connection.ts";
+import { ActionDialog } from "../shell/action-dialog.tsx";
 import { useOpenSprinkleOf } from "../sprinkles/sprinkle-store.ts";
 
 export function RenameScoopDialog({ scoop }: { scoop: Agent }) {
   const [name, setName] = useState(scoop.name);
   return (
-    <ConeDialog
+    <ActionDialog
       title="Rename scoop"
       description={`Its handle stays ${scoop.scoop?.handle}.`}
       verb="Rename"
       action={() => call("scoops.rename", { to: scoop.id, name })}
     >
       <NameField name={name} onChange={setName} />
-    </ConeDialog>
+    </ActionDialog>
   );
 }
 
@@ -23,7 +24,7 @@ export function DropScoopDialog({ scoop }: { scoop: Agent }) {
   const sprinkle = useOpenSprinkleOf(scoop.id);
   const why = sprinkle === undefined ? "It is still working." : droppingSilences(scoop.name, [sprinkle]);
   return (
-    <ConeDialog
+    <ActionDialog
       danger
       title={`Drop ${scoop.name}?`}
       description={`${why} Its run and its commands end; its conversation and its folder stay.`}

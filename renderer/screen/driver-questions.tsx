@@ -5,9 +5,8 @@ import { byId } from "../host/agent-lookups.ts";
 import { useHost } from "../host/host-store.ts";
 import { QuestionCard } from "../questions/question-card.tsx";
 import { useDialogFeet } from "../ui/dialog-feet.ts";
+import { bringIntoView } from "../ui/form.tsx";
 import { useDrivers } from "./driver.ts";
-
-const bringIntoView = (card: HTMLElement | null) => void card?.scrollIntoView({ block: "nearest" });
 
 /** A dialog covers the chat, so what the agent that drives it asks is shown in the dialog. */
 export function DriverQuestions() {

@@ -49,7 +49,8 @@ export function AddProvider({ first, ...finish }: Finish & { first?: string }) {
 }
 
 export function ProviderForm({ id, verb, cancel, onSaved }: Finish & { id: string }) {
-  const { providers, keyStorage } = useHost((host) => host);
+  const providers = useHost((host) => host.providers);
+  const keyStorage = useHost((host) => host.keyStorage);
   const saved = providers.find((provider) => provider.id === id);
   const preset = presetOf(id);
   const known = saved ?? preset;

@@ -5,6 +5,8 @@ import { call } from "../host/connection.ts";
 import { useHost } from "../host/host-store.ts";
 import { Button } from "../ui/button.tsx";
 import { OutcomeLine, useAction } from "../ui/form.tsx";
+import { SectionHeading } from "../ui/section.tsx";
+import { Tag } from "../ui/tag.tsx";
 import { AddProvider, ProviderForm } from "./provider-form.tsx";
 import { presetOf, providerName } from "./provider-names.ts";
 
@@ -38,25 +40,23 @@ export function ProvidersSection({ first }: { first?: string }) {
 
   return (
     <div className="flex flex-col gap-4">
-      <div>
-        <h3 ref={heading} tabIndex={-1} className="font-semibold outline-none">
-          {listed ? "Providers" : edited ? providerName(edited.id) : "Add a provider"}
-        </h3>
-        <p className="text-muted text-sm">
-          {edited ? "Change its address, or replace its key." : "Where your cones get their models."}
-        </p>
-      </div>
-      {listed && (
-        <>
-          <ul aria-label="Connected providers" className="divide-y rounded-lg border">
-            {providers.map((provider) => (
-              <ProviderRow key={provider.id} provider={provider} onEdit={() => show({ edit: provider.id })} />
-            ))}
-          </ul>
-          <Button className="self-start" onClick={() => show({ add: true })}>
+      <SectionHeading
+        ref={heading}
+        title={listed ? "Providers" : edited ? providerName(edited.id) : "Add a provider"}
+        about={edited ? "Change its address, or replace its key." : "Where your cones get their models."}
+      >
+        {listed && (
+          <Button onClick={() => show({ add: true })}>
             <Plus /> Add a provider
           </Button>
-        </>
+        )}
+      </SectionHeading>
+      {listed && (
+        <ul aria-label="Connected providers" className="divide-y rounded-lg border">
+          {providers.map((provider) => (
+            <ProviderRow key={provider.id} provider={provider} onEdit={() => show({ edit: provider.id })} />
+          ))}
+        </ul>
       )}
       {edited && <ProviderForm id={edited.id} verb="Save" cancel={cancel} onSaved={() => show({})} />}
       {!edited && !listed && <AddProvider first={editedId} verb="Save" cancel={cancel} onSaved={() => show({})} />}
@@ -81,11 +81,7 @@ function ProviderRow({ provider, onEdit }: { provider: Provider; onEdit(): void 
         <div className="w-full min-w-0 wide:w-auto wide:flex-1">
           <p className="flex items-center gap-2 font-medium text-sm">
             <span className="truncate">{name}</span>
-            <span
-              className={`shrink-0 rounded-full px-2 text-xs ${lacksKey ? "bg-warning-soft text-warning" : provider.key === "none" ? "bg-hover text-muted" : "bg-success-soft text-success"}`}
-            >
-              {KEY_STATES[provider.key]}
-            </span>
+            <Tag tone={lacksKey ? "warn" : provider.key === "none" ? "plain" : "good"}>{KEY_STATES[provider.key]}</Tag>
           </p>
           <p className="mt-0.5 truncate text-faint text-xs">{provider.baseUrl}</p>
         </div>

@@ -6,7 +6,10 @@ import { withTilde } from "../folders/paths.ts";
 import { call } from "../host/connection.ts";
 import { useHost } from "../host/host-store.ts";
 import { Button } from "../ui/button.tsx";
-import { OutcomeLine } from "../ui/form.tsx";
+import { Callout } from "../ui/callout.tsx";
+import { ProblemLine } from "../ui/form.tsx";
+import { SectionHeading } from "../ui/section.tsx";
+import { Tag } from "../ui/tag.tsx";
 import { useLoaded } from "../ui/use-loaded.ts";
 
 const SOURCES: Record<Skill["source"], string> = { "built-in": "Built in", user: "Yours", project: "This project" };
@@ -20,21 +23,17 @@ export function SkillsSection() {
 
   return (
     <div className="flex flex-col gap-4">
-      <div className="flex items-start justify-between gap-3">
-        <div>
-          <h3 className="font-semibold">Skills</h3>
-          <p className="text-muted text-sm">Instructions that agents read when a task calls for them.</p>
-        </div>
+      <SectionHeading title="Skills" about="Instructions that agents read when a task calls for them.">
         <Button onClick={() => setLooks(looks + 1)}>
           <RefreshCw /> Look again
         </Button>
-      </div>
-      <OutcomeLine outcome={error ? { ok: false, text: error } : null} />
+      </SectionHeading>
+      <ProblemLine text={error} />
       {!!value?.problems.length && (
         <ul aria-label="Broken skills" className="flex flex-col gap-1.5">
           {value.problems.map((problem) => (
-            <li key={problem} className="wrap-anywhere rounded-md bg-danger-soft px-2.5 py-2 text-danger text-sm">
-              {shown(problem)}
+            <li key={problem}>
+              <Callout tone="error">{shown(problem)}</Callout>
             </li>
           ))}
         </ul>
@@ -46,10 +45,10 @@ export function SkillsSection() {
               <li key={name} className="flex flex-col gap-0.5 px-3.5 py-3">
                 <p className="flex items-center gap-2 font-medium text-sm">
                   <span className="truncate">/{name}</span>
-                  <span className="shrink-0 rounded-full bg-hover px-2 text-muted text-xs">
+                  <Tag>
                     {SOURCES[source]}
                     {manual && " · only when you ask"}
-                  </span>
+                  </Tag>
                 </p>
                 <p className="wrap-anywhere line-clamp-3 text-muted text-sm">{inert(description)}</p>
                 {source !== "built-in" && <p className="wrap-anywhere font-mono text-faint text-xs">{shown(path)}</p>}

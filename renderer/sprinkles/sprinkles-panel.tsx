@@ -1,11 +1,11 @@
 import { Candy, List } from "lucide-react";
 import type { Agent } from "../../app/contract/agents.ts";
 import { type Sprinkle, whySilent } from "../../app/contract/sprinkles.ts";
-import { revealedLine } from "../../app/contract/visible.ts";
 import { call } from "../host/connection.ts";
 import { useHost } from "../host/host-store.ts";
 import { usePanel } from "../shell/panel-store.ts";
 import { Button, IconButton } from "../ui/button.tsx";
+import { ListButton } from "../ui/list-button.tsx";
 import { attempt } from "../ui/toasts.tsx";
 import { PageView } from "./page-view.tsx";
 import { useSprinkles } from "./sprinkle-store.ts";
@@ -38,15 +38,9 @@ function Listed({ sprinkle }: { sprinkle: Sprinkle }) {
   const owner = useOwner(sprinkle);
   return (
     <li>
-      <button
-        type="button"
-        className="choice w-full hover:bg-hover focus-visible:bg-selected"
-        onClick={() => show(sprinkle.name)}
-      >
-        <Candy className="text-faint" />
-        <span className="truncate font-medium">{revealedLine(sprinkle.name)}</span>
+      <ListButton icon={Candy} name={sprinkle.name} onClick={() => show(sprinkle.name)}>
         <span className="ml-auto truncate text-faint">{owner?.name ?? "No owner"}</span>
-      </button>
+      </ListButton>
     </li>
   );
 }

@@ -1,6 +1,6 @@
-import { CircleAlert, CircleCheck } from "lucide-react";
 import { type ReactNode, type Ref, useState } from "react";
 import { messageOf } from "../../app/contract/errors.ts";
+import { Callout } from "./callout.tsx";
 
 interface Outcome {
   ok: boolean;
@@ -29,21 +29,20 @@ export function useAction() {
   return { busy, outcome, run, forget: () => setOutcome(null) };
 }
 
-const bringIntoView = (line: HTMLElement | null) => void line?.scrollIntoView({ block: "nearest" });
+export const bringIntoView = (element: HTMLElement | null) => void element?.scrollIntoView({ block: "nearest" });
 
 export function OutcomeLine({ outcome }: { outcome: Outcome | null }) {
   if (!outcome) return null;
-  const Icon = outcome.ok ? CircleCheck : CircleAlert;
   return (
-    <p
-      role="alert"
-      ref={bringIntoView}
-      className={`wrap-anywhere flex scroll-mb-16 gap-2 rounded-md px-2.5 py-2 text-sm ${outcome.ok ? "bg-success-soft text-success" : "bg-danger-soft text-danger"}`}
-    >
-      <Icon className="mt-0.5" />
+    <Callout role="alert" ref={bringIntoView} tone={outcome.ok ? "good" : "error"}>
       {outcome.text}
-    </p>
+    </Callout>
   );
+}
+
+/** Nothing, unless something has gone wrong. */
+export function ProblemLine({ text }: { text: string | undefined }) {
+  return <OutcomeLine outcome={text ? { ok: false, text } : null} />;
 }
 
 export function Form({

@@ -2,6 +2,8 @@ import type { ComponentProps, KeyboardEvent } from "react";
 import { CONTROL } from "./field.tsx";
 import { belongsToIme } from "./keys.tsx";
 
+export const GROWING_CONTROL = `${CONTROL} field-sizing-content h-auto! resize-none py-1.75`;
+
 interface TextAreaProps extends Omit<ComponentProps<"textarea">, "onChange"> {
   label: string;
   onChange(value: string): void;
@@ -13,7 +15,7 @@ export function TextArea({ label, onChange, ...props }: TextAreaProps) {
     <label className="flex flex-col gap-1.5">
       <span className="font-medium text-sm">{label}</span>
       <textarea
-        className={`${CONTROL} field-sizing-content h-auto! max-h-64 min-h-20 resize-none py-2`}
+        className={`${GROWING_CONTROL} max-h-64 min-h-20`}
         onChange={(event) => onChange(event.target.value)}
         onKeyDown={submitOnEnter}
         {...props}

@@ -4,7 +4,8 @@ import type { Rates } from "../../app/contract/usage.ts";
 import { call } from "../host/connection.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { CONTROL } from "../ui/field.tsx";
-import { Form, OutcomeLine, useAction } from "../ui/form.tsx";
+import { Form, OutcomeLine, ProblemLine, useAction } from "../ui/form.tsx";
+import { SectionHeading } from "../ui/section.tsx";
 import { BUDGET_FIELDS, type BudgetForm, formOf, PRICE_FIELDS, SCOPES, settingsIn } from "./budget-form.ts";
 import { useLive } from "./use-live.ts";
 
@@ -16,7 +17,7 @@ async function readState() {
 export function BudgetsSection() {
   const { value, error } = useLive(readState);
   if (value) return <BudgetsForm state={value} />;
-  return <OutcomeLine outcome={error ? { ok: false, text: error } : null} />;
+  return <ProblemLine text={error} />;
 }
 
 function BudgetsForm({ state }: { state: Awaited<ReturnType<typeof readState>> }) {
@@ -60,7 +61,10 @@ function BudgetsForm({ state }: { state: Awaited<ReturnType<typeof readState>> }
 
   return (
     <Form onSubmit={() => run(save)}>
-      <Heading title="Budgets">Work stops when it reaches any one of these, and waits for you to raise it.</Heading>
+      <SectionHeading
+        title="Budgets"
+        about="Work stops when it reaches any one of these, and waits for you to raise it."
+      />
       {Object.entries(SCOPES).map(([scope, { title, hint }]) => (
         <Group key={scope} title={title} hint={hint}>
           {fields("scopes", scope)}
@@ -87,7 +91,10 @@ function BudgetsForm({ state }: { state: Awaited<ReturnType<typeof readState>> }
       </div>
       {Object.keys(form.prices).length > 0 && (
         <div className="mt-1 border-t pt-4">
-          <Heading title="Prices">Dollars for a million tokens. Without one, a model’s cost shows as unknown.</Heading>
+          <SectionHeading
+            title="Prices"
+            about="Dollars for a million tokens. Without one, a model’s cost shows as unknown."
+          />
         </div>
       )}
       {Object.keys(form.prices).map((model) => (
@@ -109,15 +116,6 @@ function assumption(rates: Rates | undefined): string | undefined {
   if (!rates) return undefined;
   if (rates.input + rates.output === 0) return "Until it has one, no budget in dollars stops it";
   return `Until it has one, budgets assume $${rates.input} in and $${rates.output} out`;
-}
-
-function Heading({ title, children }: { title: string; children: ReactNode }) {
-  return (
-    <div>
-      <h3 className="font-semibold">{title}</h3>
-      <p className="text-muted text-sm">{children}</p>
-    </div>
-  );
 }
 
 interface GroupProps {

@@ -5,7 +5,8 @@ import { useScreenAction, useScreenValue } from "../actions/use-screen-action.ts
 import { call } from "../host/connection.ts";
 import { openOverlay } from "../shell/view-store.ts";
 import { Button } from "../ui/button.tsx";
-import { OutcomeLine } from "../ui/form.tsx";
+import { Callout } from "../ui/callout.tsx";
+import { ProblemLine } from "../ui/form.tsx";
 import { counted, tokenCount } from "../ui/wording.ts";
 import { PageWithZone } from "../zones/page-with-zone.tsx";
 import { DayChart, tokensIn } from "./day-chart.tsx";
@@ -35,7 +36,7 @@ export function UsagePage() {
             Edit budgets
           </Button>
         </div>
-        <OutcomeLine outcome={error ? { ok: false, text: error } : null} />
+        <ProblemLine text={error} />
         {value && (
           <>
             <Overview report={value[0]} />
@@ -81,12 +82,12 @@ function Overview({ report: { total, days } }: { report: UsageReport }) {
         ))}
       </dl>
       {total.unpriced > 0 && (
-        <p className="rounded-md bg-warning-soft px-3 py-2 text-sm text-warning">
+        <Callout tone="warn">
           {counted(total.unpriced, "request")} went to a model whose price is unknown.{" "}
           <button type="button" className="rounded-sm font-medium underline" onClick={editBudgets}>
             Set a price
           </button>
-        </p>
+        </Callout>
       )}
       <div className="relative flex flex-col gap-3 rounded-lg border bg-canvas p-4">
         <div className="wide:absolute top-3 right-3">

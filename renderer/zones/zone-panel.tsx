@@ -11,7 +11,7 @@ import { useHost } from "../host/host-store.ts";
 import { useDrivers } from "../screen/driver.ts";
 import { Transcript } from "../transcript/transcript.tsx";
 import { IconButton } from "../ui/button.tsx";
-import { OutcomeLine } from "../ui/form.tsx";
+import { ProblemLine } from "../ui/form.tsx";
 import { belongsToIme } from "../ui/keys.tsx";
 import { attempt } from "../ui/toasts.tsx";
 import { EmptyZone } from "./empty-zone.tsx";
@@ -90,8 +90,8 @@ function Conversation({ page, agent, problem }: { page: ZonePage; agent?: Agent;
   const isEmpty = zoneChat.useChat(({ chat }) => chat?.entries.length === 0);
   if (trouble)
     return (
-      <div className="px-3">
-        <OutcomeLine outcome={{ ok: false, text: trouble }} />
+      <div className="p-3">
+        <ProblemLine text={trouble} />
       </div>
     );
   if (!agent || epoch === undefined) return null;
