@@ -1,6 +1,7 @@
 import type { Responder, SeenMessage } from "../scripted-model/index.ts";
 import { pieceIn } from "../support/programs.ts";
 import { scoopOf } from "../support/scoop-of.ts";
+import { forWatching } from "./pace.ts";
 import { approve } from "./stops/approve.ts";
 import { asking } from "./stops/asking.ts";
 import { attachments } from "./stops/attachments.ts";
@@ -71,6 +72,7 @@ function invitation(next: number): string {
 export const playTour: Responder = async (request) => {
   const piece = pieceIn(request);
   if (piece) return readPiece(piece.text);
+  // Always at their pace, so that their cone has ended its turn by the time they report.
   if (scoopOf(request)) return { ...PACE, ...fanOut.scoop?.(request) };
   const { stop, step } = nextPlace(request.messages);
   const planned = STOPS[stop]?.steps[step];
@@ -78,5 +80,5 @@ export const playTour: Responder = async (request) => {
   const reply = typeof planned === "function" ? await planned(request) : planned;
   if ("error" in reply) return reply;
   const paragraphs = [step === 0 && heading(stop), reply.text, !STOPS[stop]?.steps[step + 1] && invitation(stop + 1)];
-  return { ...PACE, ...reply, text: paragraphs.filter(Boolean).join("\n\n") };
+  return { ...PACE, chunkMs: forWatching(PACE.chunkMs), ...reply, text: paragraphs.filter(Boolean).join("\n\n") };
 };

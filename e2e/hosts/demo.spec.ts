@@ -11,7 +11,8 @@ test("the demo plays every stop as scripted, really fixes its project, and clean
   folder,
   model,
 }) => {
-  const demo = watch(spawn(process.execPath, [join(ROOT, "e2e/demo/run.ts"), "serve"], { cwd: folder, env: user.env }));
+  const env = { ...user.env, PARLOR_DEMO_UNWATCHED: "1" };
+  const demo = watch(spawn(process.execPath, [join(ROOT, "e2e/demo/run.ts"), "serve"], { cwd: folder, env }));
   const home = new Promise((resolve) =>
     demo.child.stderr.on("data", (text) => text.includes("PARLOR_HOME=") && resolve(/PARLOR_HOME=(.*)/.exec(text)[1])),
   );

@@ -1,4 +1,5 @@
 import { loading, running } from "../../support/programs.ts";
+import { forWatching } from "../pace.ts";
 import type { Stop } from "../stop.ts";
 
 const FAULTS: Record<number, string> = {
@@ -35,5 +36,5 @@ export const programs: Stop = {
 /** Slow enough for the progress bar to be seen. */
 export const readPiece = (text: string) => ({
   text: text.match(/sale \d+: WARNING.*/g)?.join("\n") ?? "NONE",
-  chunkMs: 50,
+  chunkMs: forWatching(50),
 });

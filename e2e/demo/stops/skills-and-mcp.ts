@@ -1,3 +1,4 @@
+import { forWatching } from "../pace.ts";
 import type { Stop } from "../stop.ts";
 
 export const skillsAndMcp: Stop = {
@@ -11,7 +12,7 @@ export const skillsAndMcp: Stop = {
       text: "MCP servers are as lazy. This one, the protocol's reference server, starts now. It runs outside the fence, so you will be asked.",
       calls: [
         { name: "load_tools", input: { group: "everything" } },
-        { name: "mcp__everything__trigger-long-running-operation", input: { duration: 2, steps: 8 } },
+        { name: "mcp__everything__trigger-long-running-operation", input: { duration: forWatching(2), steps: 8 } },
       ],
     },
     {

@@ -1,13 +1,14 @@
+import { forWatching } from "../pace.ts";
 import type { Stop } from "../stop.ts";
+
+const CHURN = `for tub in 1 2 3 4 5 6 7 8; do echo "Churning tub $tub"; sleep ${forWatching(1)}; done`;
 
 export const steer: Stop = {
   title: "Steer a running cone",
   steps: [
     {
       text: "This command takes a few seconds. **Type something and press Enter while it runs.**",
-      calls: [
-        { name: "bash", input: { command: 'for tub in 1 2 3 4 5 6 7 8; do echo "Churning tub $tub"; sleep 1; done' } },
-      ],
+      calls: [{ name: "bash", input: { command: CHURN } }],
     },
     ({ messages }) => {
       const last = messages.at(-1);
