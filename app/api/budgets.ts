@@ -1,16 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
-import { stoppedAlike } from "../budgets/over-budget.ts";
+import { planRaise } from "../budgets/raise.ts";
 import { budgetsState, costReport, usageReport, withUse } from "../budgets/reports.ts";
 import { findOpenAgent } from "../cones/cones.ts";
-import { ParlorError } from "../contract/errors.ts";
 import { MEASURES } from "../contract/usage.ts";
 import { reopenRun } from "../engine/runs.ts";
 import type { InputRow } from "../store/inputs.ts";
-import { failureOf } from "../store/runs.ts";
 import type { HandlersOf, Services } from "./handlers.ts";
 
 export function budgetHandlers({ core, budgets, providers }: Services): HandlersOf<"usage" | "budgets"> {
-  const { accounts, settings } = budgets;
+  const { accounts, reservations, settings } = budgets;
 
   /** Value by value, so that the comments around the others stay. */
   async function change(path: string[], before: unknown, after: unknown) {
@@ -38,16 +36,20 @@ export function budgetHandlers({ core, budgets, providers }: Services): Handlers
       await change(["budgets", "licks"], before.licks, after.licks);
     },
 
+    "budgets.offer"({ to }) {
+      const { raise, stopped } = planRaise(core, accounts, reservations, findOpenAgent(core, to));
+      return { raise, others: stopped.length - 1 };
+    },
+
     "budgets.raise": ({ to }) =>
       core.store.transaction(() => {
-        const { id, name, cone } = findOpenAgent(core, to);
-        const raise = failureOf(core.runs.latest(id))?.raise;
-        if (!raise) throw new ParlorError("refused", `${name} was not stopped by a budget, so there is none to raise.`);
-        accounts.ledger.raise(raise);
-        const runs = stoppedAlike(core, cone ?? id, raise).map((agent) => reopenRun(core, agent));
-        const [input] = runs.flatMap((run) => (run.agent === id ? core.inputs.placedIn(run.id) : []));
+        const agent = findOpenAgent(core, to);
+        const { raise, stopped } = planRaise(core, accounts, reservations, agent);
+        if (raise) accounts.ledger.raise(raise);
+        const runs = stopped.map(({ id }) => reopenRun(core, id));
+        const [input] = runs.flatMap((run) => (run.agent === agent.id ? core.inputs.placedIn(run.id) : []));
         core.store.afterCommit(budgets.onBudgetChanged);
-        return { input: (input as InputRow).id, agent: id };
+        return { input: (input as InputRow).id, agent: agent.id, raise, others: stopped.length - 1 };
       }),
   };
 }

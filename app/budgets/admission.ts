@@ -38,12 +38,12 @@ export type Verdict =
   | { type: "admit"; maxOutput: number; exhausts?: Shortfall };
 
 /** No cache hit is counted on, and a write costs more than none. */
-function amountsOf({ rates, inputTokens }: Ask, output: number): Amounts {
+export function amountsOf({ rates, inputTokens }: Ask, output: number): Amounts {
   const usd = (inputTokens * Math.max(rates.input, rates.cacheWrite) + output * rates.output) / 1e6;
   return { usd, tokens: inputTokens + output, turns: 1, ms: 0 };
 }
 
-const reservedOutput = ({ ceiling }: Ask) => Math.min(ceiling, RESERVED_OUTPUT_TOKENS);
+export const reservedOutput = ({ ceiling }: Ask) => Math.min(ceiling, RESERVED_OUTPUT_TOKENS);
 
 /** The longest reply that `amount` pays for; negative if it does not even pay for the prompt. */
 function outputFor(ask: Ask, measure: Measure, amount: number): number {
@@ -59,7 +59,7 @@ function outputFor(ask: Ask, measure: Measure, amount: number): number {
  * Each request counts at its cap, except that the largest counts only at its reservation. One request
  * may thus use all that remains without shutting others out, and all together overshoot by at most that one.
  */
-function heldBy(others: Reservation[], measure: Measure): number {
+export function heldBy(others: Reservation[], measure: Measure): number {
   const atMost = (other: Ask) => amountsOf(other, other.ceiling)[measure];
   const excesses = others.map((other) => atMost(other) - amountsOf(other, reservedOutput(other))[measure]);
   return sum(others, atMost) - Math.max(0, ...excesses);

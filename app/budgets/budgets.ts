@@ -67,6 +67,7 @@ export function openBudgets({ core, save }: Engine, settings: SettingsFile, prov
 
   return {
     accounts,
+    reservations,
     settings,
     features: [runawayChecks(core, accounts.ledger), metering],
     onBudgetChanged,

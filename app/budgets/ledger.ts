@@ -43,11 +43,8 @@ export function openLedger({ sql }: Store) {
              turns = turns + excluded.turns, ms = ms + excluded.ms`).run(scope, usd, tokens, turns, ms);
     },
 
-    /** To an amount, not by one, so that sixteen cards for one budget raise it once. An old card lowers nothing. */
     raise(raise: Raise) {
       const raises: Partial<Record<Measure, Raise>> = JSON.parse(rowOf(raise.scope).raised);
-      const earlier = raises[raise.measure];
-      if (earlier?.from === raise.from && earlier.to >= raise.to) return;
       sql("INSERT INTO ledger (scope, raised) VALUES (?, ?) ON CONFLICT DO UPDATE SET raised = excluded.raised").run(
         raise.scope,
         JSON.stringify({ ...raises, [raise.measure]: raise }),

@@ -6,7 +6,6 @@ import type { Ending } from "../engine/runs.ts";
 import { agendaAt } from "../memory/agenda.ts";
 import type { StoredReply } from "../store/entries.ts";
 import type { RunRow } from "../store/runs.ts";
-import { failureOf } from "../store/runs.ts";
 import type { Shortfall } from "./admission.ts";
 import { FREE, HIGHEST_RATES, type Price } from "./prices.ts";
 
@@ -45,7 +44,7 @@ export function overBudget(core: Core, run: RunRow, shortfall: Shortfall, priceN
 }
 
 /** As much again as was set, and at least enough for the request that was refused. */
-function raiseFor({ scope, measure, limit, spent, needed }: Shortfall): Raise {
+export function raiseFor({ scope, measure, limit, spent, needed }: Shortfall): Raise {
   const from = scope.budget[measure] ?? 0;
   const least = Math.max(limit + from, spent[measure] + (measure === "ms" ? from || 60_000 : needed));
   const step = 10 ** (Math.floor(Math.log10(least)) - 2);
@@ -69,13 +68,4 @@ function whatRemains(core: Core, run: RunRow): string {
   const { blocks } = core.entries.get<StoredReply>(run.reply);
   const tools = new Set(blocks.flatMap((block) => (block.type === "call" ? block.name : [])));
   return tools.size > 0 ? `read the results of ${[...tools].join(", ")} and finish the turn` : "finish the turn";
-}
-
-/** Who of a cone and its scoops this limit has stopped. The cone is first, or their news would start another run. */
-export function stoppedAlike(core: Core, cone: string, { scope, measure }: Raise): string[] {
-  const scoops = core.agents.all().flatMap((agent) => (agent.cone === cone && !agent.archived ? agent.id : []));
-  return [cone, ...scoops].filter((id) => {
-    const raise = failureOf(core.runs.latest(id))?.raise;
-    return raise?.scope === scope && raise.measure === measure;
-  });
 }

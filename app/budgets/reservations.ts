@@ -77,6 +77,7 @@ export function createReservations(core: Core, accounts: Accounts) {
 
   return {
     wakeWaiting,
+    outIn: (scope: string) => out.filter(({ scopes }) => scopes.includes(scope)),
 
     /** Throws `RunHalted` if a budget cannot pay for the request. `onWait` is called if others are in its way. */
     async admit(request: ModelRequest, onWait: () => void): Promise<Admitted> {

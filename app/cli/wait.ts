@@ -60,7 +60,7 @@ export function isAnswer({ outcome, failure }: RunResult): boolean {
 export function errorOf({ outcome, failure }: RunResult): Error | null {
   const { reason, message, detail, raise } = failure ?? {};
   const offer =
-    raise && `\`parlor retry --raise\` raises it to ${amountInWords(raise.measure, raise.to)} and continues.`;
+    raise && `\`parlor retry --raise\` raises it to at least ${amountInWords(raise.measure, raise.to)} and continues.`;
   const cause = [reason ? `${reason}: ${message}` : message, detail, offer].filter(Boolean);
   switch (outcome) {
     case "done":

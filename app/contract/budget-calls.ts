@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { call, to, word } from "./call.ts";
 import type { Model, ModelList } from "./providers.ts";
-import type { BudgetsState, CostReport, ModelUse, UsageReport } from "./usage.ts";
+import type { BudgetsState, CostReport, ModelUse, RaiseOffer, UsageReport } from "./usage.ts";
 
 const MAX_REPORT_DAYS = 366;
 
@@ -42,6 +42,8 @@ export const budgetCalls = {
     budgets: budgetsSchema,
     prices: z.record(word, ratesSchema.nullable()).default({}),
   }).returns(),
-  /** Raises the budget that ended the last run, and reopens that run. */
-  "budgets.raise": call({ to }).returns<{ input: number; agent: string }>(),
+  /** What `budgets.raise` would do now. */
+  "budgets.offer": call({ to }).returns<RaiseOffer>(),
+  /** Raises the budget that ended the last run, and reopens every run that it stopped. */
+  "budgets.raise": call({ to }).returns<RaiseOffer & { input: number; agent: string }>(),
 };

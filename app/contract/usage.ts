@@ -14,7 +14,7 @@ export interface Budgets {
   licks: Record<string, Budget>;
 }
 
-/** What "Raise and continue" would do. */
+/** A higher limit for one measure of one budget. */
 export interface Raise {
   scope: string;
   /** It lasts only for the day that it was reached on. */
@@ -23,6 +23,14 @@ export interface Raise {
   /** The limit as it is set. Setting another undoes the raise. */
   from: number;
   to: number;
+}
+
+/** What "Raise and continue" does. */
+export interface RaiseOffer {
+  /** Null if the budget has room by now. */
+  raise: Raise | null;
+  /** How many other agents the same limit has stopped. They go on too. */
+  others: number;
 }
 
 /** US dollars for a million tokens. */
@@ -104,6 +112,12 @@ export function dollars(usd: number): string {
 export function costInWords({ usd, requests, unpriced }: Cost): string {
   if (unpriced === 0) return dollars(usd);
   return unpriced === requests || usd === 0 ? "unknown" : `${dollars(usd)} + unknown`;
+}
+
+export function offerInWords({ raise, others }: RaiseOffer): string {
+  const amount = raise && `${amountInWords(raise.measure, raise.to)}${raise.daily ? ", for today only" : ""}`;
+  const budget = amount ? `This one budget goes up to ${amount}.` : "The budget has room again.";
+  return others > 0 ? `${budget} ${counted(others, "other agent")} that it stopped will go on too.` : budget;
 }
 
 export function amountInWords(measure: Measure, amount: number): string {

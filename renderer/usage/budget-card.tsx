@@ -1,15 +1,24 @@
 import { Wallet } from "lucide-react";
+import { useCallback } from "react";
 import type { Agent } from "../../app/contract/agents.ts";
 import type { Failure } from "../../app/contract/entries.ts";
-import { amountInWords } from "../../app/contract/usage.ts";
+import { offerInWords } from "../../app/contract/usage.ts";
 import { focusComposer } from "../composer/drafts.ts";
 import { call } from "../host/connection.ts";
+import { useHost } from "../host/host-store.ts";
+import { useReloaded } from "../host/use-reloaded.ts";
 import { openOverlay } from "../shell/view-store.ts";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { attempt } from "../ui/toasts.tsx";
 
-export function BudgetCard({ agent, failure: { message, detail, raise } }: { agent: Agent; failure: Failure }) {
+export function BudgetCard({ agent, failure: { message, detail } }: { agent: Agent; failure: Failure }) {
+  // What other agents spend, and whether they stop too, changes what it takes to go on.
+  const { value: offer } = useReloaded(
+    useCallback(() => call("budgets.offer", { to: agent.id }), [agent.id]),
+    useHost((host) => host),
+  );
+  const hasRoom = offer?.raise === null;
   function goOn(how: "budgets.raise" | "screen.retry") {
     focusComposer();
     void attempt(call(how, { to: agent.id }));
@@ -22,9 +31,9 @@ export function BudgetCard({ agent, failure: { message, detail, raise } }: { age
         actions={
           <>
             <Button look="primary" onClick={() => goOn("budgets.raise")}>
-              Raise and continue
+              {hasRoom ? "Continue" : "Raise and continue"}
             </Button>
-            <Button onClick={() => goOn("screen.retry")}>Retry</Button>
+            {!hasRoom && <Button onClick={() => goOn("screen.retry")}>Retry</Button>}
             <Button look="quiet" onClick={() => openOverlay({ type: "settings", section: "Budgets" })}>
               Edit budgets
             </Button>
@@ -32,13 +41,7 @@ export function BudgetCard({ agent, failure: { message, detail, raise } }: { age
         }
       >
         <p className="wrap-anywhere whitespace-pre-line text-muted text-sm">{detail}</p>
-        {raise && (
-          <p className="text-muted text-sm">
-            Raising takes this one budget to{" "}
-            <strong className="font-medium text-ink">{amountInWords(raise.measure, raise.to)}</strong>
-            {raise.daily ? ", for today only." : "."}
-          </p>
-        )}
+        <p className="min-h-lh text-sm">{offer && offerInWords(offer)}</p>
       </Card>
     </div>
   );

@@ -1,6 +1,8 @@
 import type { Command } from "commander";
+import { offerInWords } from "../../contract/usage.ts";
 import { connectToHost, ifHostDies } from "../connect.ts";
 import { type Target, toOption } from "../options.ts";
+import { say } from "../output.ts";
 import { printAnswer } from "../wait.ts";
 
 export function addRetry(program: Command): void {
@@ -11,7 +13,13 @@ export function addRetry(program: Command): void {
     .option("--raise", "first raise the budget that stopped it")
     .action(async ({ to, raise }: Target & { raise?: true }) => {
       const host = await connectToHost();
-      await printAnswer(host, () => host.call(raise ? "budgets.raise" : "agent.retry", { to })).catch(
+      async function reopen() {
+        if (!raise) return host.call("agent.retry", { to });
+        const raised = await host.call("budgets.raise", { to });
+        await say(offerInWords(raised));
+        return raised;
+      }
+      await printAnswer(host, reopen).catch(
         ifHostDies("Parlor went away before it answered. Start it again, and the run resumes."),
       );
     });
