@@ -2,7 +2,7 @@ import { isOpen, type RunRow } from "../store/runs.ts";
 import { getAgent } from "./agents.ts";
 import type { Core } from "./core.ts";
 import { RunHalted, unexpected } from "./failures.ts";
-import { placeSteers, queuedSteers } from "./queue.ts";
+import { dueSteers, placeSteers } from "./queue.ts";
 import { createRequester } from "./requester.ts";
 import { endRun } from "./runs.ts";
 import type { Step } from "./step.ts";
@@ -80,7 +80,7 @@ async function takeStep(step: Step, request: (step: Step) => Promise<void>): Pro
   const [call, ...more] = core.calls.open(run.agent);
   if (call) return runCalls(step, [call, ...more]);
   if (run.state === "stopping") return save(() => endRun(core, run, { outcome: "stopped" }));
-  if (queuedSteers(core, run.agent).length > 0) return save(() => placeSteers(core, run));
+  if (dueSteers(core, run).length > 0) return save(() => placeSteers(core, run));
   for (const feature of core.features) {
     const taken = feature.insteadOfRound?.(step);
     if (taken) return void (await taken);

@@ -2,7 +2,7 @@ import { pause } from "../clock.ts";
 import { HOUR_MS, MINUTE_MS } from "../contract/durations.ts";
 import type { ProviderError } from "../providers/provider-error.ts";
 import type { RunRow } from "../store/runs.ts";
-import { queuedSteers } from "./queue.ts";
+import { dueSteers } from "./queue.ts";
 import type { Step } from "./step.ts";
 
 /** A provider that asks for longer than `maxRetryAfterMs` is treated as down, so that the user hears of it. */
@@ -37,7 +37,7 @@ export async function countDown(step: Step, model: string, { delayMs, ...retry }
   const { core, run, live, signal } = step;
   const over = new AbortController();
   const cutShort = AbortSignal.any([signal, over.signal]);
-  const userWrote = () => queuedSteers(core, run.agent).some(({ sender }) => sender === "user");
+  const userWrote = () => dueSteers(core, run).some(({ sender }) => sender === "user");
   const isMoot = () => core.agents.get(run.agent)?.model !== model || (run.origin !== "user" && userWrote());
   core
     .until(run.agent, () => isMoot() || undefined, cutShort)

@@ -9,7 +9,7 @@ import { roomForResults, windowOf } from "./window.ts";
 
 /** In a larger window the system prompt leaves room enough, and is not looked up. */
 const SMALL_WINDOW_TOKENS = 20_000;
-/** Of the room beside the system prompt. A compaction would drop a round of over half of it, unread. */
+/** Of the room beside the system prompt. Any more, and steers would not fit beside it in a compaction. */
 const ROUND_SHARE = 0.4;
 const MIN_ROUND_TOKENS = 300;
 

@@ -23,9 +23,16 @@ export function startsRound({ kind }: Link): boolean {
   return kind === "assistant" || kind === "user" || kind === "lick";
 }
 
+/** Where the rounds begin that the model has yet to read: its last reply if that has results, and the inputs since. */
+function firstUnread(links: Link[]): number {
+  // A reply that broke off adds nothing to a request, and the model is asked again.
+  const reply = links.findLastIndex(({ kind, estimate }) => kind === "assistant" && estimate > 0);
+  return links.findLastIndex(({ kind }) => kind === "result") > reply ? reply : reply + 1;
+}
+
 /**
  * Chooses where to cut so that the request fits well within `limit`, always between rounds.
- * Nothing, if no cut would make it smaller.
+ * What the model has not read stays, as far as it fits beside the summary. Nothing, if no cut would make it smaller.
  */
 export function planCompaction(core: Core, agent: AgentRow, limit: number): CompactionPlan | undefined {
   const { summary, contexts, links } = activeBranch(core, agent.head);
@@ -38,6 +45,7 @@ export function planCompaction(core: Core, agent: AgentRow, limit: number): Comp
   const summaryTokens = Math.floor(Math.max(SUMMARY.minTokens, Math.min(SUMMARY.maxTokens, room * SUMMARY.share)));
   const keepTokens = Math.min(KEPT.maxTokens, room * KEPT.share);
   const isUnfinished = core.calls.open(agent.id).length > 0;
+  const unreadFrom = firstUnread(links);
 
   let keptFrom = links.length;
   let kept = 0;
@@ -46,8 +54,8 @@ export function planCompaction(core: Core, agent: AgentRow, limit: number): Comp
     tokens += link.estimate;
     if (!startsRound(link)) continue;
     const isNewest = keptFrom === links.length;
-    const fits = isNewest ? isUnfinished || tokens <= room * NEWEST_ROUND_SHARE : tokens <= keepTokens;
-    if (!fits) break;
+    const most = index >= unreadFrom ? room - summaryTokens : isNewest ? room * NEWEST_ROUND_SHARE : keepTokens;
+    if (tokens > most && !(isNewest && isUnfinished)) break;
     keptFrom = index;
     kept = tokens;
   }

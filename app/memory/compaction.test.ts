@@ -155,6 +155,29 @@ test("a message larger than the window is sent in part, with its address", async
   expect(rounds(rig)[0].messages[0].text).toMatch(/Opening\..*recall #1 has all of it.*Closing question\?/s);
 });
 
+test.each([
+  ["fit the window together", 3],
+  ["overfill it", 9],
+])("heavy steers that %s each reach the model whole, and so do the results before them", async (_, count) => {
+  const rig = await startReader();
+  await rig.work(12);
+  const steered = Promise.withResolvers();
+  writeFileSync(join(rig.folder, "long"), "A line of the long file.\n".repeat(400));
+  rig.model.script({ calls: [read("long")], hold: steered.promise });
+  const asked = rig.model.request(rig.model.requests.length);
+  const input = await rig.send("Go on");
+  await asked;
+  const steers = Array.from({ length: count }, (_, index) => `Steer ${index} ${"word ".repeat(2_000)}ends.`);
+  for (const steer of steers) await rig.send(steer);
+  steered.resolve();
+  expect((await rig.outcome(input)).outcome).toBe("done");
+
+  const seen = rounds(rig).flatMap(({ messages }) => messages);
+  expect(steers.filter((steer) => !seen.some(({ text }) => text === steer)).length).toBe(0);
+  expect(seen.some(({ role, text }) => role === "result" && text.split("long file").length > 400)).toBe(true);
+  expect((await summaries(rig)).length).toBeGreaterThan(0);
+});
+
 test("compact.at of 0 turns compaction off", async () => {
   const rig = await startReader({ window: 16_000, contextWindow: 1e6, settings: { compact: { at: 0 } } });
   await rig.work(40);
