@@ -11,7 +11,7 @@ import { useDrivers } from "../screen/driver.ts";
 import { listenForTyping } from "../screen/typing.ts";
 import { useTerminalShown } from "../terminal/shown.ts";
 import { Button } from "../ui/button.tsx";
-import { deferred } from "../ui/deferred.tsx";
+import { deferred, loadDeferred } from "../ui/deferred.tsx";
 import { Fallback } from "../ui/fallback.tsx";
 import { Splash } from "../ui/splash.tsx";
 import { Toasts } from "../ui/toasts.tsx";
@@ -40,10 +40,12 @@ function Shell() {
   const cone = useHost((host) => host.activeCone);
   const terminalShown = useTerminalShown(({ cones }) => cones.includes(cone));
   const panel = usePanel((shown) => (shown.agent === agent?.id ? shown.panel : undefined));
+  const hasOverlay = useView((view) => view.overlay !== null);
   const paletteOpen = usePaletteOpen();
   const isDriven = useDrivers((agents) => agents.length > 0);
   const firstRun = useFirstRun();
   const title = agent && !firstRun.active ? `${agent.name} · Parlor` : "Parlor";
+  useEffect(loadDeferred, []);
   useEffect(listenForShortcuts, []);
   useEffect(listenForTyping, []);
   useEffect(() => {
@@ -70,7 +72,7 @@ function Shell() {
       </main>
       {agent && panel && <SidePanel agent={agent} panel={panel} />}
       {agent && !agent.archived && <AskAbout agent={agent} />}
-      <Overlays />
+      {hasOverlay && <Overlays />}
       {paletteOpen && <Palette />}
       {isDriven && <DriverQuestions />}
       <Toasts />

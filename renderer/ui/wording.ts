@@ -9,11 +9,9 @@ export function duration(ms: number): string {
   return minutes % 60 ? `${hours} ${minutes % 60} min` : hours;
 }
 
-const compact = new Intl.NumberFormat("en", { notation: "compact" });
-
 /** 31,200 tokens read as 31k. */
 export function tokenCount(tokens: number): string {
-  return compact.format(tokens).replace("K", "k");
+  return tokens.toLocaleString("en", { notation: "compact" }).replace("K", "k");
 }
 
 /** A phrase that starts a line. An address keeps its case. */
