@@ -78,7 +78,7 @@ test.for(WIRE_APIS)("testing a %s connection checks the key, reads every page an
   expect(await providers.test({ ...connection, key: model.key })).toEqual({ models: 3 });
   await expect(providers.test({ ...connection, key: "wrong" })).rejects.toMatchObject({
     code: "refused",
-    message: "mine did not accept the key. Check it in Settings.",
+    message: "mine did not accept the key. Check it and try again.",
   });
   await expect(providers.test(connection)).rejects.toThrow("needs a key");
   expect(providers.list()).toEqual([]);

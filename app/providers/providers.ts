@@ -125,7 +125,8 @@ export async function openProviders({ home, env, settings, cipher }: ProvidersOp
         return { models: (await fetchListing(key ? { ...saved, key, whyNoKey: undefined } : saved, network)).size };
       } catch (error) {
         if (!(error instanceof ProviderError)) throw error;
-        throw new ParlorError("refused", error.message, { cause: error });
+        // Whoever tests a connection has its form in front of them.
+        throw new ParlorError("refused", error.message.replace(/ in Settings\.$/, " and try again."), { cause: error });
       }
     },
 

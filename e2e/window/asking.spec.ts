@@ -62,6 +62,7 @@ test("a question and a form are answered by keyboard, and half an answer outlast
   await expect(page.getByLabel("Tubs")).toBeFocused();
   await page.keyboard.type("41");
   await expect(page.getByRole("alert").first()).toHaveText("It must be from 1 to 40.");
+  await expect(page.getByText("from 1 to 40")).toHaveCount(1);
   await expect(page.getByRole("alert").first()).toBeInViewport();
   await expectAccessible(page);
   await page.getByLabel("Tubs").fill("12");

@@ -100,6 +100,11 @@ test("at 400 px nothing spills sideways, and the rail is a drawer", async ({ pag
   expect(await page.getByRole("log").evaluate((log) => log.scrollWidth - log.clientWidth)).toBe(0);
   await expectAccessible(page);
 
+  await button(page, /^Cone:/).click();
+  await page.getByRole("menuitem", { name: "Delete…" }).click();
+  expect(await page.getByRole("dialog").evaluate((dialog) => dialog.scrollWidth - dialog.clientWidth)).toBe(0);
+  await button(page, "Cancel").click();
+
   await button(page, "Show the rail").click();
   await expectAccessible(page);
   await button(page.getByRole("dialog", { name: "Agents" }), /^Cone /).click();

@@ -24,7 +24,7 @@ test("a watch made in the form wakes the cone with a card, and the log leads to 
   await form.getByLabel("Task").fill("Tidy <b>them</b>");
   await form.getByLabel("Quiet for").fill("5");
   await button(form, "Create").click();
-  await expect(form.getByRole("alert")).toContainText("from 100 to 60000");
+  await expect(form.getByRole("alert")).toHaveText("“Quiet for” takes milliseconds, from 100 to 60000.");
   await expectAccessible(page);
   await form.getByLabel("Quiet for").fill("500");
   await form.getByLabel("Ignore what is removed").check();

@@ -10,8 +10,8 @@ export async function offerRecovery(home: Home): Promise<boolean> {
     type: "error",
     message: "Parlor's database is damaged",
     detail: madeAt
-      ? `Parlor can go back to the automatic backup of ${madeAt}. The damaged file is kept.`
-      : "There is no automatic backup yet. Parlor can start with no conversations. The damaged file is kept.",
+      ? `Parlor can go back to the automatic backup of ${madeAt}. What was said since then will be missing, but no file in your folders changes. The damaged database is kept.`
+      : "There is no automatic backup yet. Parlor can start with no conversations, and with your settings, keys and files as they are. The damaged database is kept.",
     buttons: ["Quit", madeAt ? "Use the backup" : "Start afresh"],
     cancelId: 0,
   });

@@ -77,11 +77,13 @@ export function TriggerForm({ draft: { kind, saved }, onClose }: { draft: Draft;
       await call("licks.saveWebhook", { ...common, secret: unsigned ? null : secret || undefined });
     if (kind === "fswatch") {
       if (!path.trim()) throw new Error("Give the folder or file to watch.");
+      if (!(Number(debounce) >= DEBOUNCE_MS.min && Number(debounce) <= DEBOUNCE_MS.max))
+        throw new Error(`“Quiet for” takes milliseconds, from ${DEBOUNCE_MS.min} to ${DEBOUNCE_MS.max}.`);
       await call("licks.saveWatch", {
         ...common,
         path: path.trim(),
         glob: glob.trim() || "**",
-        debounce: Number(debounce) || 0,
+        debounce: Number(debounce),
         removals: removals ? null : false,
       });
     }

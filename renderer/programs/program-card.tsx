@@ -32,9 +32,11 @@ export function ProgramCard({ pending, review }: { pending: Pending; review: Pro
             </div>
           ))}
         </dl>
-        <p className="wrap-anywhere whitespace-pre-line px-3 py-2 font-mono text-muted text-xs/5">
-          {steps.map((step, index) => `${index + 1}. ${revealedLine(step)}`).join("\n")}
-        </p>
+        <ol className="wrap-anywhere list-decimal py-2 pr-3 pl-10 font-mono text-muted text-xs/5 marker:text-faint">
+          {steps.map((step, index) => (
+            <li key={index}>{revealedLine(step)}</li>
+          ))}
+        </ol>
       </div>
       <p className="text-faint text-xs">It asks again past {counted(allows, "call")}. Your budgets still apply.</p>
     </QuestionFrame>

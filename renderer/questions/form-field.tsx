@@ -22,7 +22,9 @@ interface FormFieldProps {
 export function FormFieldView({ field, value, problem, folder, onChange }: FormFieldProps) {
   const { type, label, required, multiple } = field;
   const [id, problemId] = [useId(), useId()];
-  const remarks = [!required && "optional", multiple && "any number", rangeOf(field)].filter(Boolean).join(", ");
+  const range = rangeOf(field);
+  const isRepeated = range && problem?.includes(range);
+  const remarks = [!required && "optional", multiple && "any number", !isRepeated && range].filter(Boolean).join(", ");
   const heading = (
     <>
       {label} {remarks && <span className="ml-1 font-normal text-faint text-xs">{remarks}</span>}

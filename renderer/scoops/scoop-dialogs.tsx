@@ -11,7 +11,7 @@ export function RenameScoopDialog({ scoop }: { scoop: Agent }) {
   return (
     <ActionDialog
       title="Rename scoop"
-      description={`Its handle stays ${scoop.scoop?.handle}.`}
+      description={`Agents and commands go on calling it “${scoop.scoop?.handle}”.`}
       verb="Rename"
       action={() => call("scoops.rename", { to: scoop.id, name })}
     >
@@ -27,7 +27,7 @@ export function DropScoopDialog({ scoop }: { scoop: Agent }) {
     <ActionDialog
       danger
       title={`Drop ${scoop.name}?`}
-      description={`${why} Its run and its commands end; its conversation and its folder stay.`}
+      description={`${why} Dropping ends its run and its commands. Its conversation and its folder stay.`}
       verb="Drop scoop"
       action={() => call("scoops.drop", { to: scoop.id, confirmed: sprinkle !== undefined })}
     />

@@ -13,7 +13,7 @@ export function StepLine({ icon, open, onToggle, children }: Disclosure & { icon
       type="button"
       aria-expanded={open}
       onClick={onToggle}
-      className="group flex h-6 max-w-full items-center gap-1.5 whitespace-nowrap rounded-sm text-muted text-sm outline-offset-0 transition-colors hover:text-ink"
+      className="group flex h-6 max-w-full items-center gap-1.5 whitespace-nowrap rounded-sm text-muted text-sm outline-offset-2 transition-colors hover:text-ink"
     >
       {icon && <span className="mr-0.5 text-faint *:size-3.5">{icon}</span>}
       {children}

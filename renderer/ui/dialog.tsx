@@ -45,10 +45,14 @@ export function Dialog(props: DialogProps) {
             onInput={noteTyping}
             className={`floating relative flex max-h-full w-full flex-col rounded-xl ${large ? "h-full max-w-3xl wide:h-170 overflow-hidden roomy:has-data-zone:max-w-6xl" : list ? "max-w-2xl overflow-hidden has-[>img]:max-w-6xl" : "max-w-md overflow-y-auto p-5"}`}
           >
-            <Base.Title className={`font-semibold text-lg tracking-tight ${bare ? "border-b px-5 py-3.5" : "pr-8"}`}>
+            <Base.Title
+              className={`wrap-anywhere font-semibold text-lg tracking-tight ${bare ? "border-b py-3.5 pr-12 pl-5" : "pr-8"}`}
+            >
               {title}
             </Base.Title>
-            {description && <Base.Description className="mt-1 text-muted text-sm">{description}</Base.Description>}
+            {description && (
+              <Base.Description className="wrap-anywhere mt-1 text-muted text-sm">{description}</Base.Description>
+            )}
             {children}
             <div ref={offerFoot} className={`shrink-0 empty:hidden ${bare ? "border-t bg-sunken px-5" : "mt-2"}`} />
             <Base.Close

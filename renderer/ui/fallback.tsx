@@ -6,7 +6,8 @@ export class Fallback extends Component<{ instead(fault: string): ReactNode; chi
   override state: { fault?: string } = {};
 
   static getDerivedStateFromError(error: unknown) {
-    return { fault: messageOf(error) };
+    // A served window's address holds its access token, and people pass on pictures of errors.
+    return { fault: messageOf(error).replaceAll(new URL(".", location.href).href, "") };
   }
 
   override render() {

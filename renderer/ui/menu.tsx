@@ -37,7 +37,7 @@ export function MenuItem({ icon: Icon, label, keys, danger, onClick }: MenuItemP
   return (
     <Base.Item className={`choice ${danger ? "text-danger" : ""}`} onClick={onClick}>
       <Icon className={danger ? "" : "text-faint"} />
-      {label}
+      <span className="wrap-anywhere py-1">{label}</span>
       {keys && (
         <span aria-hidden className="ml-auto pl-6 text-faint text-xs">
           {keysLabel(keys)}

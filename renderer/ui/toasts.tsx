@@ -4,6 +4,7 @@ import { createPortal } from "react-dom";
 import { create } from "zustand";
 import { messageOf } from "../../app/contract/errors.ts";
 import { Button } from "./button.tsx";
+import { useDialogFeet } from "./dialog-feet.ts";
 
 /** Long enough to read two sentences and reach the button. Hover and focus hold it. */
 const SHOWN_MS = 10_000;
@@ -33,8 +34,13 @@ export async function attempt<Output>(action: Promise<Output>): Promise<Output |
 
 export function Toasts() {
   const toast = useToast((store) => store.toast);
+  // Above a dialog rather than over its title, where there is room.
+  const hasDialog = useDialogFeet((feet) => feet.length > 0);
   return createPortal(
-    <div aria-live="polite" className="pointer-events-none fixed inset-x-3 top-14 z-30 flex justify-center">
+    <div
+      aria-live="polite"
+      className={`pointer-events-none fixed inset-x-3 top-14 z-30 flex justify-center ${hasDialog ? "wide:top-2" : ""}`}
+    >
       {toast && <ToastBox toast={toast} />}
     </div>,
     document.body,
@@ -52,7 +58,7 @@ function ToastBox({ toast }: { toast: Toast }) {
   return (
     <div
       role="status"
-      className="floating pointer-events-auto flex border-line-strong max-w-lg items-center gap-2 py-1.5 pr-1.5 pl-3.5 text-sm"
+      className="pointer-events-auto flex max-w-lg animate-appear items-center gap-2 rounded-lg bg-ink py-1.5 pr-1.5 pl-3.5 text-canvas text-sm shadow-float *:outline-canvas"
       onPointerEnter={() => setHeld(true)}
       onPointerLeave={() => setHeld(false)}
       onFocus={() => setHeld(true)}
@@ -61,6 +67,8 @@ function ToastBox({ toast }: { toast: Toast }) {
       <span className="wrap-anywhere">{toast.text}</span>
       {toast.undo && (
         <Button
+          look="ink"
+          className="border border-current/40"
           size="small"
           onClick={() => {
             dismiss();
@@ -70,7 +78,7 @@ function ToastBox({ toast }: { toast: Toast }) {
           Undo
         </Button>
       )}
-      <Button look="quiet" size="icon" aria-label="Dismiss" onClick={dismiss}>
+      <Button look="ink" size="icon" aria-label="Dismiss" onClick={dismiss}>
         <X />
       </Button>
     </div>
