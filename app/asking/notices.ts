@@ -49,7 +49,7 @@ export function notices(core: Core, { notify }: HostAbilities): Feature {
     const asked = run.origin === "user" ? run : core.inputs.placedIn(run.id).findLast(isUsersWork);
     const chain = (asked ?? run).root;
     const root = core.inputs.get(chain);
-    const isLong = asked && core.clock.now() - (root?.at ?? run.startedAt) >= LONG_WORK_MS;
+    const isLong = asked && (root ? core.clock.now() - root.at : run.workedMs) >= LONG_WORK_MS;
     const row = core.agents.get(run.agent);
     if (!row || !(run.state === "failed" || (run.state === "done" && isLong))) return;
     const { id, name, scoop, halted } = describeAgent(core, row);

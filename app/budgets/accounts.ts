@@ -1,4 +1,4 @@
-import { MEASURES } from "../contract/usage.ts";
+import { type Charge, MEASURES } from "../contract/usage.ts";
 import type { Core } from "../engine/core.ts";
 import { append } from "../engine/transcript.ts";
 import type { Usage } from "../providers/types.ts";
@@ -42,13 +42,14 @@ export function openAccounts(core: Core, prices: Prices) {
     standings: (scopes: Scope[]) =>
       scopes.filter(({ budget }) => MEASURES.some((measure) => typeof budget[measure] === "number")).map(standing),
 
-    /** Within a transaction. The price is fixed here, once and for all. Returns it, if it is known. */
-    charge({ usage, estimated, tookMs, ...bill }: Bill): number | null {
+    /** Within a transaction. The price is fixed here, once and for all. */
+    charge({ usage, estimated, tookMs, ...bill }: Bill): Charge {
       const { model } = bill;
       const at = core.clock.now();
       const day = localDay(at);
       const { rates, known } = prices.of(model, usage.input);
       const usd = costAt(rates, usage);
+      const charge = known ? { usd, assumedUsd: 0 } : { usd: null, assumedUsd: usd };
       const agent = core.agents.get(bill.agent);
       const payer = agent ?? { id: bill.agent, name: bill.agent };
       const text = chargedAtHighest(model, { rates, known });
@@ -56,13 +57,13 @@ export function openAccounts(core: Core, prices: Prices) {
 
       prices.remember(model);
       core.usage.insert(
-        { ...bill, ...usage, at, usd: known ? usd : null, estimated: estimated ? 1 : 0 },
+        { ...bill, ...usage, ...charge, at, estimated: estimated ? 1 : 0 },
         { day, agentName: payer.name, cone: (agent?.cone && core.agents.get(agent.cone)) || payer, tookMs },
       );
       for (const { id } of scopesOf(core, bill))
         ledger.add(id, { usd, tokens: usage.input + usage.output, turns: 1, ms: stopwatch.take(id) });
       core.events.toHost({ type: "spend", agent: payer.id, cost: core.usage.ofAgent(payer.id) });
-      return known ? usd : null;
+      return charge;
     },
   };
 }

@@ -14,7 +14,12 @@ test("a run stops at its budget with a named reason, and its last request is cap
   expect(failure.message).toBe("Stopped at this task's budget ($1.00 of $1.00 spent).");
   expect(failure.detail).toContain("read the results of find");
   expect(rig.model.requests.map(({ body }) => body.max_tokens)).toEqual([10_000, 6_000, 2_000]);
-  expect((await rig.entries()).at(-1).cost).toEqual({ usd: expect.closeTo(1), requests: 3, unpriced: 0 });
+  expect((await rig.entries()).at(-1).cost).toEqual({
+    usd: expect.closeTo(1),
+    assumedUsd: 0,
+    requests: 3,
+    unpriced: 0,
+  });
 });
 
 test.each([

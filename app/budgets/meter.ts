@@ -28,6 +28,7 @@ export function meterRequests(parts: MeterParts): Required<Feature>["aroundReque
     const isAwaited = request.purpose !== "summary";
     let resting: Promise<void> | undefined;
     const admitted = await reservations.admit(request, () => {
+      request.onWait?.("budget");
       if (isRound) resting ??= save(() => lost.rest(run.id)).catch(logFailure);
     });
     const estimate = estimateFor(run, model, inputTokens, admitted.ceiling);
@@ -60,8 +61,8 @@ export function meterRequests(parts: MeterParts): Required<Feature>["aroundReque
       // Not before now, so that the first request does not wait for it.
       if (!accounts.prices.isSet(model)) await accounts.prices.load().catch(logFailure);
       const charged = save(() => {
-        const usd = bill && accounts.charge(bill);
-        if (usd !== undefined) request.onCharged?.(usd);
+        const charge = bill && accounts.charge(bill);
+        if (charge) request.onCharged?.(charge);
         if (side !== undefined) lost.closeSideRequest(side);
         if (isRound && !reply) lost.rest(run.id);
       })

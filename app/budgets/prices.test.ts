@@ -64,7 +64,7 @@ test("a budget that only the real price fits is not judged at the highest", asyn
   expect(rig.model.requests[0].body.max_tokens).toBeLessThan(20_000);
 });
 
-test("an unpriced remote model costs an unknown sum, and budgets charge it the highest price and say so", async ({
+test("an unpriced remote model has only an estimate, as budgets charge it the highest price and say so", async ({
   onTestFinished,
 }) => {
   where.remote = true;
@@ -76,6 +76,9 @@ test("an unpriced remote model costs an unknown sum, and budgets charge it the h
   rig.model.script({ text: "A", usage: { input: 16_000, output: 1_000 } });
   await rig.ask("One");
   expect(await rig.call("usage.cost", {})).toMatchObject({ totalUsd: null, agents: [{ usd: null, unpriced: 1 }] });
+  const { total } = await rig.call("usage.report", { days: 1 });
+  const shown = [total, (await rig.entries()).at(-1).cost, (await rig.call("host.open", {})).spend.cone];
+  expect(shown.map(costInWords)).toEqual(Array(3).fill("est. $3.00"));
   expect((await rig.entries()).find(({ kind }) => kind === "notice").text).toContain("catalog's highest");
   const { failure } = await rig.ask("Two");
   expect(failure.message).toContain("$3.00 of $3.00");
@@ -113,6 +116,7 @@ test("small sums keep their digits, and an unknown one never reads as zero", () 
     "$1.50",
     "$1,234.57",
   ]);
-  expect(costInWords({ usd: 0, requests: 2, unpriced: 1 })).toBe("unknown");
-  expect(costInWords({ usd: 2, requests: 2, unpriced: 1 })).toBe("$2.00 + unknown");
+  expect(costInWords({ usd: 0, assumedUsd: 0, requests: 2, unpriced: 1 })).toBe("unknown");
+  expect(costInWords({ usd: 2, assumedUsd: 0, requests: 2, unpriced: 1 })).toBe("$2.00 + unknown");
+  expect(costInWords({ usd: 2, assumedUsd: 1, requests: 2, unpriced: 1 })).toBe("est. $3.00");
 });

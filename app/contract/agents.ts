@@ -43,7 +43,8 @@ export type ReturnedInput = Pick<QueuedInput, "id" | keyof Message>;
 /** What an agent is doing this instant. None of it is in the transcript yet. */
 export interface Activity {
   run: number;
-  startedAt: number;
+  /** As if it had never paused, so that the time since is the time worked. Null while it is paused. */
+  startedAt: number | null;
   /** The reply so far. */
   draft: DraftBlock[];
   /** Calls that have started, by call id, each with the end of its output so far. */
@@ -51,7 +52,11 @@ export interface Activity {
   /** For those of them that report it. */
   progress: Record<string, Progress>;
   retry: RetryCountdown | null;
+  waitsFor: Obstacle | null;
 }
+
+/** What keeps an agent's next request from leaving. */
+export type Obstacle = "budget" | "provider" | "summary";
 
 export interface Progress {
   message?: string;

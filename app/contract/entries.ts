@@ -134,6 +134,7 @@ export interface EndBody {
   kind: "end";
   outcome: "done" | "stopped" | "failed";
   failure?: Failure;
+  /** Without the time that it waited for a person, or that Parlor was closed. */
   workedMs: number;
   steps: number;
   filesChanged: number;

@@ -1,3 +1,5 @@
+import type { Activity } from "./agents.ts";
+
 /** `stopped`: dropped, or a one-shot that has ended. `gone`: the turn that started it was rewound. */
 export type ScoopState = "live" | "stopped" | "gone";
 export type ReportStatus = "completed" | "failed" | "stopped";
@@ -29,7 +31,7 @@ export interface RoleList {
 }
 
 /** What a working scoop is at: its open call, or else its last one. Only the start of each text field comes along. */
-export interface Doing {
-  since: number;
+export interface Doing extends Pick<Activity, "startedAt" | "waitsFor"> {
+  retrying: boolean;
   call?: { name: string; input: Record<string, string>; done: boolean };
 }

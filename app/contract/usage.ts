@@ -44,9 +44,14 @@ export interface Rates {
 /** `usd` leaves out the `unpriced` requests, so with any of those it is only a floor. */
 export interface Cost {
   usd: number;
+  /** What budgets were charged for those, at an assumed price. */
+  assumedUsd: number;
   requests: number;
   unpriced: number;
 }
+
+/** Of one request. `usd` is null if its price is unknown. */
+export type Charge = { usd: number | null } & Pick<Cost, "assumedUsd">;
 
 export interface Spend extends Cost {
   /** Whole prompts, cache reads and writes included. */
@@ -108,10 +113,21 @@ export function dollars(usd: number): string {
   return text.replace(/\.\d$/, "$&0");
 }
 
-/** An unknown price never reads as zero. */
-export function costInWords({ usd, requests, unpriced }: Cost): string {
+/** What counts against budgets. */
+export const chargedUsd = ({ usd, assumedUsd }: Cost) => usd + assumedUsd;
+
+/** An unknown price never reads as zero, nor an assumed one as a fact. */
+export function costInWords(cost: Cost): string {
+  const { usd, assumedUsd, requests, unpriced } = cost;
+  if (assumedUsd > 0) return `est. ${dollars(chargedUsd(cost))}`;
   if (unpriced === 0) return dollars(usd);
   return unpriced === requests || usd === 0 ? "unknown" : `${dollars(usd)} + unknown`;
+}
+
+/** Explains an "est." or an "unknown". */
+export function unpricedInWords({ unpriced, assumedUsd }: Pick<Cost, "unpriced" | "assumedUsd">): string {
+  const estimate = ` Budgets count an estimate of ${dollars(assumedUsd)} for that, at the highest listed price that could apply.`;
+  return `${counted(unpriced, "request")} went to a model whose price is unknown.${assumedUsd > 0 ? estimate : ""}`;
 }
 
 export function offerInWords({ raise, others }: RaiseOffer): string {

@@ -9,15 +9,24 @@ const FRAME_MS = 16;
 const LIVE_OUTPUT_CHARS = 8_000;
 const PROGRESS_CHARS = 200;
 
+type Standing = Partial<Pick<Activity, "startedAt" | "waitsFor">>;
+
 export type Activities = ReturnType<typeof createActivities>;
 export type Live = ReturnType<typeof createLive>;
 
 /** What each working agent is doing this instant. It exists only in memory, to be shown. */
 export function createActivities(events: Events) {
   const byAgent = new Map<string, Live>();
+  const listeners: ((agent: string) => void)[] = [];
+  const tell = (agent: string) => {
+    for (const listener of listeners) listener(agent);
+  };
   return {
+    /** Hears when an agent begins or ceases to wait. */
+    onWaiting: (listener: (agent: string) => void) => void listeners.push(listener),
+    update: (agent: string, change: Standing) => byAgent.get(agent)?.update(change),
     of(run: RunRow): Live {
-      const live = byAgent.get(run.agent) ?? createLive(events, run);
+      const live = byAgent.get(run.agent) ?? createLive(events, run, tell);
       byAgent.set(run.agent, live);
       return live;
     },
@@ -28,11 +37,15 @@ export function createActivities(events: Events) {
   };
 }
 
-export function freshActivity(run: RunRow): Activity {
-  return { run: run.id, startedAt: run.startedAt, draft: [], running: {}, progress: {}, retry: null };
+export function startOf({ workingSince, workedMs }: Pick<RunRow, "workingSince" | "workedMs">): number | null {
+  return workingSince === null ? null : workingSince - workedMs;
 }
 
-function createLive(events: Events, run: RunRow) {
+export function freshActivity(run: RunRow): Activity {
+  return { run: run.id, startedAt: startOf(run), draft: [], running: {}, progress: {}, retry: null, waitsFor: null };
+}
+
+function createLive(events: Events, run: RunRow, onWaiting: (agent: string) => void) {
   const activity = freshActivity(run);
   const printed = new Set<string>();
   let unsent: DraftBlock[] = [];
@@ -105,6 +118,15 @@ function createLive(events: Events, run: RunRow) {
     setRetry(retry: RetryCountdown | null) {
       activity.retry = retry;
       events.toChat(run.agent, () => ({ type: "retry", retry }));
+      onWaiting(run.agent);
+    },
+
+    update({ startedAt = activity.startedAt, waitsFor = activity.waitsFor }: Standing) {
+      if (startedAt === activity.startedAt && waitsFor === activity.waitsFor) return;
+      flush();
+      Object.assign(activity, { startedAt, waitsFor });
+      events.toChat(run.agent, () => ({ type: "activity", activity }));
+      onWaiting(run.agent);
     },
   };
 }

@@ -9,7 +9,7 @@ import { createActivities } from "./activity.ts";
 import type { Core } from "./core.ts";
 import { createLoops } from "./loop.ts";
 import { outcomeOf } from "./outcomes.ts";
-import { forgiveResumes, resumeRuns } from "./recovery.ts";
+import { leaveRuns, resumeRuns } from "./recovery.ts";
 import { beginStopping } from "./runs.ts";
 import { createWatchers } from "./watchers.ts";
 
@@ -99,7 +99,7 @@ export function createEngine(parts: Omit<Core, "activities" | "wake" | "interrup
     async close() {
       closing.abort(new ParlorError("disconnected", "Parlor is closing."));
       await loops.drain();
-      await save(() => forgiveResumes(core)).catch((error) => core.log("The last save failed.", error));
+      await save(() => leaveRuns(core)).catch((error) => core.log("The last save failed.", error));
     },
   };
 }

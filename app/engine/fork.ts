@@ -21,7 +21,7 @@ export function forkTo(core: Core, agent: string, { head, run, model, thinking }
 function ownRun(core: Core, agent: string, id: number | null): number | null {
   const run = core.runs.get(id);
   if (!run || run.agent === agent) return id;
-  const copy = core.runs.insert({ id: agent, ...positionBefore(run) }, run, run.startedAt);
+  const copy = core.runs.insert({ id: agent, ...positionBefore(run) }, run, null);
   core.runs.update(copy.id, { state: "done" });
   return copy.id;
 }

@@ -1,7 +1,9 @@
+import { getAgent } from "./agents.ts";
 import type { Core } from "./core.ts";
 import { crashLoop } from "./failures.ts";
 import { storeDraft } from "./replies.ts";
 import { endRun } from "./runs.ts";
+import { pauseWork, resumeWork } from "./work-time.ts";
 
 /** A run that takes the host down with it must not do so at every start for ever. */
 const MAX_RESUMES = 5;
@@ -9,6 +11,8 @@ const MAX_RESUMES = 5;
 /** At start-up: keeps what a dead host had streamed, and wakes every agent that it left working. */
 export function resumeRuns(core: Core): void {
   for (const run of core.runs.open()) {
+    pauseWork(core, run.agent, lastStoredAt(core, run.agent));
+    resumeWork(core, run.agent);
     storeDraft(core, run, core.agents.savedDraft(run.agent), run.state === "stopping" ? "stopped" : "interrupted");
     // A run that waits for a person is not failing to get further.
     const resumes = core.waits.parking(run.agent).length > 0 ? 0 : run.resumes + 1;
@@ -19,7 +23,16 @@ export function resumeRuns(core: Core): void {
   }
 }
 
+/** Nothing says when a host died, but it lived until then. This start may already have added a notice or two. */
+function lastStoredAt(core: Core, agent: string): number {
+  const newest = core.entries.walkBack(getAgent(core, agent).head, { limit: 8 }).find(({ kind }) => kind !== "notice");
+  return newest ? core.entries.get(newest.id).at : 0;
+}
+
 /** At a clean exit, which shows that no open run is what brings the host down. */
-export function forgiveResumes(core: Core): void {
-  for (const run of core.runs.open()) core.runs.update(run.id, { resumes: 0 });
+export function leaveRuns(core: Core): void {
+  for (const run of core.runs.open()) {
+    core.runs.update(run.id, { resumes: 0 });
+    pauseWork(core, run.agent);
+  }
 }

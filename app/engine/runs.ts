@@ -10,6 +10,7 @@ import { closeOpenCalls } from "./results.ts";
 import { returnToComposer } from "./returned.ts";
 import { append } from "./transcript.ts";
 import { denyParked } from "./waits.ts";
+import { workedUntil } from "./work-time.ts";
 
 export type Ending =
   | { outcome: "done" | "stopped" }
@@ -37,7 +38,7 @@ export function reopenRun(core: Core, agent: string): RunRow {
   if (isOpen(run)) throw new ParlorError("refused", `${name} is still working, so there is nothing to retry.`);
   if (!run || run.state === "done") throw new ParlorError("refused", `${name} has no failed or stopped run to retry.`);
   for (const feature of core.features) feature.onReopened?.(run);
-  const fresh = { state: "running", startedAt: core.clock.now(), rounds: 0, resumes: 0, failure: null } as const;
+  const fresh = { state: "running", workingSince: core.clock.now(), rounds: 0, resumes: 0, failure: null } as const;
   core.runs.update(run.id, fresh);
   core.agents.update(agent, { held: 0 });
   announceQueue(core, agent);
@@ -90,14 +91,15 @@ export function endRun(core: Core, run: RunRow, ending: Ending): void {
     kind: "end",
     outcome,
     failure: failed?.failure,
-    workedMs: Math.max(0, core.clock.now() - run.startedAt),
+    workedMs: workedUntil(latest, core.clock.now()),
     cost: core.usage.ofRun(run.id),
     steps: latest.steps,
     filesChanged: 0,
   };
   for (const feature of core.features) Object.assign(end, feature.tally?.(latest));
   append(core, run.agent, end);
-  core.runs.update(run.id, { state: outcome, failure: failed ? JSON.stringify(failed.failure) : null });
+  const failure = failed ? JSON.stringify(failed.failure) : null;
+  core.runs.update(run.id, { state: outcome, failure, workedMs: end.workedMs, workingSince: null });
   core.store.afterCommit(() => core.activities.end(run.agent));
   core.events.toChat(run.agent, () => ({ type: "activity", activity: null }));
 

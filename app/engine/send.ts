@@ -1,5 +1,6 @@
-import type { DraftBlock } from "../contract/agents.ts";
+import type { DraftBlock, Obstacle } from "../contract/agents.ts";
 import type { ThinkingLevel } from "../contract/choices.ts";
+import type { Charge } from "../contract/usage.ts";
 import { ProviderError } from "../providers/provider-error.ts";
 import type { Prompt, Reply } from "../providers/types.ts";
 import type { RunRow } from "../store/runs.ts";
@@ -20,9 +21,11 @@ export interface ModelRequest {
   /** Lowers the model's own ceiling. */
   maxOutput?: number;
   signal: AbortSignal;
+  /** A feature is holding it up; or, with null, it is leaving. */
+  onWait?(obstacle: Obstacle | null): void;
   onPiece?(piece: DraftBlock): void;
-  /** Joins the transaction that charges it, however it ended. `usd` is null if the price is unknown. */
-  onCharged?(usd: number | null): void;
+  /** Joins the transaction that charges it, however it ended. */
+  onCharged?(charge: Charge): void;
 }
 
 export interface ModelReply extends Reply {
@@ -49,6 +52,7 @@ async function sendWatched(core: Core, request: ModelRequest): Promise<Reply> {
   const caps = [request.maxOutput, answerCap(windowOf(core, request.model), request.inputTokens)];
   const lowest = Math.min(...caps.filter((cap) => cap !== undefined));
   signal.throwIfAborted();
+  request.onWait?.(null);
 
   const attempt = new AbortController();
   const stop = () => attempt.abort(signal.reason);

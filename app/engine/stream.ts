@@ -35,6 +35,7 @@ export async function streamReply({ core, run, live, signal }: Step, { target, p
       inputTokens: core.entries.tokensAt(head),
       thinking,
       signal,
+      onWait: (waitsFor) => live.update({ waitsFor }),
       onPiece(piece) {
         live.addPiece(piece);
         chars += piece.text.length;
@@ -43,5 +44,6 @@ export async function streamReply({ core, run, live, signal }: Step, { target, p
     });
   } finally {
     cancelSave?.();
+    live.update({ waitsFor: null });
   }
 }

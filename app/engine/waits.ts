@@ -6,6 +6,7 @@ import type { Wait } from "../store/waits.ts";
 import type { Core } from "./core.ts";
 import type { Step } from "./step.ts";
 import { append } from "./transcript.ts";
+import { pauseWork, resumeWork } from "./work-time.ts";
 
 /** In work that an event started, later events would otherwise be stuck behind a question for ever. */
 const UNATTENDED_WAIT_MS = HOUR_MS;
@@ -16,6 +17,7 @@ export function describeWait({ answer, ...pending }: Wait): Pending {
 
 export function openWait(core: Core, asking: Omit<Pending, "id" | "askedAt">): Wait {
   const wait = core.waits.insert({ ...asking, askedAt: core.clock.now() });
+  if (wait.call !== null) pauseWork(core, wait.agent);
   core.events.toHost({ type: "asked", pending: describeWait(wait) });
   for (const feature of core.features) feature.onAsked?.(wait);
   return wait;
@@ -31,6 +33,7 @@ export function settleWait(core: Core, id: string, answer: Answer): Wait {
     throw new ParlorError("refused", `${id} was already ${wait.answer.allowed ? yes : no}.`);
   }
   core.waits.answer(id, answer);
+  if (wait.call !== null) resumeWork(core, wait.agent);
   append(core, wait.agent, { kind: "settled", pending: id, call: wait.call, question: wait.question, answer });
   for (const feature of core.features) feature.onSettled?.(wait, answer);
   core.events.toHost({ type: "settled", id });

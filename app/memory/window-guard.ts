@@ -18,13 +18,14 @@ export function windowGuard(core: Core, compactor: Compactor): Feature {
   const sizeOf = (agent: string) => core.entries.tokensAt(getAgent(core, agent).head);
 
   /** Waits for a compaction and lands it. False if none could make the request smaller. */
-  async function compactNow({ run, signal }: Step, limit: number): Promise<boolean> {
+  async function compactNow({ run, live, signal }: Step, limit: number): Promise<boolean> {
     // The first may be one that was begun for a branch since rewound.
     for (let attempt = 0; attempt < 2; attempt++) {
       const written = compactor.start(run.agent, limit);
       if (!written) return false;
+      live.update({ waitsFor: "summary" });
       // Stop must not wait for the summariser, and neither must quitting.
-      await unlessAborted(signal, written);
+      await unlessAborted(signal, written).finally(() => live.update({ waitsFor: null }));
       if (await compactor.land(run.agent, "between rounds")) return true;
     }
     return false;

@@ -2,6 +2,7 @@ import type { OneShotEnding, TranscriptPlace } from "../contract/delegate.ts";
 import type { Spend } from "../contract/usage.ts";
 import type { Store } from "../store/store.ts";
 import { updater } from "../store/updater.ts";
+import { COST_OF_ROWS } from "../store/usage.ts";
 
 export interface OneShotRow {
   /** Its scoop. */
@@ -56,7 +57,7 @@ export function oneShotRows({ sql }: Store) {
     },
 
     spend: ({ id, firstRun }: OneShotRow) =>
-      sql(`SELECT total(usd) AS usd, count(*) AS requests, count(*) - count(usd) AS unpriced, total(input) AS inputTokens,
+      sql(`SELECT ${COST_OF_ROWS}, total(input) AS inputTokens,
            total(cacheRead) AS cacheReadTokens, total(cacheWrite) AS cacheWriteTokens, total(output) AS outputTokens
            FROM usage WHERE run >= ? AND agent = ?`).get(firstRun, id) as Spend,
 

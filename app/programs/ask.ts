@@ -129,7 +129,7 @@ async function send({ core, rows, call, step: { model } }: Task, { system, text 
     signal: call.signal,
     thinking: "off",
     inputTokens: estimateTokens(system + text),
-    onCharged: (usd) => rows.charge(call.id, usd),
+    onCharged: (charge) => rows.charge(call.id, charge),
   });
 }
 

@@ -1,5 +1,5 @@
 import type { ProgramView } from "../contract/programs.ts";
-import type { Cost } from "../contract/usage.ts";
+import type { Charge, Cost } from "../contract/usage.ts";
 import type { CallRow } from "../store/calls.ts";
 import type { Store } from "../store/store.ts";
 import type { FixedStep } from "./plan.ts";
@@ -78,9 +78,12 @@ export function programRows({ sql }: Store) {
       sql<{ allowed: number }>("SELECT allowed FROM programs WHERE call = ?").get(call)?.allowed ?? 0,
     allow: (call: string, calls: number) => void sql("UPDATE programs SET allowed = ? WHERE call = ?").run(calls, call),
 
-    charge: (call: string, usd: number | null) =>
-      void sql(`UPDATE programs SET usd = usd + coalesce(@usd, 0), requests = requests + 1,
-                unpriced = unpriced + (@usd IS NULL) WHERE call = @call`).run({ call, usd }),
+    charge: (call: string, charge: Charge) =>
+      void sql(`UPDATE programs SET usd = usd + coalesce(@usd, 0), assumedUsd = assumedUsd + @assumedUsd,
+                requests = requests + 1, unpriced = unpriced + (@usd IS NULL) WHERE call = @call`).run({
+        call,
+        ...charge,
+      }),
 
     /** Its own requests, and all that its scoops and theirs have made. */
     cost: (call: string) =>
@@ -88,9 +91,10 @@ export function programRows({ sql }: Store) {
              SELECT scoop FROM program_scoops WHERE call = @call
              UNION SELECT deeper.scoop FROM below JOIN program_scoops deeper ON deeper.agent = below.scoop
            )
-           SELECT total(usd) AS usd, total(requests) AS requests, total(unpriced) AS unpriced FROM (
-             SELECT usd, requests, unpriced FROM programs WHERE call = @call
-             UNION ALL SELECT usd, requests, unpriced FROM below
+           SELECT total(usd) AS usd, total(assumedUsd) AS assumedUsd, total(requests) AS requests,
+             total(unpriced) AS unpriced FROM (
+             SELECT usd, assumedUsd, requests, unpriced FROM programs WHERE call = @call
+             UNION ALL SELECT usd, assumedUsd, requests, unpriced FROM below
              CROSS JOIN usage_totals ON day = '' AND facet = 'agent' AND id = scoop
            )`).get({ call }) as Cost,
 

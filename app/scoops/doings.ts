@@ -2,7 +2,6 @@ import type { CallBlock } from "../contract/entries.ts";
 import type { HostEvent } from "../contract/events.ts";
 import type { Doing } from "../contract/scoops.ts";
 import type { Core } from "../engine/core.ts";
-import type { AgentRow } from "../store/agents.ts";
 import type { StoredReply } from "../store/entries.ts";
 import { isOpen, type RunRow } from "../store/runs.ts";
 
@@ -17,12 +16,14 @@ export function openDoings(core: Core) {
   const changed = new Set<string>();
   let batch: NodeJS.Timeout | undefined;
 
-  function doingOf({ agent, startedAt, reply }: RunRow): Doing {
+  function doingOf(run: RunRow): Doing {
+    const { agent, reply } = run;
     const [open] = core.calls.open(agent);
     const blocks = reply === null ? [] : core.entries.get<StoredReply>(open?.entry ?? reply).blocks;
     const block = open ? blocks[open.block] : blocks.findLast(({ type }) => type === "call");
     const call = block?.type === "call" ? { ...briefly(block), done: !open } : undefined;
-    return { since: startedAt, call };
+    const { startedAt, waitsFor, retry } = core.activities.of(run).snapshot();
+    return { startedAt, waitsFor, retrying: retry !== null, call };
   }
 
   function describe(runs: (RunRow | undefined)[]): Record<string, Doing> {
@@ -38,16 +39,17 @@ export function openDoings(core: Core) {
     for (const watcher of watchers) watcher({ type: "doings", doings });
   }
 
-  function note({ id, cone }: AgentRow): void {
-    if (watchers.size === 0 || cone === null) return;
-    changed.add(id);
+  function note(agent: string): void {
+    if (watchers.size === 0 || !core.agents.get(agent)?.cone) return;
+    changed.add(agent);
     batch ??= setTimeout(send, BATCH_MS);
   }
 
   core.features.push({
-    beforeRound: ({ agent }) => note(agent),
-    beforeEffect: ({ agent }) => note(agent),
+    beforeRound: ({ agent }) => note(agent.id),
+    beforeEffect: ({ agent }) => note(agent.id),
   });
+  core.activities.onWaiting(note);
 
   return {
     now: () => describe(core.runs.open().filter(({ agent }) => core.agents.get(agent)?.cone)),
@@ -55,7 +57,10 @@ export function openDoings(core: Core) {
       watchers.add(watcher);
       return () => watchers.delete(watcher);
     },
-    close: () => clearTimeout(batch),
+    close() {
+      watchers.clear();
+      clearTimeout(batch);
+    },
   };
 }
 

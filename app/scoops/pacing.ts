@@ -1,4 +1,5 @@
 import type { Core, Feature } from "../engine/core.ts";
+import type { ModelRequest } from "../engine/send.ts";
 import { ProviderError } from "../providers/provider-error.ts";
 
 /** Room for a whole fan-out, its cones and their summaries, so that a healthy provider is never held back. */
@@ -21,7 +22,7 @@ export function pacing(core: Surroundings, isCone: (agent: string) => boolean): 
       const lane = lanes.get(provider) ?? openLane(core, provider);
       lanes.set(provider, lane);
 
-      await lane.enter(isCone(request.run.agent), request.signal);
+      await lane.enter(isCone(request.run.agent), request);
       const pausesBefore = lane.pauses();
       try {
         const reply = await proceed(request);
@@ -79,7 +80,7 @@ function openLane({ clock, settings }: Surroundings, provider: string) {
   return {
     pauses: () => pauses,
 
-    enter(isCone: boolean, signal: AbortSignal): Promise<void> {
+    enter(isCone: boolean, { signal, onWait }: ModelRequest): Promise<void> {
       signal.throwIfAborted();
       const queue = isCone ? cones : scoops;
       return new Promise((resolve, reject) => {
@@ -95,6 +96,7 @@ function openLane({ clock, settings }: Surroundings, provider: string) {
         signal.addEventListener("abort", giveUp, { once: true });
         queue.add(start);
         admit();
+        if (queue.has(start)) onWait?.("provider");
       });
     },
 

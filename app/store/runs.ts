@@ -13,7 +13,10 @@ export interface RunRow extends Root {
   model: string | null;
   thinking: ThinkingLevel;
   state: "running" | "stopping" | EndBody["outcome"];
-  startedAt: number;
+  /** Up to its last pause. */
+  workedMs: number;
+  /** Null while it is paused. */
+  workingSince: number | null;
   rounds: number;
   steps: number;
   resumes: number;
@@ -47,11 +50,11 @@ export function runsTable({ sql, cached }: Store, agents: { get(id: string): Age
     insert: (
       agent: Pick<AgentRow, "id" | "run" | "head" | "model" | "thinking">,
       { root, origin }: Root,
-      startedAt: number,
+      workingSince: number | null,
     ) =>
-      sql(`INSERT INTO runs (agent, previous, base, model, thinking, root, origin, startedAt)
-           VALUES (@id, @run, @head, @model, @thinking, @root, @origin, @startedAt)
-           RETURNING *`).get({ ...agent, root, origin, startedAt }) as RunRow,
+      sql(`INSERT INTO runs (agent, previous, base, model, thinking, root, origin, workingSince)
+           VALUES (@id, @run, @head, @model, @thinking, @root, @origin, @workingSince)
+           RETURNING *`).get({ ...agent, root, origin, workingSince }) as RunRow,
 
     update: updater<RunRow>(sql, "runs"),
   };

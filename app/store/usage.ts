@@ -1,8 +1,8 @@
-import type { Cost, NamedSpend, Spend } from "../contract/usage.ts";
+import type { Charge, Cost, NamedSpend, Spend } from "../contract/usage.ts";
 import type { Root } from "./inputs.ts";
 import type { Store } from "./store.ts";
 
-export interface UsageRow extends Root {
+export interface UsageRow extends Root, Charge {
   agent: string;
   run: number;
   at: number;
@@ -11,8 +11,6 @@ export interface UsageRow extends Root {
   cacheRead: number;
   cacheWrite: number;
   output: number;
-  /** Null if the price was unknown. */
-  usd: number | null;
   /** The provider gave no count. */
   estimated: 0 | 1;
 }
@@ -27,12 +25,25 @@ interface Filing {
   tookMs: number | undefined;
 }
 
+/** A `Cost`, from rows of `usage`. */
+export const COST_OF_ROWS =
+  "total(usd) AS usd, total(assumedUsd) AS assumedUsd, count(*) AS requests, count(*) - count(usd) AS unpriced";
+
 /** In place of a day, for an agent's whole life. */
 const EVER = "";
-const SPEND = ["usd", "requests", "unpriced", "inputTokens", "cacheReadTokens", "cacheWriteTokens", "outputTokens"];
+const SPEND = [
+  "usd",
+  "assumedUsd",
+  "requests",
+  "unpriced",
+  "inputTokens",
+  "cacheReadTokens",
+  "cacheWriteTokens",
+  "outputTokens",
+];
 const SUMS = SPEND.map((column) => `total(${column}) AS ${column}`).join(", ");
 const ADD_TO_TOTAL = `
-  INSERT INTO usage_totals VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+  INSERT INTO usage_totals VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
   ON CONFLICT DO UPDATE SET name = excluded.name,
   ${[...SPEND, "timedTokens", "timedMs"].map((column) => `${column} = ${column} + excluded.${column}`).join(", ")}`;
 
@@ -40,11 +51,11 @@ const ADD_TO_TOTAL = `
 export function usageTable({ sql }: Store) {
   return {
     insert(usage: UsageRow, { day, agentName, cone, tookMs }: Filing) {
-      sql(`INSERT INTO usage (agent, run, root, origin, at, model, input, cacheRead, cacheWrite, output, usd, estimated)
-           VALUES (@agent, @run, @root, @origin, @at, @model, @input, @cacheRead, @cacheWrite, @output, @usd, @estimated)
+      sql(`INSERT INTO usage (agent, run, root, origin, at, model, input, cacheRead, cacheWrite, output, usd, assumedUsd, estimated)
+           VALUES (@agent, @run, @root, @origin, @at, @model, @input, @cacheRead, @cacheWrite, @output, @usd, @assumedUsd, @estimated)
       `).run(usage);
-      const { agent, model, origin, usd, input, cacheRead, cacheWrite, output } = usage;
-      const spend = [usd ?? 0, 1, usd === null ? 1 : 0, input, cacheRead, cacheWrite, output];
+      const { agent, model, origin, usd, assumedUsd, input, cacheRead, cacheWrite, output } = usage;
+      const spend = [usd ?? 0, assumedUsd, 1, usd === null ? 1 : 0, input, cacheRead, cacheWrite, output];
       const add = (...heading: string[]) => sql(ADD_TO_TOTAL).run(heading, spend, tookMs ? output : 0, tookMs ?? 0);
       add(EVER, "agent", agent, agentName);
       add(day, "cone", cone.id, cone.name);
@@ -52,10 +63,7 @@ export function usageTable({ sql }: Store) {
       add(day, "origin", origin, origin);
     },
 
-    ofRun: (run: number) =>
-      sql(
-        "SELECT total(usd) AS usd, count(*) AS requests, count(*) - count(usd) AS unpriced FROM usage WHERE run = ?",
-      ).get(run) as Cost,
+    ofRun: (run: number) => sql(`SELECT ${COST_OF_ROWS} FROM usage WHERE run = ?`).get(run) as Cost,
 
     ofAgent: (agent: string) =>
       sql(`SELECT ${SUMS} FROM usage_totals WHERE day = ? AND facet = 'agent' AND id = ?`).get(EVER, agent) as Spend,
@@ -79,7 +87,7 @@ export function usageTable({ sql }: Store) {
     by: (facet: Facet, since: string): NamedSpend[] =>
       sql<NamedSpend & { lastDay: string }>(`
         SELECT id, name, max(day) AS lastDay, ${SUMS} FROM usage_totals WHERE day >= ? AND facet = ?
-        GROUP BY id ORDER BY usd DESC, inputTokens DESC`)
+        GROUP BY id ORDER BY total(usd + assumedUsd) DESC, inputTokens DESC`)
         .all(since, facet)
         .map(({ lastDay, ...spend }) => spend),
 

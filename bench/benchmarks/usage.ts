@@ -18,7 +18,15 @@ function spendAYear(home: Home): void {
   mkdirSync(home.private, { recursive: true });
   const store = openStore({ file: home.database, onEffectError() {} });
   const usage = usageTable(store);
-  const tokens = { input: 40_000, cacheRead: 36_000, cacheWrite: 2_000, output: 400, usd: 0.04, estimated: 0 } as const;
+  const tokens = {
+    input: 40_000,
+    cacheRead: 36_000,
+    cacheWrite: 2_000,
+    output: 400,
+    usd: 0.04,
+    assumedUsd: 0,
+    estimated: 0,
+  } as const;
   const days = Array.from({ length: DAYS }, (_, index) => localDay(Date.now(), DAYS - index));
   store.transaction(() => {
     for (let index = 0; index < REQUESTS; index++) {

@@ -44,7 +44,7 @@ export function writeHistory({ database, entries: count, resultOf, roundsPerTurn
         workedMs: 1,
         steps: roundsPerTurn,
         filesChanged: 0,
-        cost: { usd: 0, requests: 0, unpriced: 0 },
+        cost: { usd: 0, assumedUsd: 0, requests: 0, unpriced: 0 },
       });
     }
     const carried = { prose: "Files were read.", first: 1, latest: 1, index: [] };

@@ -1,10 +1,12 @@
 import type { Agent } from "../../app/contract/agents.ts";
-import { costInWords, dollars } from "../../app/contract/usage.ts";
+import { chargedUsd } from "../../app/contract/usage.ts";
 import { useHost } from "../host/host-store.ts";
 import { pendingIn } from "../questions/pending.ts";
 import { describeCall } from "../steps/describe-call.ts";
+import { WAITING } from "../transcript/waiting.ts";
 import { useNow } from "../ui/use-now.ts";
 import { duration } from "../ui/wording.ts";
+import { CostFigure } from "../usage/cost-figure.tsx";
 import { useScoops } from "./scoop-store.ts";
 import { isStarting } from "./starting.ts";
 
@@ -14,11 +16,12 @@ export function ScoopState({ agent }: { agent: Agent }) {
   const doing = useScoops(({ doings }) => doings[agent.id]);
   if (asks || agent.archived || agent.status !== "working")
     return <span className="truncate">{asks ? "Waiting for you" : standing(agent)}</span>;
-  const { call } = doing ?? {};
+  const { call, waitsFor, retrying } = doing ?? {};
   const step = call && describeCall(call, call.done ? "ok" : "running", undefined, agent.folder);
-  const words = step ? `${step.verb} ${step.target}` : "Thinking";
+  const working = step ? `${step.verb} ${step.target}` : "Thinking";
+  const { words, why } = waitsFor ? WAITING[waitsFor] : { words: retrying ? "Waiting to retry" : working };
   return (
-    <span className="truncate" title={words}>
+    <span className="truncate" title={why ?? words}>
       {words}
     </span>
   );
@@ -34,17 +37,12 @@ function standing(agent: Agent): string {
 
 /** How long it has been working, and what it has spent. That a price is unknown, its cone's row says. */
 export function ScoopFigures({ agent }: { agent: Agent }) {
-  const since = useScoops(({ doings }) => doings[agent.id]?.since);
+  const since = useScoops(({ doings }) => doings[agent.id]?.startedAt);
   const cost = useHost((host) => host.spend[agent.id]);
   return (
     <>
-      {since !== undefined && agent.status === "working" && <Elapsed since={since} />}
-      {cost && cost.usd > 0 && (
-        <span title={`Spent: ${costInWords(cost)}`}>
-          {dollars(cost.usd)}
-          {cost.unpriced > 0 && "+"}
-        </span>
-      )}
+      {typeof since === "number" && agent.status === "working" && <Elapsed since={since} />}
+      {cost && chargedUsd(cost) > 0 && <CostFigure cost={cost} title="Spent so far" />}
     </>
   );
 }

@@ -1,20 +1,19 @@
 import { RotateCw } from "lucide-react";
-import type { Agent, RetryCountdown } from "../../app/contract/agents.ts";
+import type { Activity, Agent, RetryCountdown } from "../../app/contract/agents.ts";
 import { useDrawnChat } from "../chat/chat-store.ts";
 import { flavourOf } from "../cones/flavour.ts";
 import { useConnection } from "../host/connection.ts";
-import { useHost } from "../host/host-store.ts";
 import { useNotificationPermission } from "../questions/notifications.ts";
-import { isHeldUp } from "../questions/pending.ts";
 import { useNow } from "../ui/use-now.ts";
 import { duration } from "../ui/wording.ts";
+import { WAITING } from "./waiting.ts";
 
 /** The last row: what the agent is doing, or room above the composer. */
 export function Status({ agent }: { agent: Agent }) {
   const startedAt = useDrawnChat(({ chat }) => chat?.activity?.startedAt);
   const retry = useDrawnChat(({ chat }) => chat?.activity?.retry);
+  const waitsFor = useDrawnChat(({ chat }) => chat?.activity?.waitsFor);
   const online = useConnection() === "online";
-  const heldUp = useHost((host) => isHeldUp(host, agent.id));
   if (startedAt === undefined) return <div className="h-8" />;
   return (
     <div className="flex min-h-13.5 gap-2 pt-1.5 pb-7 text-faint text-sm tabular-nums">
@@ -24,15 +23,20 @@ export function Status({ agent }: { agent: Agent }) {
         <>
           <span className="grid h-5 w-3.5 place-items-center">
             <span
-              className={`size-2.5 rounded-full ${!online ? "grayscale" : heldUp ? "" : "animate-breathe"}`}
+              className={`size-2.5 rounded-full ${!online ? "grayscale" : startedAt === null || waitsFor ? "" : "animate-breathe"}`}
               style={{ background: flavourOf(agent) }}
             />
           </span>
-          {!online ? "Waiting for Parlor" : heldUp ? <WaitingForUser /> : <Elapsed since={startedAt} />}
+          {online ? <Standing startedAt={startedAt} waitsFor={waitsFor ?? null} /> : "Waiting for Parlor"}
         </>
       )}
     </div>
   );
+}
+
+function Standing({ startedAt, waitsFor }: Pick<Activity, "startedAt" | "waitsFor">) {
+  if (startedAt === null) return <WaitingForUser />;
+  return waitsFor ? `${WAITING[waitsFor].words}. ${WAITING[waitsFor].why}` : <Elapsed since={startedAt} />;
 }
 
 function WaitingForUser() {

@@ -1,11 +1,11 @@
 import { type KeyboardEvent, useState } from "react";
-import { costInWords, dollars, type Spend, type UsageReport } from "../../app/contract/usage.ts";
+import { chargedUsd, costInWords, dollars, type Spend, type UsageReport } from "../../app/contract/usage.ts";
 import { counted, tokenCount } from "../ui/wording.ts";
 
 export const tokensIn = ({ inputTokens, outputTokens }: Spend) => inputTokens + outputTokens;
 
 const MEASURES = {
-  cost: { of: ({ usd }: Spend) => usd, label: dollars },
+  cost: { of: chargedUsd, label: dollars },
   tokens: { of: tokensIn, label: tokenCount },
 };
 const KEYS: Record<string, number> = {

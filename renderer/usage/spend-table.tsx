@@ -1,7 +1,7 @@
 import { ArrowDown } from "lucide-react";
 import { useState } from "react";
 import * as z from "zod/mini";
-import { costInWords, type NamedSpend, type Spend } from "../../app/contract/usage.ts";
+import { chargedUsd, costInWords, type NamedSpend, type Spend } from "../../app/contract/usage.ts";
 import { useScreenAction } from "../actions/use-screen-action.ts";
 import { Button } from "../ui/button.tsx";
 import { tokenCount } from "../ui/wording.ts";
@@ -21,7 +21,7 @@ const FIGURES: Record<Column, { look: string; of(row: Spend): number }> = {
   Requests: { look: "wide:table-cell hidden w-22", of: (row) => row.requests },
   Tokens: { look: "w-16 wide:w-22", of: tokensIn },
   Cached: { look: "wide:table-cell hidden w-22", of: (row) => row.cacheReadTokens / (row.inputTokens || 1) },
-  Cost: { look: "w-22 wide:w-36", of: (row) => row.usd },
+  Cost: { look: "w-22 wide:w-36", of: chargedUsd },
 };
 
 export function SpendTable({ heading, rows }: { heading: string; rows: NamedSpend[] }) {

@@ -1,14 +1,15 @@
 import { useCallback, useId, useState } from "react";
 import * as z from "zod/mini";
-import { costInWords, dollars, type UsageReport } from "../../app/contract/usage.ts";
+import { chargedUsd, type UsageReport, unpricedInWords } from "../../app/contract/usage.ts";
 import { useScreenAction, useScreenValue } from "../actions/use-screen-action.ts";
 import { call } from "../host/connection.ts";
 import { openOverlay } from "../shell/view-store.ts";
 import { Button } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
 import { ProblemLine } from "../ui/form.tsx";
-import { counted, tokenCount } from "../ui/wording.ts";
+import { tokenCount } from "../ui/wording.ts";
 import { PageWithZone } from "../zones/page-with-zone.tsx";
+import { CostFigure } from "./cost-figure.tsx";
 import { DayChart, tokensIn } from "./day-chart.tsx";
 import { cacheHitRate, SpendTable } from "./spend-table.tsx";
 import { Today } from "./today.tsx";
@@ -51,7 +52,7 @@ export function UsagePage() {
 
 function Overview({ report: { total, days } }: { report: UsageReport }) {
   const [chosen, setChosen] = useState<"cost" | "tokens">();
-  const measure = chosen ?? (total.usd > 0 ? "cost" : "tokens");
+  const measure = chosen ?? (chargedUsd(total) > 0 ? "cost" : "tokens");
   const ref = useScreenValue({
     name: "spend",
     description: "The period, and each of its days",
@@ -65,8 +66,7 @@ function Overview({ report: { total, days } }: { report: UsageReport }) {
       </div>
     );
   const figures = {
-    [total.unpriced > 0 && total.usd > 0 ? "Known cost" : "Cost"]:
-      total.usd > 0 ? dollars(total.usd) : costInWords(total),
+    Cost: <CostFigure cost={total} title="Spent in this period" />,
     Tokens: tokenCount(tokensIn(total)),
     Requests: total.requests.toLocaleString("en"),
     "Cache hit rate": cacheHitRate(total),
@@ -83,7 +83,7 @@ function Overview({ report: { total, days } }: { report: UsageReport }) {
       </dl>
       {total.unpriced > 0 && (
         <Callout tone="warn">
-          {counted(total.unpriced, "request")} went to a model whose price is unknown.{" "}
+          {unpricedInWords(total)}{" "}
           <button type="button" className="rounded-sm font-medium underline" onClick={editBudgets}>
             Set a price
           </button>

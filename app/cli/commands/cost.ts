@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { costInWords } from "../../contract/usage.ts";
+import { costInWords, unpricedInWords } from "../../contract/usage.ts";
 import { callHost } from "../connect.ts";
 import { jsonOption, type Listing } from "../options.ts";
 import { printJson, printTable, say } from "../output.ts";
@@ -17,7 +17,7 @@ async function show({ all, json }: Listing & { all?: true }): Promise<void> {
   const report = await callHost("usage.cost", { all });
   if (json) return printJson(report);
   const { agents, totalUsd, unpriced } = report;
-  const total = (count: "requests" | "inputTokens" | "outputTokens") =>
+  const total = (count: "assumedUsd" | "requests" | "inputTokens" | "outputTokens") =>
     agents.reduce((sum, agent) => sum + agent[count], 0);
   const figures = (...counts: number[]) => counts.map((count) => count.toLocaleString("en"));
   await printTable([
@@ -31,9 +31,11 @@ async function show({ all, json }: Listing & { all?: true }): Promise<void> {
     [
       ...["Total", ""],
       ...figures(total("requests"), total("inputTokens"), total("outputTokens")),
-      costInWords({ usd: totalUsd ?? 0, requests: total("requests"), unpriced }),
+      costInWords({ usd: totalUsd ?? 0, assumedUsd: total("assumedUsd"), requests: total("requests"), unpriced }),
     ],
   ]);
   if (unpriced > 0)
-    await say("Some requests went to a model without a known price. Set one in Settings, under Budgets.");
+    await say(
+      `${unpricedInWords({ unpriced, assumedUsd: total("assumedUsd") })} Set a price in Settings, under Budgets.`,
+    );
 }

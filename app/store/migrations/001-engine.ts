@@ -49,7 +49,8 @@ CREATE TABLE runs (
   root INTEGER NOT NULL,
   origin TEXT NOT NULL,
   state TEXT NOT NULL DEFAULT 'running',
-  startedAt INTEGER NOT NULL,
+  workedMs INTEGER NOT NULL DEFAULT 0, -- up to its last pause
+  workingSince INTEGER, -- null while it is paused
   rounds INTEGER NOT NULL DEFAULT 0,
   steps INTEGER NOT NULL DEFAULT 0, -- calls made
   resumes INTEGER NOT NULL DEFAULT 0, -- crashes since it last stored a whole reply

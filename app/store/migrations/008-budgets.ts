@@ -1,5 +1,6 @@
 export default `
 ALTER TABLE usage ADD COLUMN usd REAL; -- at the price of the time; null if that was unknown
+ALTER TABLE usage ADD COLUMN assumedUsd REAL NOT NULL DEFAULT 0; -- what budgets were then charged instead
 ALTER TABLE usage ADD COLUMN estimated INTEGER NOT NULL DEFAULT 0; -- the provider gave no count
 CREATE INDEX usage_by_run ON usage (run);
 
@@ -10,6 +11,7 @@ CREATE TABLE usage_totals (
   id TEXT NOT NULL,
   name TEXT NOT NULL,  -- as it last was, for when the agent is gone
   usd REAL NOT NULL,
+  assumedUsd REAL NOT NULL,
   requests INTEGER NOT NULL,
   unpriced INTEGER NOT NULL,
   inputTokens INTEGER NOT NULL,

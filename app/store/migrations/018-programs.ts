@@ -7,6 +7,7 @@ CREATE TABLE programs (
   plan TEXT NOT NULL,
   allowed INTEGER NOT NULL DEFAULT 0, -- the model calls that the user has agreed to
   usd REAL NOT NULL DEFAULT 0,
+  assumedUsd REAL NOT NULL DEFAULT 0,
   requests INTEGER NOT NULL DEFAULT 0,
   unpriced INTEGER NOT NULL DEFAULT 0,
   held TEXT NOT NULL DEFAULT '[]', -- the blobs that its steps have made, until it ends
