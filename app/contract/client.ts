@@ -1,7 +1,7 @@
 import type { CallInput, CallName, CallOutput } from "./calls.ts";
 import { ParlorError } from "./errors.ts";
 import type { ParlorEvent } from "./events.ts";
-import type { CallMessage, HostMessage } from "./protocol.ts";
+import { type CallMessage, checkCallSize, type HostMessage } from "./protocol.ts";
 
 export interface Client {
   call<Name extends CallName>(name: Name, input: CallInput<Name>): Promise<CallOutput<Name>>;
@@ -31,8 +31,10 @@ export function createClient({ send, onEvent, onGap }: ClientOptions): Client {
       new Promise((resolve, reject) => {
         if (!connected) throw lost();
         const id = ++lastId;
+        const message = JSON.stringify({ id, call, input } satisfies CallMessage);
+        checkCallSize(message);
         open.set(id, { resolve, reject });
-        send(JSON.stringify({ id, call, input } satisfies CallMessage));
+        send(message);
       }),
 
     receive(text) {

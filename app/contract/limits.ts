@@ -6,5 +6,5 @@ export const MAX_QUERY_CHARS = 1_000;
 /** Matches that a search lists unasked, and at most. */
 export const SEARCH_HITS = 50;
 export const MAX_SEARCH_HITS = 1_000;
-/** One call on a socket. Leaves room for the longest message with every character escaped. */
+/** One call, whatever its fields. Leaves room for the longest message with every character escaped. */
 export const MAX_CALL_BYTES = 16 * 1024 * 1024;
