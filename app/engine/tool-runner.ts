@@ -17,6 +17,8 @@ import { askForCall } from "./waits.ts";
 
 /** Enough for any sensible reply, without running out of descriptors on a senseless one. */
 const MAX_READS_AT_ONCE = 16;
+/** A long list of the wrong kind has a fault for each item. */
+const MAX_FAULTS_NAMED = 20;
 
 /** Made once, because an abort without a reason captures a stack trace each time. */
 const SETTLED = new InvocationEnded();
@@ -124,9 +126,8 @@ async function attempt(step: Step, { row, block, tool: known }: Job, call: Call)
   const asWritten = tool.input.safeParse(block.input);
   const input = asWritten.success ? asWritten : tool.input.safeParse(withoutNulls(block.input));
   if (!input.success) {
-    throw new Error(
-      `Invalid arguments for ${tool.name}:\n${z.prettifyError(input.error)}\nCorrect them and call it again.`,
-    );
+    const faults = z.prettifyError({ issues: input.error.issues.slice(0, MAX_FAULTS_NAMED) });
+    throw new Error(`Invalid arguments for ${tool.name}:\n${faults}\nCorrect them and call it again.`);
   }
   if (row.intent !== null) {
     const recovered = tool.recover ? await tool.recover(input.data, JSON.parse(row.intent), call) : INTERRUPTED;

@@ -105,16 +105,18 @@ export function classify(endpoint: Endpoint, { status, headers, body }: Refusal,
   const error = unwrap(body);
   // OpenRouter keeps the words of the service behind it in `metadata.raw`.
   const said = [error.message ?? error.detail, error.metadata?.raw].map(asText).join("\n");
-  const codes = [error.code, error.type, error.details?.error_code].map(asText).join(" ");
+  // The patterns backtrack, so they see only this much.
+  const opening = said.slice(0, MAX_DETAIL_CHARS);
+  const codes = [error.code, error.type, error.details?.error_code].map(asText).join(" ").slice(0, MAX_DETAIL_CHARS);
   const named = [error.status_code, error.code].map(Number).find((code) => code >= 400 && code < 600);
   const [kind, message, isRateLimit] = diagnose(
     endpoint,
     status && status >= 300 ? status : (named ?? status),
-    `${codes} ${said.slice(0, MAX_DETAIL_CHARS)}`,
+    `${codes} ${opening}`,
     { shouldRetry: headers?.get("x-should-retry"), hasImages },
   );
   const detail = safeDetail(endpoint, said.trim() || `${status ?? ""} ${codes}`);
-  const [, after, before] = (kind === "overflow" && NAMED_WINDOW.exec(said.replace(/(?<=\d),(?=\d{3})/g, ""))) || [];
+  const [, after, before] = (kind === "overflow" && NAMED_WINDOW.exec(opening.replace(/(?<=\d),(?=\d{3})/g, ""))) || [];
   const contextWindow = Number(after ?? before) || undefined;
   return new ProviderError(kind, message, { detail, retryAfterMs: retryAfterMs(headers), isRateLimit, contextWindow });
 }

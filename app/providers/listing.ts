@@ -13,6 +13,8 @@ export type Listing = Map<string, ModelFacts>;
 const LISTING_TIMEOUT_MS = 10_000;
 /** Only a server whose cursor never ends has more. */
 const MAX_PAGES = 50;
+/** More than any gateway offers. Each is checked here, and sent to every picker. */
+export const MAX_MODELS = 10_000;
 const ANTHROPIC_PAGE_SIZE = 1000;
 
 const NOT_FOR_CHAT = /embed|whisper|dall-e|moderation|rerank|transcribe|realtime|(^|-)(tts|sora|audio)\b|^gpt-image/;
@@ -48,11 +50,11 @@ const modelSchema = z.object({
     }),
   ),
 });
-const models = z.array(maybe(modelSchema));
+const items = z.array(z.unknown());
 const pageSchema = z.union([
   // Ollama lists null when it has no models yet.
-  z.object({ data: models.nullable(), has_more: maybe(z.boolean()) }),
-  models.transform((data) => ({ data, has_more: false })),
+  z.object({ data: items.nullable(), has_more: maybe(z.boolean()) }),
+  items.transform((data) => ({ data, has_more: false })),
 ]);
 
 function factsOf(model: z.output<typeof modelSchema>): ModelFacts {
@@ -78,19 +80,22 @@ function factsOf(model: z.output<typeof modelSchema>): ModelFacts {
 async function readPages(endpoint: Endpoint, client: Client, signal: AbortSignal): Promise<Listing> {
   const isAnthropic = endpoint.api === "anthropic";
   const listing: Listing = new Map();
+  let room = MAX_MODELS;
   let after: string | undefined;
-  for (let pages = 0; pages < MAX_PAGES; pages++) {
+  for (let pages = 0; pages < MAX_PAGES && room > 0; pages++) {
     const body = isAnthropic
       ? await client.get("/v1/models", { limit: ANTHROPIC_PAGE_SIZE, after_id: after }, signal)
       : await client.get("/models", { after }, signal);
     const page = pageSchema.safeParse(body).data;
     if (!page) throw classify(endpoint, { status: 200, body });
-    for (const model of page.data ?? []) {
+    const models = (page.data ?? []).slice(0, room).map((model) => modelSchema.safeParse(model).data);
+    room -= models.length;
+    for (const model of models) {
       if (!model || NOT_FOR_CHAT.test(model.id)) continue;
       const isGone = model.lifecycle === "retired" || Date.parse(model.shutdown_date ?? "") < Date.now();
       if (!isGone) listing.set(model.id.replace(/^models\/(?=gemini)/, ""), factsOf(model));
     }
-    after = page.data?.at(-1)?.id;
+    after = models.at(-1)?.id;
     if (!page.has_more || !after) break;
   }
   return listing;

@@ -1,4 +1,5 @@
 import type { DraftBlock } from "../contract/agents.ts";
+import { pastJsonLimits } from "../contract/json-limits.ts";
 import type { Reply, StoredBlock, Usage } from "./types.ts";
 
 /** A block that is still arriving. A call's `text` is its arguments. */
@@ -28,19 +29,20 @@ const STOPS: [reason: RegExp, stop: Reply["stop"]][] = [
   [/^model_context_window_exceeded$/, "overflow"],
 ];
 
-/** Deeper than any tool's input, and far from what would overflow the stack when the reply is stored. */
-const MAX_ARGUMENT_DEPTH = 200;
+/** Of text, thinking and arguments together, so it bounds every tool's input. Several times any model's output limit. */
+export const MAX_REPLY_CHARS = 8_000_000;
+/** Calls, and passages of text or thinking. Each call costs a commit and a row on screen. */
+export const MAX_REPLY_BLOCKS = 2_000;
+/** Longer than the name of any tool. */
+const MAX_NAME_CHARS = 256;
 
-function nestsWithin(depth: number, value: unknown): boolean {
-  if (typeof value !== "object" || value === null) return true;
-  return depth > 0 && Object.values(value).every((inner) => nestsWithin(depth - 1, inner));
-}
+/** A server with no output limit of its own has met ours. */
+export class ReplyTooLong extends Error {}
 
 function parseArguments(json: string, mayBeCut: boolean): unknown {
   if (json.trim() === "") return mayBeCut ? null : {};
   try {
-    const input: unknown = JSON.parse(json);
-    return nestsWithin(MAX_ARGUMENT_DEPTH, input) ? input : null;
+    return pastJsonLimits(json) ? null : JSON.parse(json);
   } catch {
     return null;
   }
@@ -56,8 +58,10 @@ export class ReplyBuilder {
   /** The stream's last event has arrived. */
   ended = false;
   #pieces: DraftBlock[] = [];
+  #chars = 0;
 
   open<Wire>(type: Part["type"], wire?: Wire): Part<Wire> {
+    if (this.parts.length >= MAX_REPLY_BLOCKS) throw new ReplyTooLong();
     const part = { type, text: "", name: "", wire };
     this.parts.push(part);
     return part;
@@ -65,6 +69,7 @@ export class ReplyBuilder {
 
   write(part: Part, text: string | null | undefined): void {
     if (!text) return;
+    this.#count(text.length);
     part.text += text;
     if (part.type === "call") return;
     const last = this.#pieces.at(-1);
@@ -72,10 +77,21 @@ export class ReplyBuilder {
     else this.#pieces.push({ type: part.type, text });
   }
 
+  /** For a format that ends a call by sending its arguments whole. */
+  rewrite(call: Part, text: string): void {
+    this.#count(text.length - call.text.length);
+    call.text = text;
+  }
+
+  #count(chars: number): void {
+    this.#chars += chars;
+    if (this.#chars > MAX_REPLY_CHARS) throw new ReplyTooLong();
+  }
+
   nameCall(call: Part, name: string | undefined): void {
     if (call.name || !name) return;
-    call.name = name;
-    this.#pieces.push({ type: "call", text: name });
+    call.name = name.slice(0, MAX_NAME_CHARS);
+    this.#pieces.push({ type: "call", text: call.name });
   }
 
   /** What became visible since the last time, with neighbouring deltas joined. */
@@ -90,7 +106,8 @@ export class ReplyBuilder {
       const mayBeCut = stop !== "end" && index === this.parts.length - 1;
       return [{ type, name, input: parseArguments(text, mayBeCut), wire }];
     });
-    const reply: Reply = { blocks, stop, usage: this.usage };
+    const isCounted = Object.values(this.usage ?? {}).every((tokens) => Number.isSafeInteger(tokens) && tokens >= 0);
+    const reply: Reply = { blocks, stop, usage: isCounted ? this.usage : null };
     // Servers say "stop" with calls and "tool_calls" without any, so the blocks decide.
     if (stop === "end" && blocks.some(({ type }) => type === "call")) reply.stop = "tool_calls";
     if (stop === "refusal" || stop === "unfinished") reply.stopDetail = this.stopDetail ?? reason;

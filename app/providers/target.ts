@@ -11,7 +11,7 @@ import type { Network } from "./http/network.ts";
 import { readEvents } from "./http/read-events.ts";
 import { legalTurns } from "./legal-turns.ts";
 import { ProviderError } from "./provider-error.ts";
-import { ReplyBuilder, StreamFailure } from "./reply-builder.ts";
+import { ReplyBuilder, ReplyTooLong, StreamFailure } from "./reply-builder.ts";
 import { readReply as readResponses } from "./responses/reply.ts";
 import { writeRequest as writeResponses } from "./responses/request.ts";
 import type { Prompt, PromptSetup, Target } from "./types.ts";
@@ -45,6 +45,8 @@ function createPrompt(model: WireModel, setup: PromptSetup, client: Client): Pro
       const failure = await readEvents(stream, reply, format.readReply(reply), options);
       options.signal.throwIfAborted();
       if (failure instanceof StreamFailure) throw classify(endpoint, failure, hasImages);
+      // The counts so far leave out the output, so they are dropped in favour of an estimate.
+      if (failure instanceof ReplyTooLong) return { ...reply.finish("length"), usage: null };
       if (reply.stopReason && !failure) return reply.finish(reply.stopReason);
       // A syntax error quotes a slice of the event, in which half a key could not be recognised and masked.
       const cause = failure instanceof SyntaxError ? "An event was not valid JSON." : messageOf(failure ?? "");

@@ -1,5 +1,7 @@
 const OPEN = "<think>";
 const CLOSE = "</think>";
+/** A model that begins with more blank space than this is not about to think. */
+const MAX_LEADING_CHARS = 1_000;
 
 /**
  * A server without a reasoning parser leaves `<think>…</think>` at the start of the text. This
@@ -20,7 +22,7 @@ export function splitThinkTags(write: (type: "text" | "thinking", text: string) 
       if (state === "start") {
         const start = held.trimStart();
         if (start.startsWith(OPEN)) [state, held] = ["thinking", start.slice(OPEN.length)];
-        else if (!OPEN.startsWith(start)) state = "text";
+        else if (!OPEN.startsWith(start) || held.length > MAX_LEADING_CHARS) state = "text";
       }
       if (state === "thinking") {
         const end = held.indexOf(CLOSE);

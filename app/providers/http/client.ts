@@ -1,5 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { messageOf } from "../../contract/errors.ts";
+import { formatBytes } from "../../contract/format-bytes.ts";
+import { pastJsonLimits } from "../../contract/json-limits.ts";
 import { isLoopback } from "../address.ts";
 import { classify, safeDetail } from "../classify.ts";
 import type { Endpoint } from "../endpoint.ts";
@@ -12,16 +14,18 @@ const MAX_DOCUMENT_BYTES = 32 * 1024 * 1024;
 
 export type Client = Awaited<ReturnType<typeof openClient>>;
 
-/** The body as JSON, or failing that as text. */
+/** The body as JSON, or failing that as text. In place of one that is past a limit, a sentence that says so. */
 async function readWhole(response: IncomingMessage): Promise<unknown> {
   const chunks: Buffer[] = [];
   let bytes = 0;
   for await (const chunk of response) {
     chunks.push(chunk);
     bytes += chunk.length;
-    if (bytes > MAX_DOCUMENT_BYTES) break;
+    if (bytes > MAX_DOCUMENT_BYTES) return `The answer is larger than ${formatBytes(MAX_DOCUMENT_BYTES)}.`;
   }
   const text = new TextDecoder().decode(Buffer.concat(chunks));
+  const excess = pastJsonLimits(text);
+  if (excess) return `The answer ${excess}.`;
   try {
     return JSON.parse(text);
   } catch {

@@ -1,10 +1,14 @@
 import type { IncomingMessage } from "node:http";
 import { createParser } from "eventsource-parser";
+import { pastJsonLimits } from "../../contract/json-limits.ts";
+import { counted } from "../../contract/wording.ts";
 import { type ReplyBuilder, StreamFailure } from "../reply-builder.ts";
 import type { SendOptions } from "../types.ts";
 
 /** Twice the longest stream that a real model writes. Past it, the server is in a loop. */
 const MAX_STREAM_CHARS = 256 * 1024 * 1024;
+/** An event is held until it is whole. This leaves room for the longest reply in one, escaped. */
+const MAX_EVENT_CHARS = 32_000_000;
 /** After the last event, how long to wait for the response to end, which lets its connection be used again. */
 const LINGER_MS = 250;
 
@@ -19,9 +23,16 @@ export function readEvents(
   { signal, onPiece, onBytes }: SendOptions,
 ): Promise<unknown> {
   const parser = createParser({
+    maxBufferSize: MAX_EVENT_CHARS,
+    onError({ type }) {
+      if (type === "max-buffer-size-exceeded")
+        throw new Error(`An event holds more than ${counted(MAX_EVENT_CHARS, "character")}.`);
+    },
     onEvent({ data, event: name }) {
       if (data === "[DONE]") reply.ended = true;
       if (reply.ended || !data) return;
+      const excess = pastJsonLimits(data);
+      if (excess) throw new Error(`An event ${excess}.`);
       const event = JSON.parse(data);
       if (event.error || event.type === "error" || name === "error") throw new StreamFailure(event);
       read(event as never);

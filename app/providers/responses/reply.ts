@@ -54,7 +54,7 @@ export function readReply(reply: ReplyBuilder) {
     } else if (item.type === "function_call") {
       const part = partAt(index, "call");
       reply.nameCall(part, item.name);
-      part.text = item.arguments || part.text;
+      if (item.arguments) reply.rewrite(part, item.arguments);
       const kept = item.id ? { id: item.id, status: item.status ?? "completed" } : undefined;
       part.wire = { api, callId: item.call_id, item: kept, arguments: unusualSpelling(part.text) };
     }
