@@ -191,6 +191,7 @@ test("a used home, and any archive that is not a whole backup of ours, is refuse
     ["Plain text", "not a Parlor backup"],
     [await archiveOf([{ name: "other" }, "x"]), "is not a Parlor backup"],
     [await archiveOf(MANIFEST), "no database"],
+    [await archiveOf(MANIFEST, [{ name: "shared/vast", pax: { size: `${2 ** 52}` } }, ""]), "free on this disk"],
     [await archiveOf(MANIFEST, [{ name: "private/parlor.db" }, "x".repeat(5_000)]), "damaged"],
     [await archiveOf([MANIFEST[0], '{"format":2}']), "newer Parlor"],
     [await archiveOf(MANIFEST, [{ name: "private/parlor.db" }, newer.serialize()]), "newer Parlor"],

@@ -1,8 +1,9 @@
 import { createWriteStream } from "node:fs";
-import { mkdir, symlink, utimes } from "node:fs/promises";
+import { mkdir, statfs, symlink, utimes } from "node:fs/promises";
 import { dirname, isAbsolute, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { ParlorError } from "../contract/errors.ts";
+import { formatBytes } from "../contract/format-bytes.ts";
 import { FORMAT, type Manifest, type Member, readManifest } from "./manifest.ts";
 import { membersOf } from "./members.ts";
 
@@ -16,6 +17,8 @@ export async function unpack(file: string, folder: string, signal: AbortSignal):
     );
   let manifest: Manifest | undefined;
   const links: Member["header"][] = [];
+  const { bavail, bsize } = await statfs(folder);
+  let room = bavail * bsize;
 
   for await (const member of membersOf(file, signal)) {
     if (!manifest) {
@@ -27,6 +30,9 @@ export async function unpack(file: string, folder: string, signal: AbortSignal):
     const { name, type } = member.header;
     const leaves = isAbsolute(name) || name.split(/[\\/]/).includes("..");
     if (leaves || !["file", "directory", "symlink"].includes(type)) throw escapes(name);
+    // A small archive can hold more than any disk, which must not be found out by filling this one.
+    room -= Math.max(member.header.size, bsize);
+    if (room < 0) throw tooLarge(file, bavail * bsize);
     const path = join(folder, name);
     await mkdir(type === "directory" ? path : dirname(path), { recursive: true, mode: 0o700 });
     if (type === "symlink") links.push(member.header);
@@ -49,6 +55,11 @@ export async function unpack(file: string, folder: string, signal: AbortSignal):
 
 export function fromNewerParlor(file: string): ParlorError {
   return new ParlorError("refused", `${file} was made by a newer Parlor. Update Parlor to restore it.`);
+}
+
+function tooLarge(file: string, freeBytes: number): ParlorError {
+  const cause = `${file} holds more than the ${formatBytes(freeBytes)} that are free on this disk`;
+  return new ParlorError("refused", `${cause}. Make room, and try again. Nothing was restored.`);
 }
 
 /** Only the owner has any rights, and of the stored mode only the execute bit counts. */

@@ -11,6 +11,7 @@ import {
   UnauthorizedError,
 } from "@modelcontextprotocol/client";
 import { formatBytes } from "../contract/format-bytes.ts";
+import { pastJsonLimits } from "../contract/json-limits.ts";
 import type { Catalog } from "./catalog.ts";
 import type { ServerConfig } from "./config.ts";
 import { SILENT } from "./credentials.ts";
@@ -27,6 +28,9 @@ const MAX_LISTED = 1_000;
 /** A description is sent with every request once its tool is loaded. */
 const MAX_DESCRIPTION_CHARS = 2_000;
 const MAX_INSTRUCTIONS_CHARS = 4_000;
+/** A schema is stored, and read at each start. One that is longer is as good as none to a model. */
+const MAX_STORED_SCHEMA_CHARS = 256_000;
+const EVENT_ENDS = ["\n\n", "\r\n\r\n"];
 
 export function createClient(onListChanged: () => void): Client {
   const changes = { autoRefresh: false, onChanged: onListChanged };
@@ -40,19 +44,23 @@ export function createClient(onListChanged: () => void): Client {
   );
 }
 
-const boundedFetch: FetchLike = async (url, init) => {
-  const response = await fetch(url, init);
-  // A GET is the stream of notifications, which has no end.
-  if (init?.method !== "POST" || response.status !== 200 || !response.body) return response;
+/** Bounds each answer. A stream of events may last for days, so there it bounds each event. */
+const boundedFetch: FetchLike = async (address, init) => {
+  const response = await fetch(address, init);
+  const { body, headers, url, redirected } = response;
+  if (!body) return response;
+  const isStream = headers.get("content-type")?.includes("text/event-stream");
   let bytes = 0;
   const counter = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, stream) {
-      bytes += chunk.length;
+      const endsEvent = isStream && EVENT_ENDS.some((end) => Buffer.from(chunk).includes(end));
+      bytes = endsEvent ? 0 : bytes + chunk.length;
       if (bytes > MAX_MESSAGE_BYTES) throw new Error(`It sent over ${formatBytes(MAX_MESSAGE_BYTES)}`);
       stream.enqueue(chunk);
     },
   });
-  return new Response(response.body.pipeThrough(counter), response);
+  const bounded = new Response(body.pipeThrough(counter), response);
+  return Object.defineProperties(bounded, { url: { value: url }, redirected: { value: redirected } });
 };
 
 export function remoteTransport({ url = "", type, headers }: ServerConfig, authProvider?: OAuthClientProvider) {
@@ -60,6 +68,13 @@ export function remoteTransport({ url = "", type, headers }: ServerConfig, authP
   const address = new URL(url);
   const isOlder = type ? type === "sse" : /\/sse\/?$/.test(address.pathname);
   return new (isOlder ? SSEClientTransport : StreamableHTTPClientTransport)(address, options);
+}
+
+/** Past the limits, its tool takes any object, and the server's other tools still work. */
+function storedSchema(schema: object, mask: (text: string) => string): Record<string, unknown> {
+  const json = JSON.stringify(schema);
+  if (json.length > MAX_STORED_SCHEMA_CHARS || pastJsonLimits(json)) return { type: "object" };
+  return JSON.parse(json, (_, value) => (typeof value === "string" ? mask(value) : value));
 }
 
 export async function listCatalog(
@@ -81,9 +96,7 @@ export async function listCatalog(
     tools: [...tools.values()].map(({ name, title, description = title, inputSchema, annotations }) => ({
       name,
       description: short(description),
-      inputSchema: JSON.parse(JSON.stringify(inputSchema), (_, value) =>
-        typeof value === "string" ? mask(value) : value,
-      ),
+      inputSchema: storedSchema(inputSchema, mask),
       readOnly: annotations?.readOnlyHint === true,
     })),
     prompts: (prompted?.prompts ?? []).slice(0, MAX_LISTED).map(({ name, description, arguments: all = [] }) => ({

@@ -7,6 +7,8 @@ import { parseJsonFile } from "../settings/json-file.ts";
 /** How long a call may go without an answer or any progress. */
 const CALL_TIMEOUT_MS = 120_000;
 const MAX_TIMEOUT_MS = DAY_MS;
+/** Each is saved by itself, and then started to show whether it works. */
+const MAX_PASTED_SERVERS = 100;
 
 /** `${NAME}`, `${NAME:-default}` and `${env:NAME}`. VS Code's `${input:name}` is one that is never set. */
 export const VARIABLE = /\$\{(?:env:)?(\w+|input:[\w.-]+)(?::-([^}]*))?\}/g;
@@ -68,6 +70,8 @@ export function readPasted(pasted: string): [string, unknown][] {
   const servers = Object.entries(data);
   if (servers.length === 0)
     throw new ParlorError("invalid", 'It names no server. Write { "notes": { "command": "…" } }, or give a "url".');
+  if (servers.length > MAX_PASTED_SERVERS)
+    throw new ParlorError("invalid", `Nothing was added: paste at most ${MAX_PASTED_SERVERS} servers at a time.`);
   for (const [name, written] of servers) {
     const config = readConfig(written);
     if (typeof config === "string")

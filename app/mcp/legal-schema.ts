@@ -23,10 +23,10 @@ export function legalSchema(root: Schema): Schema {
     for (const [name, one] of Object.entries(isSchema(schema.properties) ? schema.properties : {}))
       choices.set(name, (choices.get(name) ?? new Map()).set(JSON.stringify(one), isSchema(one) ? mended(one) : {}));
     const always = [referent(root, schema.$ref), ...listOf(schema.allOf)].flatMap((part) => gather(part, depth + 1));
-    const [first = [], ...others] = [...listOf(schema.anyOf), ...listOf(schema.oneOf)].map((part) =>
-      gather(part, depth + 1),
+    const [first = [], ...others] = [...listOf(schema.anyOf), ...listOf(schema.oneOf)].map(
+      (part) => new Set(gather(part, depth + 1)),
     );
-    return [...listOf(schema.required), ...always, ...first.filter((name) => others.every((o) => o.includes(name)))];
+    return [...listOf(schema.required), ...always, ...[...first].filter((name) => others.every((o) => o.has(name)))];
   }
 
   const required = [...new Set(gather(root, 0))].filter((name) => choices.has(String(name)));

@@ -1,9 +1,10 @@
 import { findNodeAtLocation, getNodeValue, type ParseError, parseTree, printParseErrorCode, visit } from "jsonc-parser";
 import type * as z from "zod";
 import { ParlorError } from "../contract/errors.ts";
+import { formatBytes } from "../contract/format-bytes.ts";
 
 /** Far more than any hand-written file, and small enough to parse without a pause. */
-const MAX_FILE_CHARS = 1_000_000;
+export const MAX_FILE_BYTES = 1024 ** 2;
 const MAX_DEPTH = 100;
 /** Keeps the sentence short when another program's settings were pasted in. */
 const MAX_KEYS_NAMED = 5;
@@ -11,7 +12,7 @@ const MAX_KEYS_NAMED = 5;
 /** Reads JSON as people write it, with comments and trailing commas. An error names the file, line and cause. */
 export function parseJsonFile<Output>(name: string, text: string, schema: z.ZodType<Output>): Output {
   const fault = (offset: number, cause: string) => new ParlorError("invalid", located(name, text, offset, cause));
-  if (text.length > MAX_FILE_CHARS) throw fault(0, `it is longer than ${MAX_FILE_CHARS} characters`);
+  if (Buffer.byteLength(text) > MAX_FILE_BYTES) throw fault(0, `it is larger than ${formatBytes(MAX_FILE_BYTES)}`);
 
   // The parser recurses, so depth is checked before it.
   let depth = 0;

@@ -1,4 +1,4 @@
-import { lstatSync, readFileSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
+import { lstatSync, readFileSync, renameSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { startRig } from "../../e2e/support/in-process.ts";
@@ -35,6 +35,12 @@ test("a half-written file keeps the last good settings, across a restart too, an
   writeFileSync(rig.home.settings, "{}");
   await rig.event((event) => event.type === "problems" && event.problems.length === 0);
   expect(await providerIds(rig)).not.toContain("chat");
+});
+
+test("a file too large to read whole is refused by its beginning", async () => {
+  const rig = await startRig();
+  await rig.restart(() => truncateSync(rig.home.settings, 3 * 2 ** 30));
+  expect((await rig.call("host.open", {})).problems).toEqual([expect.stringContaining("it is larger than 1 MB")]);
 });
 
 test("a misspelt top-level key is named with its line, while the rest applies and can be saved to", async () => {

@@ -1,12 +1,12 @@
-import { watch } from "node:fs";
-import { readFile, realpath } from "node:fs/promises";
+import { createReadStream, watch } from "node:fs";
+import { realpath } from "node:fs/promises";
 import { basename, dirname } from "node:path";
 import { applyEdits, modify } from "jsonc-parser";
 import { messageOf, ParlorError } from "../contract/errors.ts";
 import { writeAtomically } from "../store/write-atomically.ts";
 import { codeOf } from "../system-errors.ts";
 import { takingTurns } from "../taking-turns.ts";
-import { nameUnknownKeys, parseJsonFile } from "./json-file.ts";
+import { MAX_FILE_BYTES, nameUnknownKeys, parseJsonFile } from "./json-file.ts";
 import { type SettingsFile, settingsSchema } from "./schema.ts";
 
 /** Editors save in several steps; this is long enough to see them as one. */
@@ -31,7 +31,10 @@ export async function openSettings({ path, onProblem, lastGood }: SettingsOption
 
   async function read(): Promise<string> {
     try {
-      return new TextDecoder().decode(await readFile(path));
+      // Enough to find that it is too large, with or without a byte order mark.
+      return new TextDecoder().decode(
+        Buffer.concat(await createReadStream(path, { end: 2 * MAX_FILE_BYTES }).toArray()),
+      );
     } catch (error) {
       if (codeOf(error) === "ENOENT") return "{}";
       throw new ParlorError("invalid", `${basename(path)} cannot be read: ${messageOf(error)}.`);
