@@ -4,6 +4,10 @@ import type { McpPrompt } from "./mcp.ts";
 /** A name has no further slash, so `/usr/bin` is no command. */
 const COMMAND = /^\/([\p{L}\p{N}][^\s/]{0,199})(?:\s+|$)/u;
 
+/** What the window carries out itself. */
+export type BuiltInName =
+  "help" | "cost" | "tools" | "copy" | "model" | "goal" | "rewind" | "retry" | "compact" | "refine" | "new" | "clear";
+
 export interface TypedCommand {
   name: string;
   args: string;

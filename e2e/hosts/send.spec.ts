@@ -16,10 +16,14 @@ async function queued(host, count) {
   connection.close();
 }
 
-test("send prints the answer and nothing else", async ({ host, model }) => {
+test("send prints the answer and nothing else, and refuses a command of the window", async ({ host, model }) => {
   model.script({ text: "Looking.", calls: [{ name: "find", input: { glob: "*" } }] }, { text: "It is empty." });
   expect(await host.run("send", "What", "is here?")).toEqual({ code: 0, stdout: "It is empty.\n", stderr: "" });
   expect(model.requests[0].messages.at(-1).text).toContain("What is here?");
+
+  expect(await host.run("send", "/Clear")).toMatchObject({ code: 2, stderr: expect.stringContaining("`parlor new`") });
+  await host.run("send", " /new");
+  expect(model.requests.slice(2).map(({ messages }) => messages.at(-1).text.trim())).toEqual(["/new"]);
 });
 
 test("stdin saved on Windows arrives as if it had been typed, and one over 2 GB is refused", async ({

@@ -13,10 +13,11 @@ import {
   Wrench,
 } from "lucide-react";
 import type { Agent } from "../../app/contract/agents.ts";
+import type { BuiltInName } from "../../app/contract/slash.ts";
 
 export interface BuiltIn {
-  name: string;
-  alias?: string;
+  name: BuiltInName;
+  alias?: BuiltInName;
   /** What may follow its name. Without this, nothing may. */
   hint?: string;
   description: string;

@@ -5,6 +5,7 @@ import { type Target, toOption } from "../options.ts";
 import { say } from "../output.ts";
 import { pipeStdin } from "../pipe-stdin.ts";
 import { printAnswer } from "../wait.ts";
+import { refusalOf } from "../window-commands.ts";
 
 interface SendOptions extends Target {
   attach?: string[];
@@ -29,6 +30,8 @@ export function addSend(program: Command): void {
 async function send(words: string[], options: SendOptions, command: Command): Promise<void> {
   const { to, attach: files = [], followUp, wait, requestId = newRequestId() } = options;
   if (words.length + files.length === 0) command.error("error: give it a message, or a file with --attach");
+  const refusal = refusalOf(words.join(" "));
+  if (refusal) command.error(`error: ${refusal}`);
   const host = await connectToHost();
   const parts = words.at(-1) === "-" ? [words.slice(0, -1).join(" "), await pipeStdin(host.call)] : [words.join(" ")];
   const text = parts.filter(Boolean).join("\n\n");
