@@ -2,6 +2,7 @@ import type { HostAbilities } from "../abilities.ts";
 import { activeCone, useCone } from "../cones/cones.ts";
 import { type Notice, noticeOf, noticeText, unmarked } from "../contract/notices.ts";
 import { isEcho } from "../contract/pending.ts";
+import { numberedName } from "../contract/scoops.ts";
 import { describeAgent, getAgent } from "../engine/agents.ts";
 import type { Core, Feature } from "../engine/core.ts";
 import { textOf } from "../engine/transcript.ts";
@@ -52,7 +53,8 @@ export function notices(core: Core, { notify }: HostAbilities): Feature {
     const isLong = asked && (root ? core.clock.now() - root.at : run.workedMs) >= LONG_WORK_MS;
     const row = core.agents.get(run.agent);
     if (!row || !(run.state === "failed" || (run.state === "done" && isLong))) return;
-    const { id, name, scoop, halted } = describeAgent(core, row);
+    const { id, scoop, halted } = describeAgent(core, row);
+    const name = numberedName(row);
     if (scoop && (scoop.oneShot || root?.agent !== id)) return;
     if (halted) tell(id, id, { title: `${name} needs you`, body: noticeText(halted) });
     // Work that goes on, in a further run or in scoops, has not ended.
@@ -78,7 +80,7 @@ export function notices(core: Core, { notify }: HostAbilities): Feature {
     if (event.type !== "asked" || isEcho(event.pending)) return;
     const { id, agent, question } = event.pending;
     // It may have been refused in the commit that raised it.
-    if (!core.waits.get(id)?.answer) tell(id, agent, noticeOf(getAgent(core, agent).name, question));
+    if (!core.waits.get(id)?.answer) tell(id, agent, noticeOf(numberedName(getAgent(core, agent)), question));
   });
 
   return { onRunEnded: (run) => core.store.afterCommit(() => tellOfEnd(run)) };

@@ -1,5 +1,6 @@
 import { fold, wordsOf } from "../contract/matching.ts";
 import { type ReferenceOffer, tokenFor } from "../contract/references.ts";
+import { numberedName } from "../contract/scoops.ts";
 import { textOf } from "../engine/transcript.ts";
 import { realOrSame } from "../policy/paths.ts";
 import { mirroredPaths, reportPath } from "../scoops/folder.ts";
@@ -47,14 +48,14 @@ export function offerScoops(view: View, query: string): Ranked[] {
 
   const asScoop = (scoop: ScoopRow): ReferenceOffer[] =>
     scoop.state === "live" && scoop.id !== view.agent.id
-      ? [{ what: "scoop", token: tokenFor(scoop.id), label: scoop.name, detail: stateOf(view, scoop) }]
+      ? [{ what: "scoop", token: tokenFor(scoop.id), label: numberedName(scoop), detail: stateOf(view, scoop) }]
       : [];
   const asReports = (scoop: ScoopRow) =>
     view.requests.newest(scoop.id, words.length > 0 ? OFFERED : 1).map(
       (report): ReferenceOffer => ({
         what: "report",
         token: tokenFor(`report:${handleOf(scoop.id)}/${report.id}`),
-        label: `Report from ${scoop.name}`,
+        label: `Report from ${numberedName(scoop)}`,
         detail: gistOf(view, report.report),
       }),
     );

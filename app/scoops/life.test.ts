@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bash, forever } from "../../e2e/support/in-process.ts";
 import { calling, scoopOf, startScoopRig } from "../../e2e/support/scoops.ts";
-import { slugOf } from "./scoop-rows.ts";
+import { numberedName, slugOf } from "../contract/scoops.ts";
 
 const spawn = (name, more) => calling("scoop_scoop", { name, prompt: "Work", ...more });
 const metadata = (rig, handle) =>
@@ -16,6 +16,12 @@ test.each([
   [`${"a".repeat(47)} b`, "a".repeat(47)],
 ])("the name %j gives the handle %j", (name, slug) => {
   expect(slugOf(name)).toBe(slug);
+});
+
+test("scoops of one name are told apart by their handles' numbers", async () => {
+  const rig = await startScoopRig({});
+  for (const name of ["Part", "Part 2", "Part", "part 2"]) await rig.call("scoops.spawn", { name });
+  expect((await rig.agents()).map(numberedName)).toEqual(["Cone", "Part", "Part 2", "Part #3", "part 2 #2"]);
 });
 
 test("handles that collide are numbered, past ones included", async () => {

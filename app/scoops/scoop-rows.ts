@@ -1,4 +1,4 @@
-import type { ScoopState } from "../contract/scoops.ts";
+import { type ScoopState, slugOf } from "../contract/scoops.ts";
 import type { Core } from "../engine/core.ts";
 import type { Reach } from "../policy/narrow.ts";
 import type { Role } from "../roles/role.ts";
@@ -40,19 +40,12 @@ type Changeable = Pick<ScoopRow, "id" | "state" | "muted" | "droppedBy">;
 export type ScoopRows = ReturnType<typeof scoopRows>;
 
 export const ID_PREFIX = "scoop:";
-const MAX_SLUG_CHARS = 48;
 /** `agent send parent` means a scoop's parent, so no scoop may be called that. */
 const RESERVED_HANDLE = "parent";
 
 const CALLS = "(SELECT value FROM json_each(@calls))";
 
 export const handleOf = (id: string) => id.slice(ID_PREFIX.length);
-
-export function slugOf(name: string): string {
-  const plain = name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-  const words = plain.match(/[a-z0-9]+/g)?.join("-") ?? "";
-  return words.slice(0, MAX_SLUG_CHARS).replace(/-$/, "") || "scoop";
-}
 
 export function scoopRows({ store: { sql, cached }, agents }: Pick<Core, "store" | "agents">) {
   const select = (where: string, ...values: unknown[]): ScoopRow[] =>

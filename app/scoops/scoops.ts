@@ -3,6 +3,7 @@ import { beginStopping } from "../engine/runs.ts";
 import { describeRoles } from "../roles/prompt.ts";
 import { offersSome, offersTool } from "../roles/tools.ts";
 import type { AgentRow } from "../store/agents.ts";
+import { isOpen } from "../store/runs.ts";
 import { narrowingOf } from "./authority.ts";
 import type { ScoopContext } from "./context.ts";
 import { openDoings } from "./doings.ts";
@@ -67,12 +68,13 @@ export function openScoops(parts: Pick<ScoopContext, "core" | "home" | "outbox">
       return { delegating: DELEGATING, roles: describeRoles((await suppliers.roles.list(folder)).roles) };
     },
 
-    describe({ id }) {
+    describe({ id, head, run }) {
       const scoop = scoops.get(id);
       if (!scoop) return undefined;
       const { cone, parent, state, depth, muted, brief } = scoop;
       const facts = { cone, parent, state, oneShot: depth > 0, muted: muted === 1, role: brief.role?.name ?? null };
-      return { scoop: { ...facts, handle: handleOf(id), ownFolder: ownFolder(home, id) } };
+      const restsSince = head === null || isOpen(core.runs.get(run)) ? undefined : core.entries.get(head).at;
+      return { scoop: { ...facts, restsSince, handle: handleOf(id), ownFolder: ownFolder(home, id) } };
     },
 
     onPlaced(input) {

@@ -82,7 +82,7 @@ test("a new scoop takes typing before the host answers, and a refusal loses noth
   await expect(composer(page)).toHaveValue("");
 });
 
-test("a fan-out shows live in the rail, and its card leads to each scoop", async ({ page, model, folder }) => {
+test("a fan-out shows live in the rail, and its card leads to each scoop", async ({ page, model, folder, host }) => {
   const slow = held("Still **tasting**.");
   play(model, {
     cone: [
@@ -106,12 +106,20 @@ test("a fan-out shows live in the rail, and its card leads to each scoop", async
 
   const card = page.getByRole("article", { name: "Lick: 2 of 2 scoops finished" });
   await expect(card.locator("strong")).toHaveText("tasting");
+  await expect(rail(page).getByRole("img", { name: "Unread" })).toHaveCount(0);
   await expectAccessible(page);
   await button(card, "Open Taster").click();
   await expect(conversation(page).getByRole("article", { name: "Cone" })).toHaveText("From ConeTaste");
-  await expect(row(page, "Taster").getByRole("img", { name: "Unread" })).toHaveCount(0);
   await page.keyboard.press("ControlOrMeta+2");
   await expect(button(page, "Scoop: Churner")).toBeVisible();
+
+  // A card that is older than the scoop's last answer does not stand for it.
+  await page.keyboard.press("ControlOrMeta+1");
+  await expect(card).toBeVisible();
+  await host.run("send", "--to", "scoop:taster", "More");
+  await expect(row(page, "Taster").getByRole("img", { name: "Unread" })).toBeVisible();
+  await row(page, "Taster").click();
+  await expect(rail(page).getByRole("img", { name: "Unread" })).toHaveCount(0);
 });
 
 test("a scoop that asks for more has one card, which is found from anywhere", async ({ page, model }) => {

@@ -1,7 +1,9 @@
 import { Ellipsis } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Agent } from "../../app/contract/agents.ts";
+import { numberedName } from "../../app/contract/scoops.ts";
 import { agentOnScreen, useHost } from "../host/host-store.ts";
+import { NumberedName } from "../scoops/numbered-name.tsx";
 import { openAgent } from "../scoops/scoop-actions.ts";
 import { Button } from "../ui/button.tsx";
 import { Menu } from "../ui/menu.tsx";
@@ -34,9 +36,10 @@ export function RailRow({ agent, mark, menu, figures, small, unread, children }:
         {mark}
         <span className="min-w-0 flex-1">
           <span className="flex items-baseline gap-2">
-            <span className={`flex-1 truncate text-sm/4.5 ${unread ? "font-semibold" : small ? "" : "font-medium"}`}>
-              {agent.name}
-            </span>
+            <NumberedName
+              agent={agent}
+              className={`flex-1 text-sm/4.5 ${unread ? "font-semibold" : small ? "" : "font-medium"}`}
+            />
             {figures && <span className="flex shrink-0 gap-1.5 text-faint text-xs tabular-nums">{figures}</span>}
           </span>
           <span className="flex text-faint text-xs/4">{children}</span>
@@ -52,7 +55,7 @@ export function RailRow({ agent, mark, menu, figures, small, unread, children }:
             <Button
               look="quiet"
               size="small-icon"
-              aria-label={`Actions for ${agent.name}`}
+              aria-label={`Actions for ${numberedName(agent)}`}
               className="absolute right-2 pointer-coarse:opacity-100 opacity-0 focus-visible:opacity-100 group-hover:opacity-100 data-popup-open:opacity-100"
             >
               <Ellipsis />

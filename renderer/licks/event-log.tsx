@@ -3,8 +3,8 @@ import { useCallback, useState } from "react";
 import type { Fate, LoggedEvent } from "../../app/contract/licks.ts";
 import { useChanges } from "../host/changes.ts";
 import { call } from "../host/connection.ts";
-import { useHost } from "../host/host-store.ts";
 import { useReloaded } from "../host/use-reloaded.ts";
+import { useAgentName } from "../scoops/use-agent-name.ts";
 import { goTo } from "../search/go-to.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { ProblemLine } from "../ui/form.tsx";
@@ -59,7 +59,7 @@ export function EventLog() {
 
 function Event({ event }: { event: LoggedEvent }) {
   const { id, channel, title, count, at, fate, note, line, agent, entry, severity } = event;
-  const agentName = useHost((host) => host.agents.find(({ id }) => id === agent)?.name);
+  const agentName = useAgentName(agent);
   const Icon = iconOf(channel);
   return (
     <li aria-label={id} className="flex items-center gap-2 wide:gap-3 py-2 text-sm">

@@ -2,7 +2,7 @@ import { useId } from "react";
 import type { BackgroundCommand } from "../../app/contract/licks.ts";
 import { revealedLine } from "../../app/contract/visible.ts";
 import { call } from "../host/connection.ts";
-import { useHost } from "../host/host-store.ts";
+import { useAgentName } from "../scoops/use-agent-name.ts";
 import { Button } from "../ui/button.tsx";
 import { attempt } from "../ui/toasts.tsx";
 import { iconOf } from "./channels.ts";
@@ -10,8 +10,9 @@ import { moment } from "./moment.ts";
 
 const Icon = iconOf("bash");
 
+const AgentName = ({ id }: { id: string }) => useAgentName(id) ?? id;
+
 export function RunningCommands({ commands }: { commands: BackgroundCommand[] }) {
-  const agents = useHost((host) => host.agents);
   const headingId = useId();
   if (commands.length === 0) return null;
   return (
@@ -28,7 +29,7 @@ export function RunningCommands({ commands }: { commands: BackgroundCommand[] })
                 {revealedLine(command)}
               </p>
               <p className="truncate text-faint">
-                {id} · {agents.find(({ id }) => id === agent)?.name ?? agent} · since {moment(startedAt)}
+                {id} · <AgentName id={agent} /> · since {moment(startedAt)}
               </p>
             </div>
             <Button size="small" aria-label={`End ${id}`} onClick={() => attempt(call("licks.endCommand", { id }))}>

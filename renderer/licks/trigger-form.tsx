@@ -6,6 +6,7 @@ import {
   TRIGGER_NOUNS,
   type TriggerKind,
 } from "../../app/contract/licks.ts";
+import { numberedName } from "../../app/contract/scoops.ts";
 import type { Call } from "../actions/declarations.ts";
 import { useScreenAction } from "../actions/use-screen-action.ts";
 import { FolderButton } from "../folders/folder-button.tsx";
@@ -149,7 +150,7 @@ export function TriggerForm({ draft: { kind, saved }, onClose }: { draft: Draft;
         <Choice label="Wakes" value={typed.agent} onChoose={(agent = "") => set("agent")(agent)}>
           {targets.map((agent) => (
             <option key={agent.id} value={agent.id}>
-              {agent.name}
+              {numberedName(agent)}
             </option>
           ))}
         </Choice>

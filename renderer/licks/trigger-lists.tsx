@@ -6,6 +6,7 @@ import { useScreenAction } from "../actions/use-screen-action.ts";
 import { withTilde } from "../folders/paths.ts";
 import { call } from "../host/connection.ts";
 import { useHost } from "../host/host-store.ts";
+import { useAgentName } from "../scoops/use-agent-name.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
 import { Dialog, DialogActions } from "../ui/dialog.tsx";
@@ -110,7 +111,7 @@ function Item({
 }) {
   const { name, paused, message } = saved;
   const key = { name: `${kind}:${name}` };
-  const agentName = useHost((host) => host.agents.find(({ id }) => id === saved.agent)?.name ?? saved.target);
+  const agentName = useAgentName(saved.agent) ?? saved.target;
   const [removing, setRemoving] = useState(false);
   const Icon = iconOf(kind);
   const named = (verb: string) => ({

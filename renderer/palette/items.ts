@@ -1,3 +1,4 @@
+import { numberedName } from "../../app/contract/scoops.ts";
 import { ZONE_PAGES, type ZonePage } from "../../app/contract/zones.ts";
 import { declaredOnScreen, isAction } from "../actions/declarations.ts";
 import { currentPage } from "../actions/open-page.ts";
@@ -47,7 +48,7 @@ function zoneItems(): Item[] {
 function agentItems({ agents }: WindowState): Item[] {
   return withScoops(agents, openCones(agents)).map(({ id, name, scoop }, index) => ({
     group: "Cones and scoops",
-    label: name,
+    label: numberedName({ id, name }),
     detail: scoop && `Scoop of ${agents.find((cone) => cone.id === scoop.cone)?.name}`,
     keys: index < 9 ? `Mod+${index + 1}` : undefined,
     run: () => goToAgent(id),

@@ -1,6 +1,7 @@
 import { CircleAlert } from "lucide-react";
 import { type KeyboardEvent, useRef } from "react";
 import { noticeOf, noticeText } from "../../app/contract/notices.ts";
+import { numberedName } from "../../app/contract/scoops.ts";
 import { focusComposer } from "../composer/drafts.ts";
 import { flavourOf } from "../cones/flavour.ts";
 import { byId } from "../host/agent-lookups.ts";
@@ -34,9 +35,9 @@ export function NeedsYouDialog() {
         <InBatches>
           {needs.map(({ agent, pending }) => {
             const { title, body } = pending
-              ? noticeOf(agent.name, pending.question)
+              ? noticeOf(numberedName(agent), pending.question)
               : {
-                  title: `${agent.name} ${agent.status === "failed" ? "has failed" : "is held"}`,
+                  title: `${numberedName(agent)} ${agent.status === "failed" ? "has failed" : "is held"}`,
                   body: noticeText(agent.halted ?? ""),
                 };
             const cone = agent.scoop && byId(host.agents).get(agent.scoop.cone);

@@ -1,6 +1,7 @@
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Pending } from "../../app/contract/pending.ts";
+import { numberedName } from "../../app/contract/scoops.ts";
 import { useHost } from "../host/host-store.ts";
 import { moment } from "../licks/moment.ts";
 import { Card } from "../ui/card.tsx";
@@ -19,13 +20,13 @@ export interface PendingCardProps {
 /** What every question to a person has. It never takes the focus, and its buttons wait a moment. */
 export function PendingCard({ pending, icon, title, children, actions, lapse = "denied" }: PendingCardProps) {
   const armed = useArmed();
-  const scoop = useHost((host) => host.agents.find(({ id, scoop }) => id === pending.agent && scoop)?.name);
+  const scoop = useHost((host) => host.agents.find(({ id, scoop }) => id === pending.agent && scoop));
   return (
     <div className="animate-appear pt-2.5 pb-2">
       <Card
         tone="question"
         icon={icon}
-        title={scoop ? `${scoop} asks: ${title}` : title}
+        title={scoop ? `${numberedName(scoop)} asks: ${title}` : title}
         actions={
           <fieldset disabled={!armed} className="flex min-w-0 flex-1 flex-wrap gap-2">
             {actions}

@@ -1,15 +1,18 @@
 import { IceCreamBowl } from "lucide-react";
-import { useMemo } from "react";
+import { type ReactNode, useMemo } from "react";
 import type { Lick } from "../../app/contract/licks.ts";
+import { numberedName } from "../../app/contract/scoops.ts";
 import { useHost } from "../host/host-store.ts";
 import { moment } from "../licks/moment.ts";
 import { finishedBlocksOf } from "../markdown/blocks.ts";
 import { Markdown } from "../markdown/markdown.tsx";
 import { type Disclosure, StepLine } from "../steps/step-line.tsx";
 import { Tag } from "../ui/tag.tsx";
+import { NumberedName } from "./numbered-name.tsx";
 import type { ShownReport } from "./read-reports.ts";
 import { openAgent } from "./scoop-actions.ts";
 import { ScoopMark } from "./scoop-mark.tsx";
+import { useReadWhenSeen } from "./use-read-when-seen.ts";
 
 /** Enough of each report to know what it says, while the cone's answer to it stays on screen. */
 const FOLDED = { lines: 4, chars: 280, reports: 6 };
@@ -36,16 +39,10 @@ export function ReportCard({ lick, reports, ...disclosure }: Disclosure & { lick
           {time}
         </header>
       )}
-      {shown.map((report) => (
-        <div key={`${report.name} ${report.where}`} className="flex flex-col gap-1 py-2.5">
-          <div className="flex items-center gap-2">
-            <ScoopLink id={report.id} name={report.name} />
-            {report.role && <Tag>{report.role}</Tag>}
-            <Tag tone={TONES[report.status]}>{report.status}</Tag>
-            {!isWait && time}
-          </div>
-          <ReportText report={report} whole={disclosure.open} />
-        </div>
+      {shown.map((report, index) => (
+        <Report key={index} report={report} at={lick.at} whole={disclosure.open}>
+          {!isWait && time}
+        </Report>
       ))}
       {folds && (
         <div className="py-1">
@@ -53,6 +50,28 @@ export function ReportCard({ lick, reports, ...disclosure }: Disclosure & { lick
         </div>
       )}
     </article>
+  );
+}
+
+interface ReportProps {
+  report: ShownReport;
+  at: number;
+  whole: boolean;
+  /** At the end of its heading. */
+  children: ReactNode;
+}
+
+function Report({ report, at, whole, children }: ReportProps) {
+  return (
+    <div ref={useReadWhenSeen(report.id, at)} className="flex flex-col gap-1 py-2.5">
+      <div className="flex items-center gap-2">
+        <ScoopLink id={report.id} name={report.name} />
+        {report.role && <Tag>{report.role}</Tag>}
+        <Tag tone={TONES[report.status]}>{report.status}</Tag>
+        {children}
+      </div>
+      <ReportText report={report} whole={whole} />
+    </div>
   );
 }
 
@@ -72,20 +91,23 @@ function ReportText({ report: { text, isCut, where }, whole }: { report: ShownRe
 }
 
 function ScoopLink({ id, name }: { id?: string; name: string }) {
-  const live = useHost(({ agents, activeCone }) =>
-    agents.find((agent) => (id ? agent.id === id : agent.scoop?.cone === activeCone && agent.name === name)),
-  );
-  const target = id ?? live?.id;
+  // Of several with that name, nothing says which one has yet to report.
+  const target = useHost(({ agents, activeCone }) => {
+    if (id) return id;
+    const named = agents.filter((agent) => agent.scoop?.cone === activeCone && agent.name === name);
+    return named.length === 1 ? named[0]?.id : undefined;
+  });
+  const agent = { id: target ?? name, name };
   return (
     <button
       type="button"
       disabled={!target}
-      aria-label={`Open ${name}`}
+      aria-label={`Open ${numberedName(agent)}`}
       onClick={() => target && openAgent(target)}
       className="flex min-w-0 items-center gap-2 rounded-sm font-medium text-sm enabled:hover:underline"
     >
-      <ScoopMark agent={{ id: target ?? name }} />
-      <span className="truncate">{name}</span>
+      <ScoopMark agent={agent} />
+      <NumberedName agent={agent} />
     </button>
   );
 }

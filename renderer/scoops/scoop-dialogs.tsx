@@ -1,5 +1,6 @@
 import { useState } from "react";
 import type { Agent } from "../../app/contract/agents.ts";
+import { numberedName } from "../../app/contract/scoops.ts";
 import { droppingSilences } from "../../app/contract/sprinkles.ts";
 import { NameField } from "../cones/cone-dialogs.tsx";
 import { call } from "../host/connection.ts";
@@ -26,7 +27,7 @@ export function DropScoopDialog({ scoop }: { scoop: Agent }) {
   return (
     <ActionDialog
       danger
-      title={`Drop ${scoop.name}?`}
+      title={`Drop ${numberedName(scoop)}?`}
       description={`${why} Dropping ends its run and its commands. Its conversation and its folder stay.`}
       verb="Drop scoop"
       action={() => call("scoops.drop", { to: scoop.id, confirmed: sprinkle !== undefined })}

@@ -1,6 +1,7 @@
 import { ShieldQuestion } from "lucide-react";
 import { useShallow } from "zustand/react/shallow";
 import type { Agent } from "../../app/contract/agents.ts";
+import { numberedName } from "../../app/contract/scoops.ts";
 import { revealedLine } from "../../app/contract/visible.ts";
 import { byId } from "../host/agent-lookups.ts";
 import { coneOnScreen, useHost } from "../host/host-store.ts";
@@ -63,7 +64,8 @@ export function AskingElsewhere({ agent }: { agent: Agent }) {
     >
       <ShieldQuestion className="text-accent" />
       <p className="min-w-0 flex-1 truncate text-muted">
-        <strong className="font-medium text-ink">{asking.name} asks:</strong> {revealedLine(first.question.summary)}
+        <strong className="font-medium text-ink">{numberedName(asking)} asks:</strong>{" "}
+        {revealedLine(first.question.summary)}
       </p>
       {others.length > 0 && <span className="shrink-0 text-faint text-xs">and {others.length} more</span>}
       <Button size="small" onClick={() => openAgent(asking.id)}>

@@ -7,7 +7,7 @@ import { recall, remember } from "../ui/remembered.ts";
 
 interface ScoopStore {
   doings: Record<string, Doing | undefined>;
-  /** Live scoops that have finished something since they were last on screen. */
+  /** Live scoops that have finished something that was neither on screen nor seen on a card. */
   unread: string[];
 }
 
@@ -33,7 +33,15 @@ export function noteUnread(host: WindowState, before: WindowState | null): void 
   const unread = host.agents.flatMap(({ id, scoop, status }) =>
     scoop && id !== shown && (was.includes(id) || (worked.has(id) && status !== "working")) ? id : [],
   );
-  if (unread.join() === was.join()) return;
+  setUnread(unread);
+}
+
+export function markRead(scoop: string): void {
+  setUnread(useScoops.getState().unread.filter((id) => id !== scoop));
+}
+
+function setUnread(unread: string[]): void {
+  if (unread.join() === useScoops.getState().unread.join()) return;
   useScoops.setState({ unread });
   remember("unread", unread);
 }

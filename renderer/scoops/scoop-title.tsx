@@ -1,5 +1,6 @@
 import { ChevronDown } from "lucide-react";
 import type { Agent } from "../../app/contract/agents.ts";
+import { numberedName } from "../../app/contract/scoops.ts";
 import { selectCone } from "../cones/cone-actions.ts";
 import { flavourOf } from "../cones/flavour.ts";
 import { coneOnScreen, useHost } from "../host/host-store.ts";
@@ -7,6 +8,7 @@ import { Button } from "../ui/button.tsx";
 import { ConeMark } from "../ui/cone-mark.tsx";
 import { Menu } from "../ui/menu.tsx";
 import { Tag } from "../ui/tag.tsx";
+import { NumberedName } from "./numbered-name.tsx";
 import { ScoopMark } from "./scoop-mark.tsx";
 import { ScoopMenuItems } from "./scoop-menu-items.tsx";
 import { isStarting } from "./starting.ts";
@@ -37,11 +39,11 @@ export function ScoopTitle({ agent }: { agent: Agent }) {
             look="quiet"
             size="small"
             className="min-w-20 pl-1.5"
-            aria-label={`Scoop: ${agent.name}`}
+            aria-label={`Scoop: ${numberedName(agent)}`}
             disabled={isStarting(agent)}
           >
             <ScoopMark agent={agent} />
-            <span className="truncate font-semibold text-ink">{agent.name}</span>
+            <NumberedName agent={agent} className="font-semibold text-ink" />
             <ChevronDown className="size-3.5 text-faint" />
           </Button>
         }

@@ -2,6 +2,7 @@ import { Command } from "cmdk";
 import { useState } from "react";
 import { MAX_QUERY_CHARS, MAX_SEARCH_HITS, SEARCH_HITS } from "../../app/contract/limits.ts";
 import { locate } from "../../app/contract/matching.ts";
+import { numberedName } from "../../app/contract/scoops.ts";
 import type { SearchHit } from "../../app/contract/search.ts";
 import { inert } from "../../app/contract/visible.ts";
 import { closeOverlay } from "../shell/view-store.ts";
@@ -115,7 +116,7 @@ function Hit({ hit, query }: { hit: SearchHit; query: string }) {
   return (
     <>
       <p className="flex gap-1.5 whitespace-nowrap text-faint text-xs">
-        <span className="truncate font-medium text-ink">{hit.name}</span>
+        <span className="truncate font-medium text-ink">{numberedName({ id: hit.agent, name: hit.name })}</span>
         {[hit.archived && "archived", KINDS[hit.kind]].filter(Boolean).join(" · ")}
         <span className="ml-auto pl-3">{dayOf(hit.at)}</span>
       </p>

@@ -1,5 +1,6 @@
 import type { Agent } from "../../app/contract/agents.ts";
 import { refineRequest } from "../../app/contract/refine.ts";
+import { numberedName } from "../../app/contract/scoops.ts";
 import { costInWords } from "../../app/contract/usage.ts";
 import { loadChat, useChat } from "../chat/chat-store.ts";
 import { tellOfSend } from "../composer/drafts.ts";
@@ -10,15 +11,20 @@ import { openOverlay } from "../shell/view-store.ts";
 import { Button } from "../ui/button.tsx";
 import { copyText } from "../ui/copy-button.tsx";
 import { counted, tokenCount } from "../ui/wording.ts";
-import { type BuiltIn, builtInsFor } from "./built-ins.ts";
-import { loadInstalled } from "./installed.ts";
+import { builtInsFor } from "./built-ins.ts";
+import { type Installed, loadInstalled } from "./installed.ts";
 import { Listing } from "./listing.tsx";
 import { transcriptText } from "./transcript-text.ts";
 
 // One for each built-in. What it returns, or the sentence that it throws, is shown above the composer.
 
 export async function showHelp(agent: Agent) {
-  const lineOf = ({ name, alias, hint, description }: Omit<BuiltIn, "action">) => ({
+  const lineOf = ({
+    name,
+    alias,
+    hint,
+    description,
+  }: Pick<Installed, "name" | "hint" | "description"> & { alias?: string }) => ({
     term: [`/${name}`, alias && `or /${alias}`, hint].filter(Boolean).join(" "),
     text: description,
   });
@@ -48,7 +54,7 @@ export async function showCost(agent: Agent) {
   const scoops = useHostStore.getState()?.agents.filter(({ scoop }) => scoop?.cone === agent.id) ?? [];
   const lines = agents
     .filter(({ id }) => [agent, ...scoops].some((shown) => shown.id === id))
-    .map((spend) => ({ term: spend.name, ...spend, usd: spend.pricedUsd }));
+    .map((spend) => ({ term: numberedName(spend), ...spend, usd: spend.pricedUsd }));
   const lineOf = (spend: typeof total & { term: string }) => ({
     term: spend.term,
     text: `${costInWords(spend)} · ${counted(spend.requests, "request")} · ${tokenCount(spend.inputTokens)} tokens in, ${tokenCount(spend.outputTokens)} out`,

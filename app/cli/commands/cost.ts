@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { numberedName } from "../../contract/scoops.ts";
 import { costInWords, unpricedInWords } from "../../contract/usage.ts";
 import { callHost } from "../connect.ts";
 import { jsonOption, type Listing } from "../options.ts";
@@ -23,7 +24,7 @@ async function show({ all, json }: Listing & { all?: true }): Promise<void> {
   await printTable([
     ["AGENT", "SOURCE", "REQUESTS", "INPUT", "OUTPUT", "COST"],
     ...agents.map((agent) => [
-      agent.name,
+      numberedName(agent),
       agent.state === "live" ? agent.source : `${agent.source} (${agent.state})`,
       ...figures(agent.requests, agent.inputTokens, agent.outputTokens),
       costInWords({ ...agent, usd: agent.pricedUsd }),
