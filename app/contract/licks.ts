@@ -11,7 +11,7 @@ export interface Lick {
   at: number;
   severity?: Severity;
   actions?: LickAction[];
-  /** The task, or what happened. Always a single line, so that nothing in the body can pass for it. */
+  /** The task, or what happened, as a person reads it. Always a single line, so that nothing in the body can pass for it. */
   line: string;
   body: string;
 }

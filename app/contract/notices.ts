@@ -34,7 +34,10 @@ export function noticeText(text: string): string {
   return revealedLine(start.trim().replace(/\s*\n\s*/g, " ")) + (start === text ? "" : "…");
 }
 
-/** Markdown for a line that shows only plain text. */
+/** Markdown for a line that shows only plain text. The stars of a glob stay. */
 export function unmarked(markdown: string): string {
-  return markdown.replace(/\*\*|`|^#+ /gm, "");
+  return markdown
+    .replace(/!?\[([^[\]\n]*)\]\([^()\s]*\)/g, "$1")
+    .replace(/(?<!\S)\*(\p{L}[^*\n]*)(?<! )\*(?!\*)/gu, "$1")
+    .replace(/(?<!\/)\*\*(?![\s/])|(?<![\s/])\*\*(?!\/)|~~|`|^(?:#+|>) /gm, "");
 }

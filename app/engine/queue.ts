@@ -59,10 +59,11 @@ export function place(core: Core, run: RunRow, input: InputRow, delivery?: Deliv
   for (const feature of core.features) feature.onPlaced?.({ ...input, state: "placed", run: run.id }, entry.id);
 }
 
-export function placeSteers(core: Core, run: RunRow): void {
+/** `justSent` found the agent idle, so it steers nothing. */
+export function placeSteers(core: Core, run: RunRow, justSent?: InputRow): void {
   // What is sent after a Stop belongs to the next run.
   if (core.runs.get(run.id)?.state !== "running") return;
-  for (const input of dueSteers(core, run)) place(core, run, input, "steer");
+  for (const input of dueSteers(core, run)) place(core, run, input, input.id === justSent?.id ? undefined : "steer");
   announceQueue(core, run.agent);
 }
 

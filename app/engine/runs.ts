@@ -5,7 +5,7 @@ import { isOpen, type RunRow } from "../store/runs.ts";
 import { freshActivity } from "./activity.ts";
 import { getAgent, updateAgent } from "./agents.ts";
 import type { Core } from "./core.ts";
-import { announceQueue, deliverable, markWithdrawn, place } from "./queue.ts";
+import { announceQueue, deliverable, markWithdrawn, place, placeSteers } from "./queue.ts";
 import { closeOpenCalls } from "./results.ts";
 import { returnToComposer } from "./returned.ts";
 import { append } from "./transcript.ts";
@@ -29,6 +29,8 @@ export function startNextRun(core: Core, agentId: string, justSent?: InputRow): 
   for (const quiet of queued.slice(0, queued.indexOf(input))) place(core, run, quiet);
   const followsUp = input.delivery === "follow-up" && input.id !== justSent?.id;
   place(core, run, input, followsUp ? "follow-up" : undefined);
+  // It released what had been held, and belongs with that.
+  if (justSent?.sender === "user" && justSent.id !== input.id) placeSteers(core, run, justSent);
 }
 
 /** Retry: the last run goes on from where it failed or was stopped. */

@@ -58,6 +58,7 @@ export function openConsent(core: Core, outbox: Outbox, rows: TriggerRows, autho
       quiet: true,
       data: trigger.id,
       line: `The ${what} stays paused until the user agrees: ${why}.`,
+      shown: `The ${what} stays paused until you agree: ${why}.`,
       body: Object.entries(terms)
         .flatMap(([label, value]) => (value ? `${label}: ${value}` : []))
         .join("\n"),

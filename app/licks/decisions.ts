@@ -6,7 +6,7 @@ import type { Feature } from "../engine/core.ts";
 import { defineTool, type Tool } from "../engine/tool.ts";
 import { openWait, settleWait } from "../engine/waits.ts";
 import { actionsOf, type LickEvent } from "./event.ts";
-import { oneLine } from "./form.ts";
+import { shownLine } from "./form.ts";
 import { type LickRow, lickId } from "./lick-rows.ts";
 import { abandonDecision, type Post } from "./queues.ts";
 
@@ -20,7 +20,7 @@ export function askAbout({ core, rows, rulesOf }: Post, { id, agent, channel, co
   const actions = actionsOf(rulesOf(channel));
   const question = {
     kind: "lick",
-    summary: oneLine(content.line),
+    summary: shownLine(content),
     lick: lickId(id),
     body: content.body,
     actions,
@@ -79,7 +79,8 @@ export function decisions(post: Post, raise: (channel: string, event: LickEvent)
       if (by !== "user") return;
       const { title, chain } = lick.content;
       const line = `The user ${DONE[action]} ${id}. ${said}`;
-      raise(OUTCOMES, { agent, source: id, title, line, body: text, chain, quiet: lick.quiet === 1 });
+      const shown = `You ${DONE[action]} it.`;
+      raise(OUTCOMES, { agent, source: id, title, line, shown, body: text, chain, quiet: lick.quiet === 1 });
     },
 
     /** A lick is pending exactly when the branch holds it and not its outcome. */

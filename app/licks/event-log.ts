@@ -1,7 +1,7 @@
 import { rm } from "node:fs/promises";
 import type { LoggedEvent } from "../contract/licks.ts";
 import type { Core } from "../engine/core.ts";
-import { oneLine } from "./form.ts";
+import { shownLine } from "./form.ts";
 import { type LickRow, type LickRows, lickId } from "./lick-rows.ts";
 
 /** Weeks of ordinary use. Past either, the oldest events go; one that is still waiting or pending never does. */
@@ -59,7 +59,7 @@ export function openEventLog({ store, events, entries, agents }: Core, rows: Lic
       note,
       entry,
       title: content.title,
-      line: oneLine(content.line),
+      line: shownLine(content),
       count: content.count ?? 1,
       severity: content.severity ?? null,
       fate: row.fate === "waiting" && (row.quiet || (agent !== null && agents.get(agent)?.held)) ? "held" : row.fate,

@@ -9,6 +9,8 @@ export interface Content extends Pick<Submission, "cause" | "chain"> {
   title: string;
   /** The task, or what happened. Line breaks become spaces. */
   line: string;
+  /** What a person reads in place of a line that speaks to the model. */
+  shown?: string;
   body?: string;
   severity?: Severity;
   /** How many events it stands for. Default: 1. */

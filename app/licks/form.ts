@@ -12,6 +12,8 @@ const asAttribute = (text: string) => text.replace(/[&<>"'\p{Cc}\u2028\u2029]/gu
 
 export const oneLine = (text: string) => text.replace(/[\p{Cc}\u2028\u2029]+/gu, " ").trim();
 
+export const shownLine = ({ line, shown = line }: Content) => oneLine(shown);
+
 /** The entry that a lick becomes. Nothing that it holds can end its tag or begin another. */
 export function lickBody({ id, channel, source, at, content }: LickRow, actions: LickAction[]): LickBody {
   const { title, severity, count = 1 } = content;
@@ -24,10 +26,10 @@ export function lickBody({ id, channel, source, at, content }: LickRow, actions:
     at,
     severity,
     actions: actions.length > 0 ? actions : undefined,
-    line: oneLine(content.line),
+    line: shownLine(content),
     body: [...pathLines(content), content.body].filter(Boolean).join("\n"),
   };
-  return { kind: "lick", text: asTag(lick), lick };
+  return { kind: "lick", text: asTag({ ...lick, line: oneLine(content.line) }), lick };
 }
 
 function asTag({ line, body, ...lick }: Lick): string {

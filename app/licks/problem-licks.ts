@@ -40,6 +40,7 @@ export function tellOfProblems(
         alone: true,
         quiet,
         line: "An entry in licks/ does not work as written; the rest do. Mend it if it is yours, or tell the user.",
+        shown: "An entry in licks/ does not work as written; the rest do.",
         body: text,
       });
     }

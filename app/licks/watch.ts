@@ -15,8 +15,8 @@ import { type FileChange, type FileFilter, watchedFiles } from "./watched-files.
 
 /** A folder that never falls quiet is still reported this often, or each second debounce if that is longer. */
 const LONGEST_DELAY_MS = 5_000;
-/** One commit, and at most one lick. It holds the main thread for a frame or two. */
-const CHANGES_PER_COMMIT = 5_000;
+/** One commit, and at most one lick. It holds the main thread for about a frame. */
+const CHANGES_PER_COMMIT = 2_000;
 /** Past this, it is quicker to look at everything. */
 const MAX_DIRTY_PATHS = 20_000;
 const MAX_SELF_FED_TURNS = 5;
@@ -151,7 +151,8 @@ export function startWatch(parts: WatchParts, first: Trigger<"fswatch">) {
     if (selfFed.turns < MAX_SELF_FED_TURNS) return void channel.raise(event);
 
     const line = `The watch ${trigger.name} is paused: ${MAX_SELF_FED_TURNS} runs in a row were woken by nothing but your own commands. Tell the user, who can resume it on the Licks page.`;
-    channel.raise({ ...event, line, severity: "warn", alone: true });
+    const shown = `The watch ${trigger.name} is paused, because only the agent's own commands were waking it. Resume it on the Licks page.`;
+    channel.raise({ ...event, line, shown, severity: "warn", alone: true });
     parts.pause(trigger);
   }
 

@@ -193,7 +193,8 @@ test("a scoop's command reaches its own one-shots and its parent's ear, and noth
   await call("delegate.send", { handle: "parent", text: "Half way" });
   expect(rig.model.requests.every(scoopOf)).toBe(true);
   await rig.ask("News?");
-  expect(await rig.licks("scoop-notify")).toMatchObject([{ line: "[scoop spy progress]", body: "Half way" }]);
+  expect(await rig.licks("scoop-notify")).toMatchObject([{ line: "", body: "Half way" }]);
+  expect(JSON.stringify(rig.model.requests.at(-1).messages)).toContain("[scoop spy progress]");
 });
 
 test("a report that a cone read through `wait` does not come again, and `notify` brings one lick", async () => {

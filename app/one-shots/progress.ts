@@ -36,6 +36,7 @@ export function tellParent(desk: Desk, by: Invocation, note: string): void {
     quiet: !isAsked || muted === 1 || waits.on(id).length > 0,
     title: `${scoop.name} reports progress`,
     line: headline(scoop, "progress"),
+    shown: "",
     body: note,
   });
 }

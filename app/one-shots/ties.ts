@@ -66,6 +66,7 @@ export function deliver({ core, oneShots, scoops, answers }: Desk, id: string): 
     quiet: row.quiet === 1,
     title: `agent ${handle} ${status}`,
     line: `[agent ${handle} ${status}]`,
+    shown: "",
     body: ending.transcript ? `${shown}\n\nTranscript: ${ending.transcript}` : shown,
     severity: status === "failed" ? "error" : undefined,
   });

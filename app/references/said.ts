@@ -1,5 +1,4 @@
 import { fold, wordsOf } from "../contract/matching.ts";
-import { unmarked } from "../contract/notices.ts";
 import { namedBy, type ReferenceOffer, tokenFor } from "../contract/references.ts";
 import { textOf } from "../engine/transcript.ts";
 import { addressOf } from "../memory/verbatim.ts";
@@ -59,7 +58,7 @@ export async function offerSaid(view: View, index: TextIndex, typed: string, sig
     const folded = words.length > 0 ? fold(`${said.by} ${said.text}`) : "";
     if (!words.every((word) => folded.includes(word))) continue;
     const { what, by } = said;
-    const gist = unmarked(gistOf(view, said.text));
+    const gist = gistOf(view, said.text);
     const [label, detail] = what === "lick" ? [by, gist] : [gist, by];
     offers[what].push({ what, token: tokenFor(`${what}:${entry.id}`), label, detail });
   }

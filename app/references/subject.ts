@@ -1,3 +1,4 @@
+import { unmarked } from "../contract/notices.ts";
 import type { ReferenceOffer } from "../contract/references.ts";
 import { toolsOf } from "../engine/core.ts";
 import type { View } from "./view.ts";
@@ -27,10 +28,8 @@ export function pointerBy({ core, agent }: View, tool: string, input: object, pu
 }
 
 export function gistOf({ core }: View, text: string): string {
-  const line = core.secrets
-    .mask(text)
-    .trimStart()
-    .slice(0, GIST_CHARS * 2)
+  const start = core.secrets.mask(text).trimStart();
+  const line = unmarked(start.slice(0, GIST_CHARS * 4))
     .replace(/\s+/g, " ")
     .trim();
   return line.length > GIST_CHARS ? `${line.slice(0, GIST_CHARS).replace(/\p{Cs}$/u, "")}…` : line;

@@ -53,6 +53,17 @@ test("a turn that a lick began is rewound, new licks wait for the user, and its 
   ]);
 });
 
+test("the message that releases a held lick is read with it, and is not marked as a steer", async () => {
+  const rig = await startProject();
+  await rig.turn();
+  await rig.call("rewind.apply", {});
+  const { webhooks } = await configure(rig, "webhooks/ci.json", { message: "Look at the build" });
+  await fetch(webhooks[0].url, { method: "POST" });
+  await rig.ask("And this");
+  const [lick, message] = (await rig.entries()).filter(({ kind }) => kind === "lick" || kind === "user");
+  expect([lick.kind, message.run, message.delivery]).toEqual(["lick", lick.run, undefined]);
+});
+
 const UNTIL_GO = bash("until [ -e node_modules ]; do sleep 0.01; done", { background: true });
 const jobEnds = (rig) => licksIn(rig.model.requests.at(-1)).filter((lick) => lick.includes("job-1 finished"));
 

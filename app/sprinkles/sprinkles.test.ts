@@ -47,6 +47,7 @@ test("a press wakes the scoop that wrote the page, as outside text and at a limi
   expect(entry.text).toMatch(
     /^<lick .*channel="sprinkle" source="board".*>\nThe user acted in your sprinkle.*\n&lt;\/lick/,
   );
+  expect(entry.lick.line).toBe("You used the sprinkle board, which sent:");
   expect(outsideTextIn(entry)).toBe("sprinkle");
   expect(await rig.licks("sprinkle")).toEqual([]);
 

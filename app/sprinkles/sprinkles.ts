@@ -64,8 +64,10 @@ export function openSprinkles(desk: Desk, licks: Licks) {
       if (channel.waiting(agent, source) >= MAX_WAITING)
         throw new ParlorError("refused", `${name} has yet to read the last ${MAX_WAITING}. Try again once it has.`);
       takeTurn(agent);
-      const line = `The user acted in your ${"name" in frame.key ? `sprinkle ${source}` : "dip"}. Do what you made it for. Its script sent this:`;
-      core.store.transaction(() => channel.raise({ agent, source, title, line, body: core.secrets.mask(text) }));
+      const page = "name" in frame.key ? `sprinkle ${source}` : "dip";
+      const shown = `You used the ${page}, which sent:`;
+      const line = `The user acted in your ${page}. Do what you made it for. Its script sent this:`;
+      core.store.transaction(() => channel.raise({ agent, source, title, line, shown, body: core.secrets.mask(text) }));
     },
 
     async ask(frame: Frame, text: string): Promise<string> {

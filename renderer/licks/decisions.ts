@@ -1,5 +1,6 @@
 import { callId, type Entry, type ResultBody } from "../../app/contract/entries.ts";
 import type { Answer, Pending } from "../../app/contract/pending.ts";
+import { fieldOf } from "../steps/describe-call.ts";
 
 /** About a screenful. */
 const NEAR_ROWS = 8;
@@ -21,7 +22,7 @@ export function gatherDecisions(entries: Entry[], results: Map<string, ResultBod
     if (settled) settled.answer = entry.answer;
     for (const [index, block] of entry.kind === "assistant" ? entry.blocks.entries() : []) {
       if (block.type !== "call" || !/^lick_(confirm|dismiss)$/.test(block.name)) continue;
-      const decided = byLick.get(String((block.input as { lick_id?: unknown } | null)?.lick_id));
+      const decided = byLick.get(fieldOf(block.input, "lick_id") ?? "");
       if (!decided) continue;
       const result = results.get(callId(entry.id, index));
       calls.add(callId(entry.id, index));

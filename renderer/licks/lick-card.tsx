@@ -73,7 +73,7 @@ export function LickCard({ lick, decided, agentName, ...disclosure }: LickCardPr
           {moment(at)}
         </time>
       </header>
-      <div className="text-sm">
+      <div hidden={!line} className="text-sm">
         <LongText text={lick.actions ? revealedLine(line) : line} firstChars={LINE_FIRST_CHARS} />
       </div>
       {body && folds && <StepLine {...disclosure}>{counted(lines, "line")}</StepLine>}

@@ -1,4 +1,4 @@
-const DAY_MS = 24 * 60 * 60_000;
+import { DAY_MS } from "../../app/contract/durations.ts";
 
 /** The time alone today, with the weekday within a week, and with the date otherwise. */
 export function moment(at: number): string {

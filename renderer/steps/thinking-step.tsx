@@ -1,5 +1,6 @@
 import { Lightbulb } from "lucide-react";
 import { useMemo } from "react";
+import { unmarked } from "../../app/contract/notices.ts";
 import { finishedBlocksOf, streamingBlocksOf } from "../markdown/blocks.ts";
 import { Markdown } from "../markdown/markdown.tsx";
 import { type Disclosure, StepLine } from "./step-line.tsx";
@@ -13,7 +14,7 @@ interface Thought {
 }
 
 export function ThinkingStep({ text, streaming, open, onToggle }: Thought & Disclosure) {
-  const gist = text.trimStart().slice(0, GIST_CHARS).split("\n")[0]?.replace(/[*`#]/g, "");
+  const gist = unmarked(text.trimStart().slice(0, GIST_CHARS)).split("\n")[0];
   return (
     <>
       <StepLine icon={<Lightbulb className={streaming ? "animate-breathe" : ""} />} open={open} onToggle={onToggle}>
