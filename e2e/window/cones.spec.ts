@@ -80,6 +80,21 @@ test("by keyboard alone, each cone keeps its own draft and works on while anothe
   await expectAccessible(page);
   await page.keyboard.press("Escape");
   await expect(composer(page)).toBeFocused();
+
+  // Neither menu has been used yet, so each is handed the key that woke it.
+  for (const [name, key, first] of [
+    [/^Thinking:/, "Enter", "Off"],
+    [/^Mode:/, "ArrowUp", "Full access"],
+  ]) {
+    await button(page, name).press(key);
+    await expect(page.getByRole("menuitemradio", { name: first })).toBeFocused();
+    await page.keyboard.press("Escape");
+    await expect(button(page, name)).toBeFocused();
+  }
+  await button(page, "Terminal").focus();
+  await expect(page.getByText(/^Terminal.+J$/)).toBeVisible();
+  await page.keyboard.press("Shift+Tab");
+  await expect(page.getByText(/^Terminal.+J$/)).toBeHidden();
 });
 
 test("at 400 px nothing spills sideways, and the rail is a drawer", async ({ page, host, model }) => {

@@ -10,7 +10,7 @@ const NEARLY_FULL = 0.85;
 export function ContextMeter({ agent }: { agent: string }) {
   const context = useChat(({ chat }) => chat?.context);
   const compacting = useChat(({ chat }) => chat?.compacting ?? false);
-  if (!context?.tokens) return <span className="ml-auto" />;
+  if (!context?.tokens) return null;
 
   const { tokens, limit } = context;
   const share = limit ? Math.min(1, tokens / limit) : 0;
@@ -19,7 +19,7 @@ export function ContextMeter({ agent }: { agent: string }) {
       <Popover.Trigger
         openOnHover
         delay={200}
-        className="ml-auto flex h-7 shrink-0 items-center gap-2 rounded-md px-2 text-faint text-xs tabular-nums transition-colors hover:text-ink"
+        className="flex h-7 shrink-0 items-center gap-2 rounded-md px-2 text-faint text-xs tabular-nums transition-colors hover:text-ink"
       >
         <span className="sr-only">Context: </span>
         {compacting && (

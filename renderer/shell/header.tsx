@@ -2,7 +2,6 @@ import { Folder, PanelLeft, SquareTerminal } from "lucide-react";
 import type { Agent } from "../../app/contract/agents.ts";
 import { configure } from "../cones/cone-actions.ts";
 import { ConePicker } from "../cones/cone-picker.tsx";
-import { ContextMeter } from "../context/context-meter.tsx";
 import { FolderButton } from "../folders/folder-button.tsx";
 import { folderName } from "../folders/paths.ts";
 import { useHost } from "../host/host-store.ts";
@@ -14,7 +13,10 @@ import { ScoopTitle } from "../scoops/scoop-title.tsx";
 import { SprinklesButton } from "../sprinkles/sprinkles-button.tsx";
 import { toggleTerminal } from "../terminal/shown.ts";
 import { IconButton } from "../ui/button.tsx";
+import { deferred } from "../ui/deferred.tsx";
 import { toggleRail } from "./view-store.ts";
+
+const ContextMeter = deferred(async () => (await import("../context/context-meter.tsx")).ContextMeter);
 
 export function Header({ agent, railShown }: { agent: Agent; railShown: boolean }) {
   const elsewhere = useHost((host) => matters(host).length - pendingIn(host, agent.id).length);
@@ -31,7 +33,9 @@ export function Header({ agent, railShown }: { agent: Agent; railShown: boolean 
         <WaitingBadge count={elsewhere} className="pointer-events-none -mt-4 -ml-3.5 scale-90" />
       )}
       {agent.scoop ? <ScoopTitle agent={agent} /> : <ConeControls agent={agent} />}
-      <ContextMeter agent={agent.id} />
+      <div className="ml-auto shrink-0">
+        <ContextMeter agent={agent.id} />
+      </div>
       <SprinklesButton agent={agent.id} />
       <IconButton icon={SquareTerminal} label="Terminal" keys="Mod+J" className="-mr-1.5" onClick={toggleTerminal} />
     </header>

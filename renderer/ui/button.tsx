@@ -1,7 +1,14 @@
-import { Tooltip } from "@base-ui/react/tooltip";
 import type { LucideIcon } from "lucide-react";
-import type { ComponentProps } from "react";
-import { keysLabel } from "./keys.tsx";
+import { type ComponentProps, useState } from "react";
+import { deferred } from "./deferred.tsx";
+
+// A tooltip is only a help: one that could not be fetched must not break the window.
+const Tooltip = deferred(() =>
+  import("./tooltip.tsx").then(
+    ({ Tooltip }) => Tooltip,
+    () => () => null,
+  ),
+);
 
 const LOOKS = {
   primary: "bg-accent text-on-accent shadow-rest enabled:hover:bg-accent-strong",
@@ -34,7 +41,7 @@ export function Button({ look = "plain", size = "regular", className = "", ...pr
   );
 }
 
-interface IconButtonProps extends ButtonProps {
+interface IconButtonProps extends Omit<ButtonProps, "onPointerEnter" | "onPointerLeave" | "onFocus"> {
   icon: LucideIcon;
   label: string;
   keys?: string;
@@ -42,19 +49,26 @@ interface IconButtonProps extends ButtonProps {
 
 /** Its label names it to a screen reader, and shows on hover and focus. */
 export function IconButton({ icon: Icon, label, keys, ...props }: IconButtonProps) {
+  const [tip, setTip] = useState<{ anchor: Element; hovered: boolean }>();
+  const hide = () => setTip(undefined);
   return (
-    <Tooltip.Root disableHoverablePopup>
-      <Tooltip.Trigger render={<Button look="quiet" size="icon" aria-label={label} {...props} />}>
+    <>
+      <Button
+        look="quiet"
+        size="icon"
+        aria-label={label}
+        onPointerEnter={({ currentTarget: anchor, pointerType }) =>
+          pointerType !== "touch" && setTip(tip ?? { anchor, hovered: true })
+        }
+        onFocus={({ currentTarget: anchor }) => anchor.matches(":focus-visible") && setTip({ anchor, hovered: false })}
+        onPointerLeave={hide}
+        onBlurCapture={hide}
+        onClickCapture={hide}
+        {...props}
+      >
         <Icon />
-      </Tooltip.Trigger>
-      <Tooltip.Portal>
-        <Tooltip.Positioner sideOffset={6} className="pointer-events-none z-20">
-          <Tooltip.Popup aria-hidden className="flex gap-2 rounded-md bg-ink px-2 py-1 text-canvas text-xs">
-            {label}
-            {keys && <span className="opacity-70">{keysLabel(keys)}</span>}
-          </Tooltip.Popup>
-        </Tooltip.Positioner>
-      </Tooltip.Portal>
-    </Tooltip.Root>
+      </Button>
+      {tip && <Tooltip {...tip} label={label} keys={keys} onClose={hide} />}
+    </>
   );
 }

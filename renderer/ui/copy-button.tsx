@@ -21,7 +21,7 @@ export function CopyButton({ label, text }: { label: string; text: string }) {
       icon={copied ? Check : Copy}
       label={copied ? "Copied" : label}
       onClick={() => attempt(copy())}
-      onPointerLeave={() => setCopied(false)}
+      onMouseLeave={() => setCopied(false)}
       onBlur={() => setCopied(false)}
     />
   );

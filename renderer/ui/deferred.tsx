@@ -8,23 +8,38 @@ const firstScreen = Promise.withResolvers<void>();
 export const loadDeferred = () => firstScreen.resolve();
 
 /**
- * Keeps a component out of the first bundle. It loads when first shown or once the window is idle, so that it also
- * opens while the host is away. Unlike `React.lazy`, it shows the moment it has loaded.
+ * Keeps something out of the first bundle, and returns a hook that gives it while it is wanted and has loaded. It loads
+ * when first wanted or once the window is idle, so that it is also there while the host is away.
  */
-export function deferred<Props extends object>(load: () => Promise<ComponentType<Props>>): ComponentType<Props> {
-  const useLoaded = create<{ Component?: ComponentType<Props>; error?: unknown }>(() => ({}));
-  const start = () =>
+export function deferredValue<Value>(load: () => Promise<Value>): (isWanted?: boolean) => Value | undefined {
+  const useLoaded = create<{ value?: Value; error?: unknown }>(() => ({}));
+  let isStarted = false;
+  function start(): void {
+    if (isStarted) return;
+    isStarted = true;
     void whileBusy(load()).then(
-      (Component) => useLoaded.setState({ Component }),
+      (value) => useLoaded.setState({ value }),
       (error) => useLoaded.setState({ error }),
     );
+  }
   void firstScreen.promise.then(() => (globalThis.requestIdleCallback ?? setTimeout)(start));
 
-  return function Deferred(props) {
-    const { Component, error } = useLoaded();
-    useEffect(start, []);
+  return function useDeferred(isWanted = true) {
+    const loaded = useLoaded((state) => (isWanted ? state : undefined));
+    useEffect(() => {
+      if (isWanted) start();
+    }, [isWanted]);
     // A browser does not fetch a failed module again, so only a reload mends this.
-    if (error) throw error;
+    if (loaded?.error) throw loaded.error;
+    return loaded?.value;
+  };
+}
+
+/** The same for a component. Unlike `React.lazy`, it shows the moment it has loaded. */
+export function deferred<Props extends object>(load: () => Promise<ComponentType<Props>>): ComponentType<Props> {
+  const useComponent = deferredValue(load);
+  return function Deferred(props) {
+    const Component = useComponent();
     return Component && <Component {...props} />;
   };
 }
