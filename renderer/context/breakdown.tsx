@@ -1,7 +1,8 @@
-import { useEffect, useState } from "react";
+import { useCallback } from "react";
 import type { ContextBreakdown, ContextParts } from "../../app/contract/context.ts";
 import type { ContextUse } from "../../app/contract/events.ts";
 import { call } from "../host/connection.ts";
+import { useReloaded } from "../host/use-reloaded.ts";
 import { Button } from "../ui/button.tsx";
 import { attempt, showToast } from "../ui/toasts.tsx";
 import { tokenCount } from "../ui/wording.ts";
@@ -21,10 +22,10 @@ interface BreakdownProps {
 }
 
 export function Breakdown({ agent, context, compacting }: BreakdownProps) {
-  const [breakdown, setBreakdown] = useState<ContextBreakdown>();
-  useEffect(() => {
-    if (context.tokens > 0) void attempt(call("context.breakdown", { to: agent })).then(setBreakdown);
-  }, [agent, context]);
+  const { value: breakdown, error } = useReloaded(
+    useCallback(() => call("context.breakdown", { to: agent }), [agent]),
+    context,
+  );
 
   const parts = PARTS.filter(([name]) => breakdown?.parts[name]);
   const whole = Math.max(context.tokens, context.limit ?? 0);
@@ -52,7 +53,7 @@ export function Breakdown({ agent, context, compacting }: BreakdownProps) {
         ))}
       </dl>
       <div className="mt-3 flex items-center justify-between gap-3 border-t pt-3">
-        <p className="whitespace-pre-line text-faint text-xs">{breakdown && policyOf(breakdown, context)}</p>
+        <p className="whitespace-pre-line text-faint text-xs">{error ?? (breakdown && policyOf(breakdown, context))}</p>
         <Button size="small" disabled={compacting} onClick={() => compact(agent)}>
           Compact now
         </Button>

@@ -10,6 +10,7 @@ import { goTo } from "../search/go-to.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { CONTROL } from "../ui/field.tsx";
 import { ProblemLine } from "../ui/form.tsx";
+import { LinkButton } from "../ui/link-button.tsx";
 import { ShowMore } from "../ui/long-text.tsx";
 import { EmptyList, SectionHeading } from "../ui/section.tsx";
 import { attempt } from "../ui/toasts.tsx";
@@ -124,13 +125,12 @@ function Source({ memory: { source, editedAt, text } }: { memory: Memory }) {
       {fedBy && `, after reading ${OUTSIDE[fedBy]}; you allowed it`}
       {editedAt !== null && ` · edited by you, ${dayOf(editedAt)}`}
       {agent && writer && (
-        <button
-          type="button"
-          className="ml-2 rounded-sm font-medium text-accent hover:underline"
+        <LinkButton
+          className="ml-2"
           onClick={() => goTo(agent.id, { entry: writer.entry, block: writer.block, query: text })}
         >
           Show where
-        </button>
+        </LinkButton>
       )}
     </p>
   );

@@ -1,14 +1,8 @@
+import { formatBytes } from "../../app/contract/format-bytes.ts";
 import { call } from "../host/connection.ts";
 import { SectionHeading } from "../ui/section.tsx";
 import { useLoaded } from "../ui/use-loaded.ts";
 import { counted } from "../ui/wording.ts";
-
-const UNITS = ["KB", "MB", "GB"];
-
-function size(bytes: number): string {
-  const power = Math.min(UNITS.length, Math.max(1, Math.floor(Math.log2(bytes) / 10)));
-  return `${(Math.ceil((10 * bytes) / 1024 ** power) / 10).toLocaleString("en")} ${UNITS[power - 1]}`;
-}
 
 export function JournalSection() {
   const { value, error } = useLoaded(() => call("journal.usage", {}));
@@ -22,8 +16,8 @@ export function JournalSection() {
       {value && (
         <div className="flex flex-col gap-2 rounded-lg border p-4">
           <p className="tabular-nums">
-            <span className="font-semibold">{size(value.bytes)}</span>{" "}
-            <span className="text-muted">of {size(value.maxBytes)}</span>
+            <span className="font-semibold">{formatBytes(value.bytes)}</span>{" "}
+            <span className="text-muted">of {formatBytes(value.maxBytes)}</span>
           </p>
           <div className="h-1.5 overflow-hidden rounded-full bg-selected">
             <div

@@ -1,32 +1,27 @@
 import { CircleAlert, CircleStop, Info, type LucideIcon, Scissors } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Agent } from "../../app/contract/agents.ts";
-import type { EndBody, Entry, UserBody } from "../../app/contract/entries.ts";
-import { SentAttachments } from "../attachments/sent-attachments.tsx";
-import { DeliveryMark } from "../composer/delivery-mark.tsx";
+import type { EndBody } from "../../app/contract/entries.ts";
 import { SummaryMarker } from "../context/summary-marker.tsx";
 import { LickCard } from "../licks/lick-card.tsx";
 import { Markdown } from "../markdown/markdown.tsx";
 import { PassedOver } from "../questions/passed-over.tsx";
 import { QuestionCard } from "../questions/question-card.tsx";
 import { SettledLine } from "../questions/settled-line.tsx";
-import { withChips } from "../references/chips.tsx";
-import { FilesChanged, RewindNotice, TurnActions } from "../rewind/turn-rows.tsx";
-import { Expansion } from "../slash/expansion.tsx";
+import { RewindNotice } from "../rewind/rewind-notice.tsx";
+import { FilesChanged, TurnActions } from "../rewind/turn-rows.tsx";
 import { Reply } from "../sprinkles/dip.tsx";
 import { CallStep } from "../steps/call-step.tsx";
 import { type Disclosure, StepLine } from "../steps/step-line.tsx";
 import { ThinkingStep } from "../steps/thinking-step.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
-import { LongText } from "../ui/long-text.tsx";
+import { LinkButton } from "../ui/link-button.tsx";
 import { counted, duration } from "../ui/wording.ts";
 import { costParts, TurnCost } from "../usage/turn-cost.tsx";
 import { FailureCard, retry } from "./failure-card.tsx";
 import type { Row } from "./row.ts";
 import { Status } from "./status.tsx";
-
-/** A pasted log should not push the conversation off the screen. */
-const MESSAGE_FIRST_CHARS = 1500;
+import { UserMessage } from "./user-message.tsx";
 
 const INCOMPLETE = {
   length: "Incomplete: the reply reached its length limit.",
@@ -121,13 +116,9 @@ function RowContent({ row, agent, ...disclosure }: RowViewProps): ReactNode {
         <Aside icon={CircleStop}>
           <span>Stopped</span>
           {row.newest && (
-            <button
-              type="button"
-              className="ml-2.5 rounded-sm font-medium text-accent hover:underline"
-              onClick={() => retry(agent)}
-            >
+            <LinkButton className="ml-2.5" onClick={() => retry(agent)}>
               Continue
-            </button>
+            </LinkButton>
           )}
         </Aside>
       );
@@ -153,40 +144,6 @@ function RowContent({ row, agent, ...disclosure }: RowViewProps): ReactNode {
 function summaryOf({ workedMs, steps, filesChanged, cost }: EndBody): string {
   const files = filesChanged > 0 ? [counted(filesChanged, "file")] : [];
   return [`Worked ${duration(workedMs)}`, counted(steps, "step"), ...files, ...costParts(cost)].join(" · ");
-}
-
-function UserMessage({ entry, actions }: { entry: Entry<UserBody>; actions: ReactNode }) {
-  return (
-    <article
-      aria-label={entry.from?.name ?? "You"}
-      data-source={`message:${entry.id}`}
-      className={`group/turn relative flex flex-col items-end gap-1 pb-6 ${entry.delivery === "steer" ? "pt-2" : "pt-6"}`}
-    >
-      {entry.from && <span className="max-w-full truncate pr-2 text-faint text-xs">From {entry.from.name}</span>}
-      {entry.delivery && (
-        <span className="pr-2">
-          <DeliveryMark delivery={entry.delivery} />
-        </span>
-      )}
-      <SentAttachments enclosures={entry.enclosures} />
-      <div
-        hidden={entry.text.trim() === ""}
-        title={new Date(entry.at).toLocaleString()}
-        className="max-w-[85%] rounded-xl rounded-br-sm bg-bubble px-3.5 py-2"
-      >
-        <LongText text={entry.text} firstChars={MESSAGE_FIRST_CHARS} draw={(shown) => withChips(shown, entry)} />
-        {entry.expansion && <Expansion text={entry.expansion} />}
-      </div>
-      <div className="absolute right-0 bottom-0 flex">
-        {entry.text && (
-          <span className="flex opacity-0 pointer-coarse:opacity-100 transition-opacity focus-within:opacity-100 group-hover/turn:opacity-100">
-            <CopyButton label="Copy message" text={entry.text} />
-          </span>
-        )}
-        {actions}
-      </div>
-    </article>
-  );
 }
 
 /** Something said about the conversation, rather than in it. */

@@ -1,8 +1,9 @@
-import { isAsking, isAskingTool } from "../../app/contract/asking.ts";
-import type { Entry, ResultBody, SettledBody } from "../../app/contract/entries.ts";
+import { isAskingTool } from "../../app/contract/asking.ts";
+import type { Entry, ResultBody } from "../../app/contract/entries.ts";
 import { gatherDecisions } from "../licks/decisions.ts";
 import { isAnswer, replyRows } from "./reply-rows.ts";
 import type { Row } from "./row.ts";
+import { hasLapsed, isAnswered, isAside, isInput, movesOn, openerOf, turnsOf } from "./turns.ts";
 
 export interface Layout {
   /** The run in progress. */
@@ -118,49 +119,4 @@ function unfinishedProgramIn(turn: Entry[]): string | undefined {
   const last = turn.findLast((entry) => entry.kind === "result" && entry.detail?.type === "program");
   if (last?.kind !== "result" || last.detail?.type !== "program") return undefined;
   return (last.detail.coverage ?? "partial") === "partial" ? last.call : undefined;
-}
-
-function isInput({ kind }: Entry): boolean {
-  return kind === "user" || kind === "lick";
-}
-
-/** The user's own words, so never folded. */
-function isAnswered(entry: Entry): entry is Entry<SettledBody> {
-  return entry.kind === "settled" && isAsking(entry.question);
-}
-
-/** Work was refused in the user's absence, and the answer may not say so. */
-function hasLapsed(entry: Entry): boolean {
-  return entry.kind === "settled" && entry.answer.by === "expiry";
-}
-
-/** The user's message, though licks that had been waiting come before it. */
-function openerOf(turn: Entry[]): Entry | undefined {
-  return turn.find((entry) => entry.kind === "user" && entry.delivery !== "steer") ?? turn.find(isInput);
-}
-
-/** These say something about the conversation. They are never folded, and never end a turn. */
-function isAside(entry: Entry): boolean {
-  return (
-    entry.kind === "notice" ||
-    entry.kind === "summary" ||
-    entry.kind === "agenda" ||
-    (entry.kind === "settled" && entry.call === null)
-  );
-}
-
-/** Once it is there, what came before can no longer be retried or undone. */
-function movesOn(entry: Entry): boolean {
-  return !isAside(entry) || (entry.kind === "notice" && entry.branched === true);
-}
-
-/** An entry outside any run joins the turn before it. */
-function turnsOf(entries: Entry[]): Entry[][] {
-  const turns: Entry[][] = [];
-  for (const entry of entries) {
-    const turn = turns.at(-1);
-    if (turn && (entry.run === null || entry.run === turn[0]?.run)) turn.push(entry);
-    else turns.push([entry]);
-  }
-  return turns;
 }

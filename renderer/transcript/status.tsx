@@ -4,6 +4,7 @@ import { useDrawnChat } from "../chat/chat-store.ts";
 import { flavourOf } from "../cones/flavour.ts";
 import { useConnection } from "../host/connection.ts";
 import { useNotificationPermission } from "../questions/notifications.ts";
+import { LinkButton } from "../ui/link-button.tsx";
 import { useNow } from "../ui/use-now.ts";
 import { duration } from "../ui/wording.ts";
 import { WAITING } from "./waiting.ts";
@@ -45,13 +46,9 @@ function WaitingForUser() {
     <span>
       Waiting for you
       {permission === "default" && (
-        <button
-          type="button"
-          className="ml-2.5 rounded-sm font-medium text-accent hover:underline"
-          onClick={askPermission}
-        >
+        <LinkButton className="ml-2.5" onClick={askPermission}>
           Notify me next time
-        </button>
+        </LinkButton>
       )}
     </span>
   );

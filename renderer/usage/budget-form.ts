@@ -1,4 +1,5 @@
 import type { CallInput } from "../../app/contract/calls.ts";
+import { MINUTE_MS } from "../../app/contract/durations.ts";
 import { type Budget, type BudgetsState, MEASURES, type Measure, type Rates } from "../../app/contract/usage.ts";
 
 // The Budgets section holds what was typed, and turns it into numbers only when it is saved.
@@ -28,8 +29,6 @@ export interface BudgetForm {
   licks: Record<string, Typed>;
   prices: Record<string, Typed>;
 }
-
-const MINUTE_MS = 60_000;
 
 function mapValues<From, To>(record: Record<string, From>, change: (value: From, key: string) => To) {
   return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]));

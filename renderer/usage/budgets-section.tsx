@@ -93,7 +93,7 @@ function BudgetsForm({ state }: { state: Awaited<ReturnType<typeof readState>> }
         <div className="mt-1 border-t pt-4">
           <SectionHeading
             title="Prices"
-            about="Dollars for a million tokens. Without one, a model’s cost shows as unknown."
+            about="Dollars for a million tokens. Without one, a model’s cost is an estimate or unknown."
           />
         </div>
       )}

@@ -1,8 +1,7 @@
 import { type KeyboardEvent, useState } from "react";
-import { chargedUsd, costInWords, dollars, type Spend, type UsageReport } from "../../app/contract/usage.ts";
+import { chargedUsd, costInWords, dollars, type UsageReport } from "../../app/contract/usage.ts";
 import { counted, tokenCount } from "../ui/wording.ts";
-
-export const tokensIn = ({ inputTokens, outputTokens }: Spend) => inputTokens + outputTokens;
+import { tokensIn } from "./figures.ts";
 
 const MEASURES = {
   cost: { of: chargedUsd, label: dollars },

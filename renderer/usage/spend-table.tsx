@@ -5,14 +5,9 @@ import { chargedUsd, costInWords, type NamedSpend, type Spend } from "../../app/
 import { useScreenAction } from "../actions/use-screen-action.ts";
 import { Button } from "../ui/button.tsx";
 import { tokenCount } from "../ui/wording.ts";
-import { tokensIn } from "./day-chart.tsx";
+import { cacheHitRate, tokensIn } from "./figures.ts";
 
 const FIRST_ROWS = 8;
-
-/** The share of all input that was read from the provider's cache. */
-export function cacheHitRate({ cacheReadTokens, inputTokens }: Spend): string {
-  return inputTokens === 0 ? "–" : `${Math.floor((cacheReadTokens / inputTokens) * 100)}%`;
-}
 
 const COLUMNS = ["Requests", "Tokens", "Cached", "Cost"] as const;
 type Column = (typeof COLUMNS)[number];

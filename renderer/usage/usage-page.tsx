@@ -1,7 +1,6 @@
-import { useCallback, useId, useState } from "react";
-import * as z from "zod/mini";
+import { useCallback, useState } from "react";
 import { chargedUsd, type UsageReport, unpricedInWords } from "../../app/contract/usage.ts";
-import { useScreenAction, useScreenValue } from "../actions/use-screen-action.ts";
+import { useScreenValue } from "../actions/use-screen-action.ts";
 import { call } from "../host/connection.ts";
 import { openOverlay } from "../shell/view-store.ts";
 import { Button } from "../ui/button.tsx";
@@ -10,8 +9,10 @@ import { ProblemLine } from "../ui/form.tsx";
 import { tokenCount } from "../ui/wording.ts";
 import { PageWithZone } from "../zones/page-with-zone.tsx";
 import { CostFigure } from "./cost-figure.tsx";
-import { DayChart, tokensIn } from "./day-chart.tsx";
-import { cacheHitRate, SpendTable } from "./spend-table.tsx";
+import { DayChart } from "./day-chart.tsx";
+import { cacheHitRate, tokensIn } from "./figures.ts";
+import { SpendTable } from "./spend-table.tsx";
+import { Switch } from "./switch.tsx";
 import { Today } from "./today.tsx";
 import { useLive } from "./use-live.ts";
 
@@ -108,44 +109,5 @@ function Tables({ report: { cones, models, origins } }: { report: UsageReport })
       <SpendTable heading="Model" rows={models} />
       <SpendTable heading="Source" rows={sources} />
     </>
-  );
-}
-
-interface SwitchProps<Value> {
-  label: string;
-  value: Value;
-  choices: readonly { value: Value; label: string }[];
-  onChoose(value: Value): void;
-}
-
-function Switch<Value>({ label, value, choices, onChoose }: SwitchProps<Value>) {
-  const name = useId();
-  const { ref, run } = useScreenAction({
-    name: label.toLowerCase(),
-    description: label,
-    input: z.enum(choices.map((choice) => choice.label)),
-    value: choices.find((choice) => choice.value === value)?.label,
-    run(chosen) {
-      for (const choice of choices) if (choice.label === chosen) onChoose(choice.value);
-    },
-  });
-  return (
-    <fieldset ref={ref} aria-label={label} className="inline-flex rounded-md bg-hover p-0.5">
-      {choices.map((choice) => (
-        <label
-          key={choice.label}
-          className="relative rounded-sm px-2.5 py-0.75 font-medium text-muted text-xs has-checked:bg-raised has-checked:text-ink has-checked:shadow-rest"
-        >
-          <input
-            type="radio"
-            name={name}
-            checked={choice.value === value}
-            onChange={() => run(choice.label)}
-            className="absolute inset-0 size-full appearance-none rounded-sm"
-          />
-          {choice.label}
-        </label>
-      ))}
-    </fieldset>
   );
 }
