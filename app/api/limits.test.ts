@@ -26,6 +26,8 @@ test("every call, whatever its schema allows, is bounded in size, in depth and i
   await expect(rig.call("cones.create", { name: "x".repeat(1_513) })).rejects.toThrow(
     "name: it holds at most 512 characters, and this has 1,513.",
   );
+  const prices = { ...Array(101).fill({ input: 1, output: 1 }) };
+  await expect(rig.call("budgets.save", { budgets: {}, prices })).rejects.toThrow("at most 100 prices");
   expect((await answerTo("cones.list", `{"${"x".repeat(10_000)}":1}`)).length).toBeLessThan(500);
 });
 

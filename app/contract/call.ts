@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { MAX_PATH_CHARS } from "./limits.ts";
 
 /** Inputs come from outside and are checked by schema. Outputs come from the host and need only a type. */
 export function call<Shape extends z.ZodRawShape>(shape: Shape) {
@@ -11,7 +12,7 @@ export interface Call<Shape extends z.ZodRawShape, Output> {
 }
 
 export const word = z.string().max(512);
-export const path = z.string().min(1).max(4096);
+export const path = z.string().min(1).max(MAX_PATH_CHARS);
 export const upTo = (chars: number, what: string) =>
   z.string().max(chars, `${what} holds at most ${chars} characters.`);
 export const rowId = z.int().positive();

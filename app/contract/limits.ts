@@ -2,6 +2,8 @@
 export const MAX_MESSAGE_CHARS = 1_000_000;
 export const MAX_QUEUED_INPUTS = 100;
 export const MAX_NAME_CHARS = 64;
+/** Linux's own limit. */
+export const MAX_PATH_CHARS = 4_096;
 export const MAX_QUERY_CHARS = 1_000;
 /** Matches that a search lists unasked, and at most. */
 export const SEARCH_HITS = 50;

@@ -3,6 +3,7 @@ import { relative } from "node:path";
 import { promisify } from "node:util";
 import { ParlorError } from "../contract/errors.ts";
 import { formatBytes } from "../contract/format-bytes.ts";
+import { MAX_PATH_CHARS } from "../contract/limits.ts";
 import type { Call } from "../engine/tool.ts";
 import { type Home, resolveTyped } from "../home.ts";
 import { refuseSecret } from "../policy/decide.ts";
@@ -47,6 +48,8 @@ export function locate(
   { fence }: Sight,
 ): Place {
   if (typed.includes("\0")) throw new ParlorError("invalid", "A path cannot contain a NUL character.");
+  if (typed.length > MAX_PATH_CHARS)
+    throw new ParlorError("invalid", `A path holds at most ${MAX_PATH_CHARS} characters. Use a shorter one.`);
   const named = resolveTyped(typed, agent.folder, home);
   const shown = isInside(agent.folder, named) ? relative(agent.folder, named) || "." : named;
   const objection = process.platform === "win32" && windowsObjection(named, purpose, [agent.folder, home.root]);

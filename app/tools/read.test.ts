@@ -82,6 +82,7 @@ test.each([
   ["binary/below", "is a file, not a folder"],
   ["loop", "form a loop"],
   ["a\0b", "NUL"],
+  ["a/".repeat(2_049), "at most 4096 characters"],
 ])("reading %j says what it is", async (path, sentence) => {
   const { use, put, at } = openWorkbench();
   put("binary", Buffer.of(1, 0, 2));
