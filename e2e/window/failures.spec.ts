@@ -82,3 +82,22 @@ test("only the newest failure offers Retry, and a passing error counts down", as
   await expect(countdown).toBeHidden();
   await expect(replies(page)).toHaveCount(0);
 });
+
+test("a window that cannot load a part of itself says so without its token, and a reload keeps the draft", async ({
+  context,
+  host,
+}) => {
+  test.skip(host.window !== undefined, "The desktop window has no token, and loads from the disk.");
+  // Not the usual page, which fails a test on any error.
+  const page = await context.newPage();
+  const refusal = Promise.withResolvers<void>();
+  await page.route(/\/overlays-/, (route) => refusal.promise.then(() => route.abort()), { times: 1 });
+  await page.goto(host.url);
+  await composer(page).fill("Half a thought");
+  await button(page, "Settings").click();
+  refusal.resolve();
+  await expect(page.getByRole("main")).toHaveText(/ran into a problem.*: assets\/overlays-/);
+  await expectAccessible(page);
+  await button(page, "Reload the window").click();
+  await expect(composer(page)).toHaveValue("Half a thought");
+});

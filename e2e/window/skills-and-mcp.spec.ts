@@ -14,8 +14,7 @@ async function openSection(page: Page, name: string) {
 async function paste(page: Page, mcpServers: object) {
   await button(page, "Add servers").press("Enter");
   await page.keyboard.insertText(JSON.stringify({ mcpServers }));
-  await page.keyboard.press("Tab");
-  await page.keyboard.press("Enter");
+  await button(page, "Add").press("Enter");
 }
 
 const row = (page: Page, name: string) => page.getByRole("listitem", { name, exact: true });

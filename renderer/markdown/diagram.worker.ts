@@ -1,10 +1,15 @@
 import { initialize, render } from "mermaid";
 import type { Drawing, Sketch } from "./draw-diagram.ts";
 
+/** Cream and cocoa, as in tokens.css, which an image cannot read. */
+const LIGHT = { background: "#f9f4eb", mainBkg: "#fffefc", nodeBorder: "#715f52", lineColor: "#715f52" };
+const DARK = { background: "#191411", mainBkg: "#312823", nodeBorder: "#a9988a", lineColor: "#a9988a" };
+
 async function draw({ text, dark }: Sketch): Promise<Drawing> {
   initialize({
     securityLevel: "stricter",
     theme: dark ? "redux-dark-color" : "redux-color",
+    themeVariables: { ...(dark ? DARK : LIGHT), strokeWidth: 1, dropShadow: "none" },
     secure: ["theme", "themeVariables", "themeCSS"],
   });
   const { svg, width, height } = await render("diagram", text);

@@ -73,12 +73,10 @@ function PasteForm({ onDone }: { onDone(): void }) {
       />
       <p className="text-faint text-xs">Each is started once, with all your rights. Add only servers that you trust.</p>
       <OutcomeLine outcome={outcome} />
-      <div className="flex gap-2">
+      <div className="flex justify-end gap-2">
+        <Button onClick={onDone}>Cancel</Button>
         <Button type="submit" look="primary" disabled={busy}>
           Add
-        </Button>
-        <Button look="quiet" onClick={onDone}>
-          Cancel
         </Button>
       </div>
     </Form>
@@ -90,7 +88,7 @@ function BrowserPreset({ onAdded }: { onAdded(): void }) {
   return (
     <>
       <div className="flex flex-wrap items-center gap-3 rounded-lg bg-sunken px-3.5 py-3">
-        <AppWindow className="text-muted" />
+        <AppWindow className="mt-0.5 self-start text-muted" />
         <div className="min-w-48 flex-1">
           <p className="font-medium text-sm">Let agents drive a browser</p>
           <p className="text-muted text-xs">
@@ -98,7 +96,7 @@ function BrowserPreset({ onAdded }: { onAdded(): void }) {
             Chromium.
           </p>
         </div>
-        <Button size="small" onClick={() => run(() => call("mcp.addPlaywright", {}).then(onAdded))}>
+        <Button size="small" className="ml-auto" onClick={() => run(() => call("mcp.addPlaywright", {}).then(onAdded))}>
           Add Playwright
         </Button>
       </div>

@@ -1,5 +1,6 @@
 import { useScreenAction } from "../actions/use-screen-action.ts";
 import { useShowing } from "../screen/preferences.ts";
+import { SectionHeading } from "../ui/section.tsx";
 import { Tiles } from "../ui/tiles.tsx";
 import { type Theme, useTheme } from "./theme.ts";
 import { themeAction } from "./theme-action.ts";
@@ -33,11 +34,12 @@ export function AppearanceSection() {
     ),
   }));
   return (
-    <div className="flex flex-col gap-6">
+    <div className="flex flex-col gap-4">
+      <SectionHeading title="Appearance" about="How Parlor looks on this screen." />
       <div ref={theme.ref}>
         <Tiles label="Theme" value={useTheme()} choices={choices} onChoose={theme.run} />
       </div>
-      <fieldset className="flex flex-col gap-2 text-sm">
+      <fieldset className="mt-2 flex flex-col gap-1 text-sm">
         <legend className="mb-1.5 font-medium">When a cone uses the window</legend>
         {WAYS_TO_SHOW.map(([way, label]) => (
           <label key={way} className="flex min-h-6 items-center gap-2">

@@ -32,11 +32,7 @@ export function ProvidersSection({ first }: { first?: string }) {
     heading.current?.focus();
   }
 
-  const cancel = providers.length > 0 && (
-    <Button look="quiet" onClick={() => show({})}>
-      Cancel
-    </Button>
-  );
+  const cancel = providers.length > 0 && <Button onClick={() => show({})}>Cancel</Button>;
 
   return (
     <div className="flex flex-col gap-4">

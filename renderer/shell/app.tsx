@@ -95,10 +95,14 @@ function Unreached() {
 
 function Broken({ fault }: { fault: string }) {
   return (
-    <Splash title="The window ran into a problem" text={`Your cones and drafts are safe. (${fault})`}>
-      <Button look="primary" onClick={() => location.reload()}>
-        Reload the window
-      </Button>
-    </Splash>
+    <main className="h-full">
+      <h1 className="sr-only">Parlor</h1>
+      <Splash title="The window ran into a problem" text="Your cones go on working, and your drafts are safe.">
+        <Button look="primary" onClick={() => location.reload()}>
+          Reload the window
+        </Button>
+        <p className="wrap-anywhere mt-7 text-center font-mono text-faint text-xs">{fault}</p>
+      </Splash>
+    </main>
   );
 }
