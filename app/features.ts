@@ -10,7 +10,6 @@ import { ensureFirstCone } from "./cones/cones.ts";
 import { openPastConversations } from "./cones/past-conversations.ts";
 import { basePrompt } from "./cones/prompt.ts";
 import { openSweeper } from "./cones/sweeper.ts";
-import type { Feature } from "./engine/core.ts";
 import { createEngine } from "./engine/engine.ts";
 import { toolGroups } from "./engine/tool-groups.ts";
 import { append } from "./engine/transcript.ts";
@@ -87,11 +86,6 @@ export async function openFeatures(
     tokens,
     startInBackground: (...command) => licks.background.start(...command),
   });
-  const features: Feature[] = [
-    basePrompt(clock, policy),
-    policy.feature,
-    { tools: () => tools, refineResult: (result, call) => limitResult(result, call, { home, slots }) },
-  ];
   const engine = createEngine({
     ...tables,
     store,
@@ -101,11 +95,15 @@ export async function openFeatures(
     secrets,
     events,
     problems,
-    features,
     settings: settings.current,
     models: providers,
   });
   const { core } = engine;
+  const { features } = core;
+  features.add(basePrompt(clock, policy), policy.feature, {
+    tools: () => tools,
+    refineResult: (result, call) => limitResult(result, call, { home, slots }),
+  });
   const rewinds = openRewinds(core, { home, env, policy, unnoticed: (...restore) => licks.unnoticed(...restore) });
   opened.defer(rewinds.close);
   // Closed after the engine, so that a call which quitting cuts short is not taken for a server's failure.
@@ -123,25 +121,25 @@ export async function openFeatures(
   opened.defer(memory.close);
   const sweeper = openSweeper(core, home, memory.index);
   opened.defer(sweeper.close);
-  features.push(webFetch({ approve: policy.approve, clock, resolveHost }), planReview(core));
+  features.add(webFetch({ approve: policy.approve, clock, resolveHost }), planReview(core));
   // Before memory, which measures the request that these two change.
   const roundsKept = (agent: string) => scoops.context.scoops.get(agent)?.brief.keepRounds;
-  features.push(
+  features.add(
     trimming(core, { roundsKept, onTrimmed: memory.onCompacted }),
     slotsFeature(core, { slots, home, policy }),
   );
-  features.push(...memory.features, toolGroups(core));
+  features.add(...memory.features, toolGroups(core));
   // Late, so that a request which another feature holds up takes no place from the rest.
-  features.push(pacing(core, (agent) => !agent.startsWith("scoop:")));
-  features.push(asking(core, home), notices(core, abilities), sharedCopies(core, home), formerHomes(core, home.root));
+  features.add(pacing(core, (agent) => !agent.startsWith("scoop:")));
+  features.add(asking(core, home), notices(core, abilities), sharedCopies(core, home), formerHomes(core, home.root));
   const budgets = openBudgets(engine, settings, providers.list);
   opened.defer(budgets.close);
-  features.push(...budgets.features);
+  features.add(...budgets.features);
   await ensureFirstCone(core, home, cwd);
   const licks: Licks = openLicks(core, { home, settings, authority: policy });
   opened.defer(licks.close);
   rewinds.join(licksInRewinds(core, licks));
-  core.features.push(heldLicks(licks));
+  features.add(heldLicks(licks));
   const trust = openTrust(core);
   const roles = openRoles({ home, settings, isTrusted: trust.isTrusted });
   const scoops = openScoops({ core, home, outbox: licks.outbox }, { roles, providers, policy });
@@ -158,7 +156,7 @@ export async function openFeatures(
   // Closed before the shells and terminals, whose commands then go without cancelling their one-shots.
   const oneShots = openOneShots(engine, scoops, policy, env);
   opened.defer(oneShots.close);
-  features.push(
+  features.add(
     programs({ core, save: engine.save, slots, desk: oneShots.desk, accounts: budgets.accounts, providers }),
   );
   const sprinkles = openSprinkles(oneShots.desk, licks);

@@ -90,7 +90,7 @@ export function lickHandlers({ core, engine, licks }: Services): HandlersOf<"lic
 
       const paused = pauseLicks();
       transaction(() => {
-        for (const agent of agents) for (const feature of core.features) feature.background?.stop(agent);
+        for (const agent of agents) for (const work of core.features.all("background")) work.stop(agent);
       });
       const withdrawn = (await staggered(agents, engine.stop)).flat().map(({ body }) => outline(body));
       const by = invocationOf(core, caller);

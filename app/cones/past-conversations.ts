@@ -62,7 +62,7 @@ export function openPastConversations(core: Core, home: Home) {
   }
 
   // In the commit that ends the run, so whatever was sent meanwhile opens the new conversation, also after a crash.
-  core.features.push({
+  core.features.add({
     onRunEnded({ agent, state }) {
       if (state === "stopped" && sql("DELETE FROM starting_anew WHERE cone = ?").run(agent).changes > 0) putAway(agent);
     },

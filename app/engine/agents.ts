@@ -26,7 +26,7 @@ export function describeAgent(core: Core, row: AgentRow): Agent {
   const { cone, head, held, run: runId, archived, modeAfterPlan, ...agent } = row;
   const run = core.runs.get(runId);
   const status = isOpen(run) ? "working" : run?.state === "failed" ? "failed" : "idle";
-  const more = core.features.map((feature) => feature.describe?.(row));
+  const more = core.features.all("describe").map((describe) => describe(row));
   const halted = archived || status === "working" ? undefined : (failureOf(run)?.message ?? whyHeld(core, row));
   return Object.assign({ ...agent, archived: archived === 1, status }, halted && { halted }, ...more);
 }

@@ -16,7 +16,7 @@ export function newestContext(core: Core, agent: AgentRow): ContextBody | undefi
 /** The system prompt and tools as they are now. Without `loaded`, the groups stay those that the branch has. */
 export async function currentContext(core: Core, agent: AgentRow, loaded?: string[]): Promise<ContextBody> {
   const only = confinementOf(core, agent)?.sections;
-  const parts = only ? [only] : await Promise.all(core.features.map((feature) => feature.sections?.(agent) ?? {}));
+  const parts = only ? [only] : await Promise.all(core.features.all("sections").map((sections) => sections(agent)));
   const omitted = omittedFor(core, agent);
   const sections = parts
     .flatMap((part) => Object.entries(part))

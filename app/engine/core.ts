@@ -16,6 +16,7 @@ import type { Tables } from "../store/tables.ts";
 import type { Wait } from "../store/waits.ts";
 import type { Activities } from "./activity.ts";
 import type { Events } from "./events.ts";
+import type { Hooks } from "./hooks.ts";
 import type { Problems } from "./problems.ts";
 import type { ModelReply, ModelRequest } from "./send.ts";
 import type { Step } from "./step.ts";
@@ -37,7 +38,7 @@ export interface Core extends Tables {
     defaultModel(): Promise<string | null>;
     limitsOf(model: string): { contextWindow?: number; maxOutput?: number };
   };
-  features: Feature[];
+  features: Hooks;
   /** Has the agent's loop look at its rows again. */
   wake(agent: string): void;
   /** Cuts short whatever the agent's present step is waiting for. */
@@ -116,28 +117,28 @@ interface Confinement {
 }
 
 export function confinementOf(core: Core, agent: AgentRow): Confinement | undefined {
-  return core.features.flatMap((feature) => feature.confines?.(agent) ?? [])[0];
+  return core.features.all("confines").flatMap((confines) => confines(agent) ?? [])[0];
 }
 
 export function omittedFor(core: Core, agent: AgentRow): string[] {
-  return core.features.flatMap((feature) => feature.omits?.(agent) ?? []);
+  return core.features.all("omits").flatMap((omits) => omits(agent) ?? []);
 }
 
 export function groupsOf(core: Core, agent: AgentRow): ToolGroup[] {
-  return confinementOf(core, agent) ? [] : core.features.flatMap((feature) => feature.groups?.(agent) ?? []);
+  return confinementOf(core, agent) ? [] : core.features.all("groups").flatMap((groups) => groups(agent));
 }
 
 export function isUnattended(core: Core, agent: AgentRow): boolean {
-  return core.features.some((feature) => feature.isUnattended?.(agent));
+  return core.features.all("isUnattended").some((isUnattended) => isUnattended(agent));
 }
 
 export function isWithheld(core: Core, agent: AgentRow, tool: string): boolean {
-  return core.features.some((feature) => feature.withholds?.(agent)?.(tool));
+  return core.features.all("withholds").some((withholds) => withholds(agent)?.(tool));
 }
 
 /** All that it may call, loaded or not. */
 export function toolsOf(core: Core, agent: AgentRow): Tool[] {
-  const tools = confinementOf(core, agent)?.tools ?? core.features.flatMap((feature) => feature.tools?.(agent) ?? []);
-  const withheld = core.features.flatMap((feature) => feature.withholds?.(agent) ?? []);
+  const tools = confinementOf(core, agent)?.tools ?? core.features.all("tools").flatMap((tools) => tools(agent));
+  const withheld = core.features.all("withholds").flatMap((withholds) => withholds(agent) ?? []);
   return tools.filter(({ name }) => !withheld.some((withholds) => withholds(name)));
 }

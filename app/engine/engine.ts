@@ -7,6 +7,7 @@ import { isOpen } from "../store/runs.ts";
 import { isStorageError } from "../store/storage-error.ts";
 import { createActivities } from "./activity.ts";
 import type { Core } from "./core.ts";
+import { createHooks } from "./hooks.ts";
 import { createLoops } from "./loop.ts";
 import { outcomeOf } from "./outcomes.ts";
 import { leaveRuns, resumeRuns } from "./recovery.ts";
@@ -19,7 +20,7 @@ const DISK_RETRY_MS = 2_000;
 export type Engine = ReturnType<typeof createEngine>;
 
 /** Sets the rows in motion: everything here is about loops and waiting, and `core` holds the state. */
-export function createEngine(parts: Omit<Core, "activities" | "wake" | "interrupt" | "until">) {
+export function createEngine(parts: Omit<Core, "features" | "activities" | "wake" | "interrupt" | "until">) {
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
   const watchers = createWatchers();
@@ -28,6 +29,7 @@ export function createEngine(parts: Omit<Core, "activities" | "wake" | "interrup
   let jammed = new AbortController();
   const core: Core = {
     ...parts,
+    features: createHooks(),
     activities: createActivities(parts.events),
     until: watchers.until,
     interrupt: (agent) => loops.interrupt(agent),

@@ -14,7 +14,7 @@ export function positionBefore({ base, previous, model, thinking }: RunRow): Pos
 export function forkTo(core: Core, agent: string, { head, run, model, thinking }: Position): void {
   updateAgent(core, agent, { head, run: ownRun(core, agent, run), model: model ?? undefined, thinking });
   core.events.toChat(agent, () => ({ type: "forked" }));
-  for (const feature of core.features) feature.onForked?.(agent);
+  for (const onForked of core.features.all("onForked")) onForked(agent);
 }
 
 /** An agent's newest run is always its own, so that one agent's Retry cannot reopen another's: it gets a closed copy. */

@@ -16,7 +16,7 @@ async function holdCall(scripts = {}) {
     call.signal.addEventListener("abort", () => finished.resolve({ text: "Stopped." }));
     return finished.promise;
   };
-  core.features.push({
+  core.features.add({
     tools: () => [{ name: "drive", description: "Drives.", input: z.object({}), effect: "change", run }],
   });
   await rig.call("scoops.spawn", { name: "A" });

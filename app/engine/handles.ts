@@ -38,7 +38,7 @@ export function admit(core: Core, { agent, cause, ended }: Invocation): void {
 }
 
 export function hasBackground(core: Core, agent: string): boolean {
-  return core.features.some((feature) => feature.background?.isRunning(agent));
+  return core.features.all("background").some((work) => work.isRunning(agent));
 }
 
 /** Lasting scoops and background commands are left out, unless `background` is set. */
@@ -101,7 +101,7 @@ export function openHandle(core: Core, invocation: Invocation, agent: string) {
     /** Withdraws queued inputs, and returns when the agent is quiet. */
     async abort({ background }: Depth = {}): Promise<void> {
       const run = admitted(() => {
-        if (background) for (const feature of core.features) feature.background?.stop(agent);
+        if (background) for (const work of core.features.all("background")) work.stop(agent);
         beginStopping(core, agent);
         return getAgent(core, agent).run;
       });

@@ -81,8 +81,8 @@ async function takeStep(step: Step, request: (step: Step) => Promise<void>): Pro
   if (call) return runCalls(step, [call, ...more]);
   if (run.state === "stopping") return save(() => endRun(core, run, { outcome: "stopped" }));
   if (dueSteers(core, run).length > 0) return save(() => placeSteers(core, run));
-  for (const feature of core.features) {
-    const taken = feature.insteadOfRound?.(step);
+  for (const insteadOfRound of core.features.all("insteadOfRound")) {
+    const taken = insteadOfRound(step);
     if (taken) return void (await taken);
   }
   return request(step);

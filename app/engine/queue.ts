@@ -24,7 +24,9 @@ export function announceQueue(core: Core, agent: string): void {
 
 /** What is queued, less whatever a feature holds back. */
 export function deliverable(core: Core, agent: string): InputRow[] {
-  return core.inputs.queued(agent).filter((input) => !core.features.some((feature) => feature.holdsBack?.(input)));
+  return core.inputs
+    .queued(agent)
+    .filter((input) => !core.features.all("holdsBack").some((holdsBack) => holdsBack(input)));
 }
 
 export function queuedSteers(core: Core, agent: string): InputRow[] {
@@ -56,7 +58,7 @@ export function place(core: Core, run: RunRow, input: InputRow, delivery?: Deliv
   core.inputs.update(id, { state: "placed", run: run.id });
   if (wakes) core.runs.update(run.id, { root, origin });
   const entry = append(core, run.agent, body.kind === "user" ? { ...body, delivery } : body);
-  for (const feature of core.features) feature.onPlaced?.({ ...input, state: "placed", run: run.id }, entry.id);
+  for (const onPlaced of core.features.all("onPlaced")) onPlaced({ ...input, state: "placed", run: run.id }, entry.id);
 }
 
 /** `justSent` found the agent idle, so it steers nothing. */
@@ -69,5 +71,5 @@ export function placeSteers(core: Core, run: RunRow, justSent?: InputRow): void 
 
 export function markWithdrawn(core: Core, input: InputRow): void {
   core.inputs.update(input.id, { state: "withdrawn" });
-  for (const feature of core.features) feature.onWithdrawn?.(input);
+  for (const onWithdrawn of core.features.all("onWithdrawn")) onWithdrawn(input);
 }

@@ -18,7 +18,7 @@ export function resumeRuns(core: Core): void {
     const resumes = core.waits.parking(run.agent).length > 0 ? 0 : run.resumes + 1;
     core.runs.update(run.id, { resumes });
     if (resumes > MAX_RESUMES) endRun(core, run, crashLoop(MAX_RESUMES));
-    else for (const feature of core.features) feature.onResumed?.(run);
+    else for (const onResumed of core.features.all("onResumed")) onResumed(run);
     core.store.afterCommit(() => core.wake(run.agent));
   }
 }

@@ -34,7 +34,7 @@ export function createRequester() {
 
       const circumstances = JSON.stringify([
         { ...agent, head: null },
-        core.features.map((one) => one.revision?.(agent)),
+        core.features.all("revision").map((revision) => revision(agent)),
       ]);
       const due =
         conversation && briefedOn === circumstances
@@ -51,7 +51,7 @@ export function createRequester() {
   async function ask(step: Step, model: string): Promise<void> {
     const { core, run } = step;
     const target = await core.models.resolve(model);
-    for (const feature of core.features) await feature.beforeRound?.(step, model);
+    for (const beforeRound of core.features.all("beforeRound")) await beforeRound(step, model);
     const reply = await streamReply(step, await prepare(step, target));
     const cuts = reply.stop === "length" || reply.stop === "overflow" ? streak.cuts + 1 : 0;
     streak = { ...freshStreak(run.id), cuts };
@@ -105,7 +105,8 @@ async function mend(step: Step, model: string, error: ProviderError): Promise<bo
     await resendWithout(step, error.kind);
     return true;
   }
-  for (const feature of step.core.features) if (await feature.mendRequest?.(step, model, error)) return true;
+  for (const mendRequest of step.core.features.all("mendRequest"))
+    if (await mendRequest(step, model, error)) return true;
   return false;
 }
 

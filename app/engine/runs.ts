@@ -39,7 +39,7 @@ export function reopenRun(core: Core, agent: string): RunRow {
   const { name } = getAgent(core, agent);
   if (isOpen(run)) throw new ParlorError("refused", `${name} is still working, so there is nothing to retry.`);
   if (!run || run.state === "done") throw new ParlorError("refused", `${name} has no failed or stopped run to retry.`);
-  for (const feature of core.features) feature.onReopened?.(run);
+  for (const onReopened of core.features.all("onReopened")) onReopened(run);
   const fresh = { state: "running", workingSince: core.clock.now(), rounds: 0, resumes: 0, failure: null } as const;
   core.runs.update(run.id, fresh);
   core.agents.update(agent, { held: 0 });
@@ -62,7 +62,7 @@ export function beginStopping(core: Core, agent: string): InputRow[] {
     if (input.survivesStop) core.inputs.update(input.id, { wakes: 0 });
     else markWithdrawn(core, input);
   }
-  for (const feature of core.features) feature.onStop?.(agent);
+  for (const onStop of core.features.all("onStop")) onStop(agent);
   announceQueue(core, agent);
   const fromUser = queued.filter(({ sender }) => sender === "user");
   returnToComposer(core, agent, fromUser);
@@ -98,7 +98,7 @@ export function endRun(core: Core, run: RunRow, ending: Ending): void {
     steps: latest.steps,
     filesChanged: 0,
   };
-  for (const feature of core.features) Object.assign(end, feature.tally?.(latest));
+  for (const tally of core.features.all("tally")) Object.assign(end, tally(latest));
   append(core, run.agent, end);
   const failure = failed ? JSON.stringify(failed.failure) : null;
   core.runs.update(run.id, { state: outcome, failure, workedMs: end.workedMs, workingSince: null });
@@ -106,7 +106,7 @@ export function endRun(core: Core, run: RunRow, ending: Ending): void {
   core.events.toChat(run.agent, () => ({ type: "activity", activity: null }));
 
   if (failed?.needsUser) core.agents.update(run.agent, { held: 1 });
-  for (const feature of core.features) feature.onRunEnded?.(core.runs.get(run.id) as RunRow);
+  for (const onRunEnded of core.features.all("onRunEnded")) onRunEnded(core.runs.get(run.id) as RunRow);
   startNextRun(core, run.agent);
   announceQueue(core, run.agent);
   updateAgent(core, run.agent);

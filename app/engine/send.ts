@@ -35,12 +35,9 @@ export interface ModelReply extends Reply {
 
 /** Every request to a model leaves through here, past each feature that meters or paces them. */
 export function sendRequest(core: Core, request: ModelRequest): Promise<ModelReply> {
-  const through = (index: number, request: ModelRequest): Promise<ModelReply> => {
-    const feature = core.features[index];
-    if (!feature) return sendWatched(core, request);
-    const proceed = (passed: ModelRequest) => through(index + 1, passed);
-    return feature.aroundRequest ? feature.aroundRequest(request, proceed) : proceed(request);
-  };
+  const wrappers = core.features.all("aroundRequest");
+  const through = (index: number, request: ModelRequest): Promise<ModelReply> =>
+    wrappers[index]?.(request, (passed) => through(index + 1, passed)) ?? sendWatched(core, request);
   return through(0, request);
 }
 

@@ -70,7 +70,12 @@ test("a reply of reads shares one commit with their results", async () => {
   rig.model.script(reads, reads, () => {
     restarted.resolve(rig.crashAtCommit(1));
     // Were this read done again at the next start, it would see the change.
-    rig.parlor().core.features.push({ refineResult: () => void writeFileSync(join(rig.folder, "a"), "changed") });
+    rig.parlor().core.features.add({
+      refineResult(result) {
+        writeFileSync(join(rig.folder, "a"), "changed");
+        return result;
+      },
+    });
     return { calls: [read("a")] };
   });
   const input = await rig.send("Go");

@@ -111,7 +111,7 @@ async function settle(step: Step, job: Job): Promise<void> {
 
 async function refine({ core }: Step, raw: ToolResult, call: Call): Promise<ToolResult> {
   let result = maskResult(core.secrets, raw);
-  for (const feature of core.features) result = (await feature.refineResult?.(result, call)) ?? result;
+  for (const refineResult of core.features.all("refineResult")) result = await refineResult(result, call);
   return result;
 }
 
@@ -159,7 +159,9 @@ function openCall(step: Step, { row, block }: Job, settled: AbortController): Ca
     masking: core.secrets.masking,
     timingOut() {
       try {
-        return core.store.transaction(() => core.features.flatMap((feature) => feature.onTimingOut?.(call) ?? []));
+        return core.store.transaction(() =>
+          core.features.all("onTimingOut").flatMap((onTimingOut) => onTimingOut(call)),
+        );
       } catch (error) {
         // A full disk must not keep a command running.
         core.log(`${run.agent}: a timeout could not be stored.`, error);
@@ -168,7 +170,7 @@ function openCall(step: Step, { row, block }: Job, settled: AbortController): Ca
     },
     async begin(intent, alongside) {
       const joining: unknown[] = [alongside];
-      for (const feature of core.features) joining.push(await feature.beforeEffect?.(call, intent));
+      for (const beforeEffect of core.features.all("beforeEffect")) joining.push(await beforeEffect(call, intent));
       await save(() => {
         signal.throwIfAborted();
         core.calls.begin(row, intent);

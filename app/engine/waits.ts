@@ -19,7 +19,7 @@ export function openWait(core: Core, asking: Omit<Pending, "id" | "askedAt">): W
   const wait = core.waits.insert({ ...asking, askedAt: core.clock.now() });
   if (wait.call !== null) pauseWork(core, wait.agent);
   core.events.toHost({ type: "asked", pending: describeWait(wait) });
-  for (const feature of core.features) feature.onAsked?.(wait);
+  for (const onAsked of core.features.all("onAsked")) onAsked(wait);
   return wait;
 }
 
@@ -35,7 +35,7 @@ export function settleWait(core: Core, id: string, answer: Answer): Wait {
   core.waits.answer(id, answer);
   if (wait.call !== null) resumeWork(core, wait.agent);
   append(core, wait.agent, { kind: "settled", pending: id, call: wait.call, question: wait.question, answer });
-  for (const feature of core.features) feature.onSettled?.(wait, answer);
+  for (const onSettled of core.features.all("onSettled")) onSettled(wait, answer);
   core.events.toHost({ type: "settled", id });
   core.store.afterCommit(() => core.wake(wait.agent));
   return { ...wait, answer };
@@ -46,8 +46,8 @@ export function answerWait(core: Core, id: string, answer: Answer): Wait | Promi
   const settle = (taken: Answer) => core.store.transaction(() => settleWait(core, id, taken));
   const wait = core.waits.get(id);
   if (!wait || wait.answer) return settle(answer);
-  for (const feature of core.features) {
-    const settled = feature.takeAnswer?.(wait, answer, settle);
+  for (const takeAnswer of core.features.all("takeAnswer")) {
+    const settled = takeAnswer(wait, answer, settle);
     if (settled) return settled;
   }
   return settle(answer);

@@ -73,7 +73,7 @@ export function openLicks(core: Core, { home, settings, authority }: LickOptions
       return result;
     },
   };
-  core.features.push(
+  core.features.add(
     lickPrompt,
     background.feature,
     aroundEffects,

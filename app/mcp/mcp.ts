@@ -106,7 +106,7 @@ export async function openMcp(core: Core, { home, env, settings, abilities, appr
   core.events.onHost((event) => {
     if (event.type === "agent" && event.agent.archived) for (const server of servers()) server.end(event.agent.id);
   });
-  core.features.push({
+  core.features.add({
     groups: (agent) => serversOf(agent).map((server) => groupOf(server, agent.id, home)),
     tools: (agent) => serversOf(agent).flatMap(toolsOf),
   });

@@ -77,7 +77,7 @@ export function openOneShots({ core, save }: Engine, { context, orders }: Scoops
       isRunning: (agent) => oneShots.get(agent)?.phase === "closing",
     },
   };
-  core.features.push(feature);
+  core.features.add(feature);
 
   /** From now on a command that goes away has lost its host, and leaves its one-shot at work. */
   const letGo = () => closing.abort(new ParlorError("disconnected", "Parlor is closing."));

@@ -97,7 +97,7 @@ export async function openRefining(core: Core, parts: Pick<RefineContext, "home"
   };
 
   await putBackFiles(context).catch((error) => core.log("A refinement's files could not be put back.", error));
-  core.features.push(feature);
+  core.features.add(feature);
 
   return {
     instructions,

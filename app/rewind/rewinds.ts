@@ -52,7 +52,7 @@ export function openRewinds(core: Core, { home, env, policy, unnoticed }: Rewind
     return { filesChanged, ...(failed && { unrestorable: true as const }) };
   }
 
-  core.features.push(recording(journal, folders), {
+  core.features.add(recording(journal, folders), {
     tally,
     beforeRound: ({ agent }) => rewinder.settled(agent.id)?.then(() => {}),
     onRunEnded: () => core.store.afterCommit(collector.consider),

@@ -45,7 +45,7 @@ export function openDoings(core: Core) {
     batch ??= setTimeout(send, BATCH_MS);
   }
 
-  core.features.push({
+  core.features.add({
     beforeRound: ({ agent }) => note(agent.id),
     beforeEffect: ({ agent }) => note(agent.id),
   });

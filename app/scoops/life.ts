@@ -150,7 +150,7 @@ export function dropScoop(
   scoops.update(scoop.id, { state, droppedBy: by.cause ?? null });
   core.agents.update(scoop.id, { archived: 1 });
   outbox.handOver(scoop.id);
-  for (const feature of core.features) feature.background?.stop(scoop.id);
+  for (const work of core.features.all("background")) work.stop(scoop.id);
   beginStopping(core, scoop.id);
   passOn(context, announce(context, scoop.id), scoop.cone);
   // Its place is free for whoever waits for one.

@@ -34,7 +34,7 @@ export function joinRewinds(context: ScoopContext, rewinds: Rewinds, onWait: () 
     forkTo(core, id, position);
   }
 
-  core.features.push({
+  core.features.add({
     onRunEnded(run) {
       const position = goingBack.get(run.id);
       if (position) {

@@ -112,7 +112,7 @@ export function openScoops(parts: Pick<ScoopContext, "core" | "home" | "outbox">
         }
         for (const { id } of scoops.live(agent).filter(({ depth }) => depth === 0)) {
           for (const request of requests.open(id)) requests.update(request.id, { quiet: 1 });
-          for (const feature of core.features) feature.background?.stop(id);
+          for (const work of core.features.all("background")) work.stop(id);
           beginStopping(core, id);
         }
       },
@@ -120,7 +120,7 @@ export function openScoops(parts: Pick<ScoopContext, "core" | "home" | "outbox">
     },
   };
 
-  core.features.push(feature, sudoRequests(context, suppliers.policy));
+  core.features.add(feature, sudoRequests(context, suppliers.policy));
   suppliers.policy.narrowBy((agent) => narrowingOf(context, agent));
   outbox.routeBy((agent) => {
     const scoop = scoops.get(agent);

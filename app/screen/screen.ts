@@ -24,7 +24,7 @@ export function openScreen(bounds: Bounds, zoneParts: ZoneParts) {
   const grouped = tools.map((tool) => ({ ...tool, group: group.name }));
   const onOnePage = tools.filter(({ name }) => !LEAVES_PAGE.includes(name));
   const zones = openZones(zoneParts, onOnePage, GUIDANCE);
-  bounds.core.features.push(windows.feature, zones.feature, {
+  bounds.core.features.add(windows.feature, zones.feature, {
     groups: ({ cone }) => (cone ? [] : [group]),
     tools: ({ cone }) => (cone ? [] : grouped),
   });

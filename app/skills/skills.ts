@@ -88,7 +88,7 @@ export async function openSkills(core: Core, { home, policy, isTrusted }: Skills
     });
   });
 
-  core.features.push({
+  core.features.add({
     async sections(agent) {
       if (goesWithout(agent) || !toolsOf(core, agent).some(({ name }) => name === "read" || name === "bash")) return {};
       const { skills, folders } = await load(agent);

@@ -48,7 +48,7 @@ export function openSprinkles(desk: Desk, licks: Licks) {
     },
   });
   const frames = openFrames(core, shelf, rows);
-  core.features.push(shelf.feature);
+  core.features.add(shelf.feature);
   desk.sprinkles.openOf = frames.openSprinklesOf;
   shelf.start();
 
