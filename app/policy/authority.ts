@@ -43,25 +43,38 @@ export function grantedFolders(granted: Scope[], access: "read" | "write"): stri
 
 export function authorityOf(agent: AgentRow, granted: Scope[], home: Home): Authority {
   const folder = realThisTurn(agent.folder);
-  const root = realOnce(home.root);
+  const places = placesIn(home);
   const own = [folder, ...sharedFolders(home)];
   const all = [...own, ...grantedFolders(granted, "write")];
   const writable = all.filter((path) => own.includes(path) || !all.some((outer) => isInside(outer, dirname(path))));
-  const visible = [home.user, ...READ_IN_HOME.map((name) => join(root, name))].map(realOnce);
   const planning = agent.mode === "plan";
   return {
     mode: agent.mode,
     folder,
-    readable: ["/", ...visible, ...grantedFolders(granted, "read"), ...(planning ? writable : [])],
+    readable: ["/", ...places.read, ...grantedFolders(granted, "read"), ...(planning ? writable : [])],
     writable: planning ? [] : writable,
     surveyed: planning ? [] : writable,
     readOnly: [],
-    temp: join(realOnce(home.temp), hash("sha256", folder).slice(0, 12)),
-    outputs: outputsOf({ outputs: realOnce(home.outputs) }, agent.id),
+    temp: join(places.temp, hash("sha256", folder).slice(0, 12)),
+    outputs: outputsOf(places, agent.id),
     network: !planning && granted.some(({ type }) => type === "network"),
   };
 }
 
 export function sharedFolders(home: Home): string[] {
-  return WRITTEN_IN_HOME.map((name) => realChild(realOnce(home.root), name));
+  return placesIn(home).written.map(realChild);
+}
+
+const knownPlaces = new WeakMap<Home, { read: string[]; written: string[]; temp: string; outputs: string }>();
+
+function placesIn(home: Home) {
+  const inRoot = (names: string[]) => names.map((name) => join(realOnce(home.root), name));
+  const places = knownPlaces.get(home) ?? {
+    read: [home.user, ...inRoot(READ_IN_HOME)].map(realOnce),
+    written: inRoot(WRITTEN_IN_HOME),
+    temp: realOnce(home.temp),
+    outputs: realOnce(home.outputs),
+  };
+  knownPlaces.set(home, places);
+  return places;
 }

@@ -2,8 +2,9 @@ import { type BigIntStats, lstatSync, readdirSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import type { Environment, Home } from "../home.ts";
 import { attempt } from "../system-errors.ts";
+import { oncePerTurn } from "./path-shortcuts.ts";
 import { realOrSame } from "./paths.ts";
-import { whileUnchanged } from "./while-unchanged.ts";
+import { type Look, whileUnchanged } from "./while-unchanged.ts";
 
 /** Keys and tokens sit near the top of their stores. Below lie browsers' caches, which are not worth a wait. */
 const MAX_FILES_COMPARED = 2000;
@@ -44,11 +45,12 @@ export function credentialStores(home: Home, env: Environment): () => string[] {
   const keep = whileUnchanged<string[]>();
   // Removing the link to a store does not open the store.
   const known = new Set<string>();
-  return () =>
-    keep("", (look) => {
-      for (const path of usualStores(home, env)) known.add(look.real(path));
-      return [...known];
-    });
+  const find = (look: Look) => {
+    for (const path of usualStores(home, env)) known.add(look.real(path));
+    return [...known];
+  };
+  const stores = oncePerTurn((key) => keep(key, find));
+  return () => stores("");
 }
 
 function usualStores(home: Home, env: Environment): string[] {

@@ -1,8 +1,8 @@
 import { dirname } from "node:path";
 import type { Home } from "../home.ts";
 import type { Authority } from "./authority.ts";
-import { realIfPresent, realOnce } from "./path-shortcuts.ts";
-import { followLinks, isInside } from "./paths.ts";
+import { realOnce, realThisTurn } from "./path-shortcuts.ts";
+import { foldersOver, foldName, followLinks, isInside } from "./paths.ts";
 
 /**
  * From the most open to the most closed. `guarded`: read-only inside something writable, because it runs later.
@@ -25,7 +25,7 @@ export function rulesOf(access: Access, paths: string[]): Rule[] {
 /** An authority laid over the disk as it is now. File tools consult it, and sandboxes are built from it. */
 export interface Fence {
   authority: Authority;
-  /** Shortest path first. The last one that holds a path decides, except that nothing opens a secret. */
+  /** Shortest path first. The innermost one that holds a path decides, except that nothing opens a secret. */
   rules: Rule[];
   /** A folder that stands for the temp folder, to commands and file tools alike. */
   tempAlias: string | undefined;
@@ -63,7 +63,7 @@ export function fenceBuilder(around: Surroundings): FenceOf {
   const built = new Map<string, { key: string; stores: string[]; fence: Fence }>();
   return (authority, guarded, mounts) => {
     const stores = around.stores();
-    const resolver = process.platform === "linux" ? [realIfPresent("/etc/resolv.conf")] : [];
+    const resolver = process.platform === "linux" ? [realThisTurn("/etc/resolv.conf")] : [];
     const key = JSON.stringify([authority, guarded, mounts, resolver]);
     // Reads go without guards, and alternate with changes.
     const slot = `${authority.outputs} ${guarded.length > 0}`;
@@ -133,22 +133,31 @@ export function inOrder(rules: Rule[]): Rule[] {
   );
 }
 
+const indexes = new WeakMap<Rule[], Map<string, Rule>>();
+
+/** Innermost first. A fence has some two hundred rules, so they are looked up by path, and frozen to keep that true. */
+function rulesOver(rules: Rule[], path: string): Rule[] {
+  const byPath = indexes.get(rules) ?? new Map(Object.freeze(rules).map((rule) => [foldName(rule.path), rule]));
+  indexes.set(rules, byPath);
+  const over: Rule[] = [];
+  for (const folder of foldersOver(foldName(path))) {
+    const rule = byPath.get(folder);
+    if (rule) over.push(rule);
+  }
+  return over;
+}
+
 /** `path` is a real one. */
 export function accessAt(rules: Rule[], path: string): Access {
-  let access: Access = "none";
-  for (const rule of rules) {
-    if (access === "secret") break;
-    if (isInside(rule.path, path)) access = rule.access;
-  }
-  return access;
+  const over = rulesOver(rules, path);
+  return over.some(({ access }) => access === "secret") ? "secret" : (over[0]?.access ?? "none");
 }
 
 /** The real path of the file that a fenced command would find at `path`. */
 export function resolveIn({ rules, tempAlias, authority }: Fence, path: string): string {
   if (!tempAlias) return followLinks(path);
   return followLinks(path, (seen) => {
-    const isAliased =
-      isInside(tempAlias, seen) && rules.findLast((rule) => isInside(rule.path, seen))?.path === tempAlias;
+    const isAliased = isInside(tempAlias, seen) && rulesOver(rules, seen)[0]?.path === tempAlias;
     return isAliased ? authority.temp + seen.slice(tempAlias.length) : seen;
   });
 }

@@ -1,14 +1,7 @@
 import { existsSync, lstatSync } from "node:fs";
-import { join } from "node:path";
 import { realOrSame } from "./paths.ts";
 
 // Cheaper forms of `realOrSame`, for the fence that every call builds. Each is right only where it says.
-
-/** As `realOrSame`, with a single look at the disk, for a name in a folder whose path is real. */
-export function realChild(realFolder: string, name: string): string {
-  const path = join(realFolder, name);
-  return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? realOrSame(path) : path;
-}
 
 const homePlaces = new Map<string, string>();
 
@@ -24,15 +17,31 @@ export function realIfPresent(path: string): string {
   return existsSync(path) ? realOrSame(path) : path;
 }
 
-const realsThisTurn = new Map<string, string>();
+/** What has been remembered in this turn. */
+const memories = new Set<Map<string, unknown>>();
+
+function forgetTurn(): void {
+  for (const memory of memories) memory.clear();
+  memories.clear();
+}
 
 /**
- * As `realOrSame`, remembered for one turn of the event loop, in which many agents work out the same authority.
- * Only for the paths that rules are made of: the path that is used is always resolved afresh.
+ * Remembers a look at the disk for one turn of the event loop, in which many agents work out the same authority.
+ * Only for what rules are made of: the path that is used is always resolved afresh.
  */
-export function realThisTurn(path: string): string {
-  if (realsThisTurn.size === 0) setImmediate(() => realsThisTurn.clear());
-  const real = realsThisTurn.get(path) ?? realOrSame(path);
-  realsThisTurn.set(path, real);
-  return real;
+export function oncePerTurn<Found>(look: (path: string) => Found): (path: string) => Found {
+  const found = new Map<string, Found>();
+  return (path) => {
+    if (memories.size === 0) setImmediate(forgetTurn);
+    memories.add(found);
+    if (!found.has(path)) found.set(path, look(path));
+    return found.get(path) as Found;
+  };
 }
+
+export const realThisTurn = oncePerTurn(realOrSame);
+
+/** As `realThisTurn`, with a single look at the disk, for a name in a folder whose path is real. */
+export const realChild = oncePerTurn((path) =>
+  lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? realOrSame(path) : path,
+);

@@ -16,6 +16,13 @@ export function isInside(folder: string, path: string): boolean {
   return (endsThere && inner.startsWith(outer)) || folder === "/";
 }
 
+/** Every folder that `path` is inside, from itself outwards. */
+export function foldersOver(path: string): string[] {
+  const parent = dirname(path);
+  if (parent !== path) return [path, ...foldersOver(parent)];
+  return path === "/" ? [path] : [path, "/"];
+}
+
 /** macOS shows these folders a second time on its data volume, and `realpath` leaves both names as they are. */
 export const withoutDataVolume = (path: string) =>
   path.replace(/^\/System\/Volumes\/Data(?=\/(Users|Applications|Library|Volumes|private|opt|usr\/local)(\/|$))/i, "");

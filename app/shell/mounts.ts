@@ -98,7 +98,10 @@ function mountsFor(fence: Fence, wanted: Rule[], look: Look): Mounts {
 
   for (const rule of present) {
     const { path, access } = rule;
-    const outer = accessAt(placed, path);
+    const outer = accessAt(
+      placed.filter((rule) => isInside(rule.path, path)),
+      path,
+    );
     const isAlias = path === fence.tempAlias;
     // Below the alias lies the temp folder, where whatever is not covered could be changed.
     const shows = dirname(path) === fence.tempAlias || differs(access, outer);
