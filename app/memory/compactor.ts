@@ -18,7 +18,9 @@ export function createCompactor(core: Core, onLanded: (agent: string) => void) {
   const writing = new Map<string, { abort: AbortController; done: Promise<void> }>();
 
   function rowOf(agent: string) {
-    const row = sql<{ plan: string; summary: string | null }>("SELECT * FROM compactions WHERE agent = ?").get(agent);
+    const row = core.store.cached("compactions.agent", agent, () =>
+      sql<{ plan: string; summary: string | null }>("SELECT * FROM compactions WHERE agent = ?").get(agent),
+    );
     return (
       row && {
         plan: JSON.parse(row.plan) as CompactionPlan,

@@ -1,7 +1,7 @@
 import type { DraftBlock } from "../contract/agents.ts";
 import type { Mode, ThinkingLevel } from "../contract/choices.ts";
 import type { Store } from "./store.ts";
-import { updater } from "./updater.ts";
+import { cachedRows } from "./updater.ts";
 
 export interface AgentRow {
   id: string;
@@ -27,10 +27,10 @@ export const coneOf = ({ id, cone }: AgentRow) => cone ?? id;
 
 const COLUMNS = "id, name, cone, folder, model, thinking, mode, modeAfterPlan, archived, createdAt, held, head, run";
 
-export function agentsTable({ sql, cached }: Store) {
+export function agentsTable(store: Store) {
+  const { sql } = store;
   return {
-    get: (id: string) =>
-      cached("agents.id", id, () => sql<AgentRow>(`SELECT ${COLUMNS} FROM agents WHERE id = ?`).get(id)),
+    ...cachedRows<AgentRow>(store, "agents", COLUMNS),
     cones: () => sql<AgentRow>(`SELECT ${COLUMNS} FROM agents WHERE cone IS NULL ORDER BY rowid`).all(),
     /** Every cone, and the scoops that have not been dropped. */
     present: () =>
@@ -52,8 +52,6 @@ export function agentsTable({ sql, cached }: Store) {
       sql(`INSERT INTO agents (id, name, folder, model, thinking, mode, modeAfterPlan, createdAt)
            VALUES (@id, @name, @folder, @model, @thinking, @mode, @modeAfterPlan, @createdAt)`).run(agent);
     },
-
-    update: updater<AgentRow>(sql, "agents"),
 
     delete(id: string) {
       sql("DELETE FROM agents WHERE id = ?").run(id);

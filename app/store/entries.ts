@@ -55,24 +55,26 @@ interface Walk {
   stopAt?: Link["kind"];
 }
 
-const AGENDA = "iif(e.kind = 'agenda', e.id, e.agenda)";
+/** What every step asks of a branch's newest entry, and where the entry after it will stand. */
+interface Tip {
+  tokens: number;
+  agenda: number | null;
+  nextDepth: number;
+  nextJump: number | null;
+}
+
+const NO_TIP: Tip = { tokens: 0, agenda: null, nextDepth: 1, nextJump: null };
 
 export function entriesTable({ sql, cached }: Store) {
-  /** What every step asks of a branch's newest entry. */
-  const totalsAt = (id: number | null) =>
-    cached("entries.id", id ?? 0, () =>
-      sql<{ tokens: number; agenda: number | null }>(
-        `SELECT tokens, ${AGENDA} AS agenda FROM entries e WHERE id = ?`,
-      ).get(id),
-    );
-
   /** Two equally long jumps in a row are joined into one (a skew-binary list), which makes `seek` logarithmic. */
-  const lineageUnder = (parent: number | null) =>
-    sql<object>(`
-      SELECT e.depth + 1 AS depth, ${AGENDA} AS agenda,
-        iif(e.depth - far.depth = far.depth - coalesce(farther.depth, 0), far.jump, e.id) AS jump
-      FROM entries e LEFT JOIN entries far ON far.id = e.jump LEFT JOIN entries farther ON farther.id = far.jump
-      WHERE e.id = ?`).get(parent) ?? { depth: 1, agenda: null, jump: null };
+  const tipAt = (id: number | null): Tip =>
+    cached("entries.id", id ?? 0, () =>
+      sql<Tip>(`
+        SELECT e.tokens, iif(e.kind = 'agenda', e.id, e.agenda) AS agenda, e.depth + 1 AS nextDepth,
+          iif(e.depth - far.depth = far.depth - coalesce(farther.depth, 0), far.jump, e.id) AS nextJump
+        FROM entries e LEFT JOIN entries far ON far.id = e.jump LEFT JOIN entries farther ON farther.id = far.jump
+        WHERE e.id = ?`).get(id),
+    ) ?? NO_TIP;
 
   /** The newest entry of a branch that is within both bounds. */
   const seek = (head: number | null, { id = Number.MAX_SAFE_INTEGER, depth = Number.MAX_SAFE_INTEGER }) =>
@@ -87,19 +89,18 @@ export function entriesTable({ sql, cached }: Store) {
       ) SELECT id, depth FROM hop WHERE id <= @id AND depth <= @depth`).get({ head, id, depth });
 
   return {
-    insert(placement: Placement, body: StoredBody): StoredEntry {
+    insert({ agent, parent, run, at, estimate, tokens }: Placement, body: StoredBody): StoredEntry {
+      const { nextDepth, nextJump, agenda } = tipAt(parent);
       const { lastInsertRowid } = sql(`
         INSERT INTO entries (agent, parent, run, at, kind, estimate, tokens, depth, jump, agenda, body)
-        VALUES (@agent, @parent, @run, @at, @kind, @estimate, @tokens, @depth, @jump, @agenda, @body)`).run({
-        ...placement,
-        ...lineageUnder(placement.parent),
-        kind: body.kind,
-        body: JSON.stringify(body),
-      });
-      return { ...body, id: Number(lastInsertRowid), run: placement.run, at: placement.at };
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`).run(
+        [agent, parent, run, at, body.kind, estimate, tokens, nextDepth, nextJump, agenda],
+        JSON.stringify(body),
+      );
+      return { ...body, id: Number(lastInsertRowid), run, at };
     },
 
-    tokensAt: (id: number | null) => totalsAt(id)?.tokens ?? 0,
+    tokensAt: (id: number | null) => tipAt(id).tokens,
 
     get<Body extends StoredBody = StoredBody>(id: number): StoredEntry<Body> {
       const row = sql<{ run: number | null; at: number; body: string }>(
@@ -136,7 +137,7 @@ export function entriesTable({ sql, cached }: Store) {
     newestThrough: (head: number | null, id: number) => seek(head, { id })?.id ?? null,
 
     /** The newest agenda entry of a branch. */
-    agendaAt: (head: number | null) => totalsAt(head)?.agenda ?? null,
+    agendaAt: (head: number | null) => tipAt(head).agenda,
   };
 }
 

@@ -43,14 +43,15 @@ const read = ({ body, root, ...row }: StoredInput): InputRow => ({
   body: JSON.parse(body),
 });
 
-export function inputsTable({ sql }: Store) {
+export function inputsTable({ sql, cached }: Store) {
   const select = (where: string, value: unknown) =>
     sql<StoredInput>(`SELECT * FROM inputs WHERE ${where} ORDER BY +id`).all(value).map(read);
   return {
     get: (id: number): InputRow | undefined => select("id = ?", id)[0],
     withRequestId: (id: string): InputRow | undefined => select("requestId = ?", id)[0],
     placedIn: (run: number) => select("run = ?", run),
-    queued: (agent: string) => select("agent = ? AND state = 'queued'", agent),
+    queued: (agent: string): readonly InputRow[] =>
+      cached("inputs.agent", agent, () => select("agent = ? AND state = 'queued'", agent)),
     returned: (agent: string) => select("agent = ? AND returned = 1", agent),
 
     /** Without a root, it is its own. */

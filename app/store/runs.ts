@@ -3,7 +3,7 @@ import type { EndBody, Failure } from "../contract/entries.ts";
 import type { AgentRow } from "./agents.ts";
 import type { Root } from "./inputs.ts";
 import type { Store } from "./store.ts";
-import { updater } from "./updater.ts";
+import { cachedRows } from "./updater.ts";
 
 export interface RunRow extends Root {
   id: number;
@@ -33,9 +33,10 @@ export function failureOf(run: RunRow | undefined): Failure | undefined {
   return run?.state === "failed" && run.failure ? JSON.parse(run.failure) : undefined;
 }
 
-export function runsTable({ sql, cached }: Store, agents: { get(id: string): AgentRow | undefined }) {
-  const get = (id: number | null) =>
-    id === null ? undefined : cached("runs.id", id, () => sql<RunRow>("SELECT * FROM runs WHERE id = ?").get(id));
+export function runsTable(store: Store, agents: { get(id: string): AgentRow | undefined }) {
+  const { sql } = store;
+  const rows = cachedRows<RunRow>(store, "runs");
+  const get = (id: number | null) => (id === null ? undefined : rows.get(id));
   return {
     get,
 
@@ -56,6 +57,6 @@ export function runsTable({ sql, cached }: Store, agents: { get(id: string): Age
            VALUES (@id, @run, @head, @model, @thinking, @root, @origin, @workingSince)
            RETURNING *`).get({ ...agent, root, origin, workingSince }) as RunRow,
 
-    update: updater<RunRow>(sql, "runs"),
+    update: rows.update,
   };
 }

@@ -15,7 +15,7 @@ function read({ id, question, answer, ...row }: WaitRow): Wait {
 
 const numberOf = (id: string) => (id.startsWith(PREFIX) ? id.slice(PREFIX.length) : null);
 
-export function waitsTable({ sql }: Store) {
+export function waitsTable({ sql, cached }: Store) {
   const select = (where: string, ...values: unknown[]) =>
     sql<WaitRow>(`SELECT * FROM waits WHERE ${where}`)
       .all(...values)
@@ -29,7 +29,8 @@ export function waitsTable({ sql }: Store) {
       select("call > ? AND call < ?", ...[".", "/"].map((end) => call.replace(/\..*/, end))),
     open: () => select("answer IS NULL"),
     /** Those that hold up one of this agent's calls. */
-    parking: (agent: string) => select("answer IS NULL AND agent = ? AND call IS NOT NULL", agent),
+    parking: (agent: string): readonly Wait[] =>
+      cached("waits.agent", agent, () => select("answer IS NULL AND agent = ? AND call IS NOT NULL", agent)),
 
     insert: ({ question, ...wait }: Omit<Pending, "id">) =>
       read(
