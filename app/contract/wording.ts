@@ -1,6 +1,7 @@
 /** For people: "1,200 files". */
 export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${count.toLocaleString("en", { maximumFractionDigits: 1 })} ${count === 1 ? one : many}`;
+  // Given options instead, each call would build a formatter.
+  return `${(Math.round(count * 10) / 10).toLocaleString("en")} ${count === 1 ? one : many}`;
 }
 
 /** The text, or its first `chars` and an ellipsis. No half of a character is left. */

@@ -24,14 +24,15 @@ interface RailRowProps {
 export function RailRow({ agent, mark, menu, figures, small, unread, children }: RailRowProps) {
   const current = useHost((host) => agentOnScreen(host)?.id === agent.id);
   return (
+    // Out of view it is neither styled nor laid out, so hundreds of rows cost no more a frame than a screenful.
     <div
-      className={`group relative flex items-center rounded-lg transition-colors ${current ? "bg-selected" : "hover:bg-hover"}`}
+      className={`group relative flex items-center rounded-lg transition-colors [content-visibility:auto] ${small ? "h-10.5" : "h-12"} ${current ? "bg-selected" : "hover:bg-hover"}`}
     >
       <button
         type="button"
         aria-current={current ? "page" : undefined}
         onClick={() => openAgent(agent.id)}
-        className={`flex min-w-0 flex-1 items-center gap-1.5 rounded-lg pr-2 pl-1.5 text-left -outline-offset-2 ${small ? "h-10.5" : "h-12"}`}
+        className="flex h-full min-w-0 flex-1 items-center gap-1.5 rounded-lg pr-2 pl-1.5 text-left -outline-offset-2"
       >
         {mark}
         <span className="min-w-0 flex-1">

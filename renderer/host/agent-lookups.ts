@@ -1,13 +1,13 @@
 import type { Agent } from "../../app/contract/agents.ts";
 
-/** Every row of the rail asks after every event, so a lookup is built once for each version of the list. */
-export function lookup<Found>(build: (agents: Agent[]) => Found): (agents: Agent[]) => Found {
-  const built = new WeakMap<Agent[], Found>();
-  return (agents) => {
-    const found = built.get(agents) ?? build(agents);
-    built.set(agents, found);
+/** Every row of the rail asks after every event, so a lookup is built once for each version of its source. */
+export function lookup<Source extends object, Found>(build: (source: Source) => Found): (source: Source) => Found {
+  const built = new WeakMap<Source, Found>();
+  return (source) => {
+    const found = built.get(source) ?? build(source);
+    built.set(source, found);
     return found;
   };
 }
 
-export const byId = lookup((agents) => new Map(agents.map((agent) => [agent.id, agent])));
+export const byId = lookup((agents: Agent[]) => new Map(agents.map((agent) => [agent.id, agent])));

@@ -2,7 +2,7 @@ import type { CallInput } from "../../app/contract/calls.ts";
 import type { HostState } from "../../app/contract/events.ts";
 import { concerns, isEcho, type Pending } from "../../app/contract/pending.ts";
 import { focusComposer } from "../composer/drafts.ts";
-import { byId } from "../host/agent-lookups.ts";
+import { byId, lookup } from "../host/agent-lookups.ts";
 import { call } from "../host/connection.ts";
 import { useAction } from "../ui/form.tsx";
 import { attempt } from "../ui/toasts.tsx";
@@ -12,10 +12,14 @@ export function matters({ pending }: HostState): Pending[] {
   return pending.filter((one) => !isEcho(one));
 }
 
+/** By cone, its scoops' included. Each row of the rail then looks at its own few, and not at everyone's. */
+const byCone = lookup((host: HostState) => Map.groupBy(matters(host), ({ agent }) => coneOf(host, agent)));
+const coneOf = ({ agents }: HostState, agent: string) => byId(agents).get(agent)?.scoop?.cone ?? agent;
+
 /** The questions whose cards are in this agent's chat: its own, and for a cone those of its scoops. */
 export function pendingIn(host: HostState, agent: string): Pending[] {
-  const agents = byId(host.agents);
-  return host.pending.filter((one) => concerns(one, agent, agents) && !isEcho(one));
+  const near = byCone(host).get(coneOf(host, agent)) ?? [];
+  return near.filter((one) => concerns(one, agent, byId(host.agents)));
 }
 
 export function isHeldUp(host: HostState, agent: string): boolean {

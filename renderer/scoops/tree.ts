@@ -1,7 +1,7 @@
 import type { Agent } from "../../app/contract/agents.ts";
 import { lookup } from "../host/agent-lookups.ts";
 
-const byParent = lookup((agents) => {
+const byParent = lookup((agents: Agent[]) => {
   const live = agents.filter(({ archived }) => !archived);
   const ids = new Set(live.map(({ id }) => id));
   return Map.groupBy(live, ({ scoop }) => scoop && (ids.has(scoop.parent) ? scoop.parent : scoop.cone));

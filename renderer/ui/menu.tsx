@@ -95,6 +95,9 @@ export function MenuSeparator() {
   return <hr className="-mx-1 my-1 border-t" />;
 }
 
+/** Past a screenful of choices, so that a short menu is measured whole before it is placed. */
+const UNDRAWN_OUT_OF_VIEW = "nth-[n+24]:[contain-intrinsic-size:auto_0] nth-[n+24]:[content-visibility:auto]";
+
 interface MenuChoicesProps<Value> {
   label: string;
   value: Value;
@@ -110,7 +113,12 @@ export function MenuChoices<Value extends string>({ label, value, choices, onCho
         <Base.GroupLabel className="px-2 py-1 font-medium text-faint text-xs">{label}</Base.GroupLabel>
         <InBatches>
           {choices.map((choice) => (
-            <Base.RadioItem key={choice.value} value={choice.value} closeOnClick className="choice relative pr-9">
+            <Base.RadioItem
+              key={choice.value}
+              value={choice.value}
+              closeOnClick
+              className={`choice relative pr-9 ${UNDRAWN_OUT_OF_VIEW}`}
+            >
               {choice.content}
               <Base.RadioItemIndicator className="absolute right-2 text-accent">
                 <Check />
