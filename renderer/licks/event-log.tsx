@@ -34,9 +34,11 @@ export function EventLog() {
   if (!events) return <ProblemLine text={error} />;
   if (events.length === 0)
     return (
-      <div className="m-auto text-center">
+      <div className="m-auto max-w-sm text-balance text-center">
         <p className="font-medium">No events yet</p>
-        <p className="mt-1 text-muted text-sm">Each one shows here, with what became of it. Try Fire now.</p>
+        <p className="mt-1 text-muted text-sm">
+          Each one shows here, with what became of it. To try one, press Fire now under Set up.
+        </p>
       </div>
     );
   return (

@@ -23,5 +23,7 @@ export function SectionHeading({ ref, title, about, children }: SectionHeadingPr
 
 /** Stands in for a list that has nothing in it, and says how to fill it. */
 export function EmptyList({ children }: { children: ReactNode }) {
-  return <p className="rounded-lg border border-dashed px-3.5 py-3 text-muted text-sm">{children}</p>;
+  return (
+    <p className="rounded-lg border border-line-strong border-dashed px-3.5 py-3 text-muted text-sm">{children}</p>
+  );
 }
