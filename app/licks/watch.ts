@@ -57,8 +57,8 @@ export function startWatch(parts: WatchParts, first: Trigger<"fswatch">) {
   let selfFed = { turns: 0, last: -1 };
 
   rows.rebase(id, JSON.stringify([root, glob]), Date.now());
-  const filter = import("picomatch").then(({ default: picomatch }): FileFilter => {
-    const matches = picomatch(glob, { dot: true, windows: sep === "\\" });
+  const filter = import("../globs.ts").then(({ globTest }): FileFilter => {
+    const matches = globTest(glob);
     const within = (path: string) => path.slice(root.length).replace(/^[\\/]/, "");
     const isIgnored = (name: string) => IGNORED_FOLDERS.includes(name) || LITTER.includes(name) || isTemporary(name);
     const ours = parts.ignored.filter((folder) => isInside(root, folder) || isInside(folder, root));

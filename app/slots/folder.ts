@@ -1,7 +1,7 @@
 import { readdir } from "node:fs/promises";
 import { dirname, join, sep } from "node:path";
-import picomatch from "picomatch";
 import { ParlorError } from "../contract/errors.ts";
+import { globTest } from "../globs.ts";
 import type { Home } from "../home.ts";
 import type { Sight } from "../policy/sight.ts";
 import { commonOptions, readRecords, startRipgrep } from "../tools/ripgrep.ts";
@@ -36,7 +36,7 @@ export interface Selection {
 
 /** The files under a folder, in natural order, and what was passed over. What the agent may not see is in neither. */
 export async function listFolder(home: Home, { folder, glob, ignored, sight }: Selection, signal: AbortSignal) {
-  const wanted = glob ? picomatch(glob, { dot: true, posix: true, windows: sep === "\\" }) : () => true;
+  const wanted = glob ? globTest(glob) : () => true;
   // `logs/*.log` asks for the very files that .gitignore usually lists.
   const isShallow = glob !== "" && !/\/|\*\*/.test(glob);
   const options = [...(isShallow ? ["--max-depth=1"] : []), ...(isShallow || ignored ? ["--no-ignore"] : [])];

@@ -20,10 +20,18 @@ test.each([
   [{ glob: "deep/*", path: "src" }, "src/deep/c.md"],
   [{ glob: "src/*.ts", path: "src" }, "src/b.ts"],
   [{ glob: "*", path: "node_modules" }, "node_modules/m/d.ts"],
+  [{ glob: "**/*r*c*/*.(ts|js)" }, "src/b.ts"],
   [{ glob: "--version" }, "No files match."],
 ])("find %j honours .gitignore outside Git, with dotfiles but without .git", async (input, expected) => {
   const { text } = await project().use("find", input);
   expect(text.replaceAll("\n", " ")).toBe(expected);
+});
+
+test("a glob that would take years to match, or is longer than a path, is refused", async () => {
+  const { use, put } = openWorkbench();
+  put("a".repeat(100), "");
+  expect((await use("find", { glob: `${"*a".repeat(30)}b` })).text).toContain("too long to match");
+  expect((await use("find", { glob: "a".repeat(5_000) })).text).toContain("at most 4096 characters");
 });
 
 test("grep lists matches by path and line", async () => {

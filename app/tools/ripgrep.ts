@@ -39,7 +39,7 @@ export async function startRipgrep(args: string[], cwd: string, home: Home, sigh
   return enclosure?.startAlone([program, ...args], env, cwd) ?? spawn(program, args, { cwd, env, windowsHide: true });
 }
 
-/** Passes on records until `onRecord` returns false. */
+/** Passes on records until `onRecord` returns false or throws. */
 export async function readRecords(
   child: Child,
   separator: string,
@@ -53,13 +53,18 @@ export async function readRecords(
   let complaint = "";
   let partial = "";
   let satisfied = false;
+  let failure: unknown;
   child.stderr.setEncoding("utf8").on("data", (text: string) => {
     complaint = (complaint + text).slice(0, MAX_COMPLAINT_CHARS);
   });
   child.stdout.setEncoding("utf8").on("data", (text: string) => {
     const records = (partial + text).split(separator);
     partial = records.pop() ?? "";
-    satisfied ||= !records.every(onRecord);
+    try {
+      satisfied ||= !records.every(onRecord);
+    } catch (error) {
+      [satisfied, failure] = [true, error];
+    }
     if (satisfied) child.kill();
   });
   await once(child, "close").finally(() => {
@@ -67,6 +72,7 @@ export async function readRecords(
     signal.removeEventListener("abort", end);
   });
   signal.throwIfAborted();
+  if (failure) throw failure;
   if (/^(bwrap|sandbox-exec): /.test(complaint)) {
     throw new ParlorError("refused", `The search could not start (${complaint.trim()}). Try again.`);
   }

@@ -1,5 +1,5 @@
 import { lstatSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, sep } from "node:path";
+import { basename, dirname, isAbsolute, join } from "node:path";
 import type { Call, ToolResult } from "../engine/tool.ts";
 import type { Home } from "../home.ts";
 import { refuseSecret } from "../policy/decide.ts";
@@ -73,14 +73,10 @@ async function searchWith(pass: Pass, query: Search, call: Call, home: Home): Pr
 /** Matched here, because ripgrep's own --glob overrides .gitignore: `**` would list all of node_modules. */
 async function globFilter(glob: string | undefined) {
   if (!glob) return () => true;
-  const { default: picomatch } = await import("picomatch");
+  const { globTest } = await import("../globs.ts");
   const negated = /^!(?!\()/.test(glob);
   const pattern = negated ? glob.slice(1) : glob;
-  const matches = picomatch(pattern.includes("/") ? pattern.replace(/\/$/, "/**") : `**/${pattern}`, {
-    dot: true,
-    posix: true,
-    windows: sep === "\\",
-  });
+  const matches = globTest(pattern.includes("/") ? pattern.replace(/\/$/, "/**") : `**/${pattern}`);
   // Models write a glob relative to the folder searched or to the working folder, or absolute.
   return (inSearched: string, shown: string, absolute: string) =>
     negated !== (isAbsolute(pattern) ? matches(absolute) : matches(inSearched) || matches(shown));
