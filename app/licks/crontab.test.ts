@@ -21,6 +21,7 @@ test.each([
   ["0 0 L * * a", '"l" is not a valid day of the month'],
   ["1,,2 0 * * * a", "not a valid minute"],
   ["0 0 30 2 * a", "never comes"],
+  [`${"1,".repeat(256)}1 * * * * a`, "at most 512 characters"],
   ["0 9 * * brief", '"brief" is not a valid day of the week'],
   ["0 0 9 * * * a", "five fields"],
   ["@reboot a", "not a schedule"],

@@ -3,6 +3,8 @@ import { ParlorError } from "../contract/errors.ts";
 
 const MONTHS = "january february march april may june july august september october november december".split(" ");
 const DAYS = "sunday monday tuesday wednesday thursday friday saturday".split(" ");
+/** Room to list every value of every field. */
+const MAX_SCHEDULE_CHARS = 512;
 const LONGEST_MONTHS = [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
 
 interface Field {
@@ -36,6 +38,7 @@ const invalid = (cause: string) => new ParlorError("invalid", cause);
 /** Checks a schedule and spells each field out as a list of numbers, which leaves croner nothing to interpret. */
 export function spellOut(schedule: string): string {
   const typed = schedule.trim().toLowerCase();
+  if (typed.length > MAX_SCHEDULE_CHARS) throw invalid(`A schedule holds at most ${MAX_SCHEDULE_CHARS} characters.`);
   if (typed.startsWith("@") && !NICKNAMES.has(typed)) {
     throw invalid(`"${schedule}" is not a schedule. Use @hourly, @daily, @weekly, @monthly, @yearly or five fields.`);
   }

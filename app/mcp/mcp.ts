@@ -63,8 +63,10 @@ export async function openMcp(core: Core, { home, env, settings, abilities, appr
   function follow() {
     const before = { entries, servers: servers() };
     entries = new Map();
+    const byGroup = new Map<string, string>();
     for (const [name, value] of Object.entries(settings.current().mcpServers)) {
-      const twin = [...entries.keys()].find((other) => groupName(other) === groupName(name));
+      const twin = byGroup.get(groupName(name));
+      byGroup.set(groupName(name), twin ?? name);
       const config = twin ? `Models could not tell its name from ${twin}. Rename it.` : readConfig(value);
       const written = JSON.stringify(config);
       const kept = before.entries.get(name);
@@ -72,7 +74,7 @@ export async function openMcp(core: Core, { home, env, settings, abilities, appr
       else if (typeof config === "string") entries.set(name, { written, server: config });
       else entries.set(name, { written, server: openServer(core, around, name, config, announce) });
     }
-    for (const server of before.servers) if (!servers().includes(server)) retire(server);
+    for (const server of new Set(before.servers).difference(new Set(servers()))) retire(server);
     if (entries.size + before.entries.size > 0) announce();
   }
 

@@ -35,13 +35,14 @@ export function createDiscovery() {
   const readRole = rememberingReader(parseRoleFile);
   const readManifest = rememberingReader(foldersNamedBy);
 
-  async function inFolder(root: string): Promise<(Definition | Broken)[]> {
+  async function inFolder(root: string, isNamed = false): Promise<(Definition | Broken)[]> {
     const found: (Definition | Broken)[] = [];
     const folders = [{ folder: root, depth: 0 }];
     let seen = 0;
     for (const { folder, depth } of folders) {
       const entries = await readdir(folder, { withFileTypes: true }).catch((error) => {
         if (!isAbsent(error)) found.push({ path: folder, cause: messageOf(error) });
+        else if (isNamed && depth === 0) found.push({ path: root, cause: "a package names it, but it is no folder" });
         return [];
       });
       seen += entries.length;
@@ -70,7 +71,7 @@ export function createDiscovery() {
   async function inPackages(modules: string): Promise<(Definition | Broken)[][]> {
     const manifests = (await packagesIn(modules)).map((root) => readManifest(join(root, "package.json")));
     const folders = (await Promise.all(manifests)).flat(2);
-    return Promise.all(folders.map((folder) => (typeof folder === "string" ? inFolder(folder) : [folder])));
+    return Promise.all(folders.map((folder) => (typeof folder === "string" ? inFolder(folder, true) : [folder])));
   }
 
   return { inFolder, inPackages };

@@ -5,6 +5,9 @@ interface Field {
   source: string;
 }
 
+/** Several times the longest published field. The YAML parser is slow, and quadratic in the keys of a map. */
+const MAX_YAML_CHARS = 16_000;
+
 const fault = (line: number, cause: string) => new Error(`line ${line}: ${cause}`);
 const spelling = (key: string) => key.toLowerCase().replace(/[-_]/g, "");
 
@@ -71,6 +74,10 @@ async function readValue(key: string, { line, source }: Field): Promise<unknown>
   const uncommented = source.replace(/(^|\s)#.*/g, "").trim();
   if (!/^["'[{|>-]/.test(uncommented)) return uncommented;
 
+  if (source.length > MAX_YAML_CHARS) {
+    if (isProse) return plain;
+    throw fault(line, `${key} holds at most ${MAX_YAML_CHARS} characters`);
+  }
   const { parseDocument } = await import("yaml");
   const document = parseDocument(`value: ${source}`, { schema: "failsafe", prettyErrors: false });
   const [error] = document.errors;

@@ -158,6 +158,7 @@ test.each([
   ["Just a prompt.", ", line 1: a role is UTF-8 text that starts with its frontmatter"],
   ["---\nname: worker\nBody", ", line 1: the frontmatter is never closed"],
   [role("name: worker\nthinking: hard"), ", line 3: thinking: use one of off, minimal, low"],
+  [role(`tools: ${"[".repeat(16_000)}`), ", line 2: tools holds at most 16000 characters"],
   [role("tools: [read"), ", line 2: tools is not valid YAML"],
   [role("description: Mine\ntools read"), ", line 3: write each field as key: value"],
   [role("tools: read\nTools: bash"), ", line 3: tools is given twice"],
@@ -179,6 +180,7 @@ test("notes, pipes and looping links in a roles folder are passed over; twins an
     ".pi/agent/agents/a.md": role("name: twin"),
     ".pi/agent/agents/b.md": role("name: twin"),
     ".parlor/node_modules/stray/package.json": '{"pi-subagents": {"agents": ["../../private"]}}',
+    ".parlor/node_modules/typo/package.json": '{"pi-subagents": {"agents": ["Roles"]}}',
   });
   execFileSync("mkfifo", [join(user, ".parlor/agents/pipe.md")]);
   symlinkSync(".", join(user, ".parlor/agents/loop"));
@@ -186,6 +188,7 @@ test("notes, pipes and looping links in a roles folder are passed over; twins an
   expect(roles.map(({ name }) => name)).toEqual([...STANDARD, "twin"]);
   expect(problems).toEqual([
     expect.stringMatching(/b\.md: the name twin is already taken by .*a\.md/),
+    expect.stringMatching(/Roles: a package names it, but it is no folder/),
     expect.stringMatching(/package\.json: \.\.\/\.\.\/private is outside the package/),
   ]);
 });

@@ -36,7 +36,7 @@ export function openRoles({ home, settings, isTrusted }: RolesOptions) {
     ];
     const [packaged, ...own] = await Promise.all([
       discovery.inPackages(join(home.root, "node_modules")),
-      ...folders.map(discovery.inFolder),
+      ...folders.map((folder) => discovery.inFolder(folder)),
     ]);
     return [BUILT_IN_ROLES, ...packaged, ...own];
   }
