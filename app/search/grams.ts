@@ -24,6 +24,21 @@ function eachGram(folded: string, visit: (bucket: number, longest: boolean) => v
   }
 }
 
+/** The index's tokenizer ignores letter case, which leaves five bits to a character. */
+const DIGITS = Buffer.from("0123456789abcdefghijklmnopqrstuv");
+const TOKEN_CHARS = Math.ceil(BUCKET_BITS / 5);
+
+/** A word for each bucket. Writing bytes is several times quicker than joining numbers. */
+function spell(buckets: number[]): string {
+  const bytes = Buffer.allocUnsafe(buckets.length * (TOKEN_CHARS + 1)).fill(" ");
+  let at = 0;
+  for (const bucket of buckets) {
+    for (let place = TOKEN_CHARS - 1; place >= 0; place--) bytes[at++] = DIGITS[(bucket >> (5 * place)) & 31] ?? 0;
+    at++;
+  }
+  return bytes.toString("latin1");
+}
+
 const seen = new Uint8Array(2 ** BUCKET_BITS);
 
 /** What is indexed for a folded text. */
@@ -34,7 +49,7 @@ export function gramsOf(folded: string): string {
     seen[bucket] = 1;
   });
   for (const bucket of buckets) seen[bucket] = 0;
-  return buckets.join(" ");
+  return spell(buckets);
 }
 
 /** An FTS5 query for the texts that may hold all these folded parts. It is made of hashes, so it is always well formed. */
@@ -42,5 +57,5 @@ export function queryFor(parts: string[]): string {
   const buckets = new Set<number>();
   for (const part of parts) eachGram(part, (bucket, longest) => longest && buckets.add(bucket));
   const stride = Math.ceil(buckets.size / MAX_QUERY_GRAMS);
-  return [...buckets].filter((_, index) => index % stride === 0).join(" ");
+  return spell([...buckets].filter((_, index) => index % stride === 0));
 }

@@ -4,9 +4,9 @@ import { gramsOf, queryFor } from "./grams.ts";
 import { passagesOf } from "./searchable.ts";
 
 /** One transaction indexes this much: about a frame's worth of work. */
-const SLICE = { chars: 64_000, entries: 500 };
+const SLICE = { chars: 48_000, entries: 300 };
 /** And merges this many pages of the index: enough to keep up with what it adds. */
-const MERGED_PAGES = 64;
+const MERGED_PAGES = 32;
 /** A model that takes this long to answer leaves the host idle. */
 const QUIET_MS = 1_000;
 /** Agents that never leave the host idle must not pile up minutes of work for the next query. */

@@ -3,8 +3,8 @@ export default `
 CREATE VIRTUAL TABLE text_index USING fts5 (grams, content = '', contentless_delete = 1, detail = none, tokenize = ascii);
 -- Left to itself it merges in bursts, of up to a second after a deletion. The indexer does it a slice at a time.
 INSERT INTO text_index (text_index, rank) VALUES ('automerge', 0);
--- A part is rewritten once this percentage of it is deleted, so a deletion rewrites it about three times over.
-INSERT INTO text_index (text_index, rank) VALUES ('deletemerge', 33);
+-- A part is rewritten once this percentage of it is deleted, so a deletion rewrites it about once over.
+INSERT INTO text_index (text_index, rank) VALUES ('deletemerge', 50);
 CREATE TRIGGER unindex_entry AFTER DELETE ON entries BEGIN
   DELETE FROM text_index WHERE rowid = old.id;
 END;
