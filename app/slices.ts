@@ -7,6 +7,8 @@ const SLICE_MS = 8;
 export function slices(signal?: AbortSignal): () => Promise<void> | undefined {
   let startedAt = performance.now();
   async function pause() {
+    // Twice, because work that began in an I/O callback reaches the first before any socket is looked at.
+    await nextTick();
     await nextTick();
     signal?.throwIfAborted();
     startedAt = performance.now();

@@ -10,8 +10,8 @@ import { changesRules, type Finding, survey } from "./survey.ts";
 import { ABSENT, contentOf, inodeIn, sizeIn, stampOf, TICK_MS, unknown, whyUnknown } from "./version.ts";
 import type { Watch } from "./watch.ts";
 
-/** This many files, or bytes, share one flush and one commit, which holds the host for a few milliseconds. */
-const BATCH_FILES = 2000;
+/** This many files, or bytes, share one flush and one commit: about a frame's worth of work. A change is more rows. */
+const BATCH_FILES = { atRest: 1000, changed: 400 };
 const BATCH_BYTES = 8 * 1024 ** 2;
 /** Reading a few files once more is cheaper than a commit that only renews their stamps. */
 const MIN_RENEWED_STAMPS = 200;
@@ -57,21 +57,28 @@ export interface Ledger {
  * With none, it is the user's doing, and only the index learns of it. Returns whether anything differed.
  */
 export async function capture(ledger: Ledger, root: Root, commands: Command[]): Promise<boolean> {
-  const { core, index, contents, changes } = ledger;
   const findings = await look(ledger, root, commands.length > 0);
-  const isUseNoted = () => core.clock.now() - (index.usedAt(root.path) ?? -Infinity) < DAY_MS;
-  if (!findings || (findings.length === 0 && (root.bytes === 0 || isUseNoted()))) return false;
+  if (!findings || (findings.length === 0 && (root.bytes === 0 || isUseNoted(ledger, root)))) return false;
+  return takeIn(ledger, root, commands, findings);
+}
 
+const isUseNoted = ({ core, index }: Ledger, { path }: Root) =>
+  core.clock.now() - (index.usedAt(path) ?? -Infinity) < DAY_MS;
+
+async function takeIn(ledger: Ledger, root: Root, commands: Command[], findings: Finding[]): Promise<boolean> {
+  const { core, index, contents, changes } = ledger;
   const roomBytes = ledger.roomBytes(root.bytes) * (commands.length > 0 ? 1 : ROOM_SHARE_AT_REST);
   const tooMany = outOfRoom(findings, roomBytes - root.bytes);
   const vacated = new Set(findings.flatMap(({ was }) => (was && contentOf(was.version) ? inodeIn(was.stamp) : [])));
   const pause = slices(ledger.closing);
-  let differed = false;
+  const batchFiles = commands.length > 0 ? BATCH_FILES.changed : BATCH_FILES.atRest;
   using within = reach();
-  for (let next = 0, first = true; first || next < findings.length; first = false) {
-    using batch = contents.batch();
+  using batch = contents.batch();
+  let next = 0;
+
+  async function readSome(): Promise<[Finding, Seen][]> {
     const read: [Finding, Seen][] = [];
-    while (next < findings.length && read.length < BATCH_FILES && batch.pendingBytes() < BATCH_BYTES) {
+    while (next < findings.length && read.length < batchFiles && batch.pendingBytes() < BATCH_BYTES) {
       const finding = findings[next++] as Finding;
       const { path, now, stats } = finding;
       const seen = now ?? (tooMany.has(finding) ? undefined : await readVersion(within, path, batch.add, stats));
@@ -83,10 +90,10 @@ export async function capture(ledger: Ledger, root: Root, commands: Command[]): 
       if (contentOf(version)) root.bytes += stats?.size ?? 0;
       await pause();
     }
-    const differs = read.some(([{ was }, now]) => was?.version !== now.version || whyUnknown(now.version));
-    differed ||= differs;
-    if (!differs && read.length < MIN_RENEWED_STAMPS && isUseNoted()) continue;
+    return read;
+  }
 
+  async function store(read: [Finding, Seen][]): Promise<void> {
     const storeContents = await batch.seal();
     await core.store.commit(() => {
       storeContents();
@@ -98,6 +105,22 @@ export async function capture(ledger: Ledger, root: Root, commands: Command[]): 
       }
     });
   }
+
+  let differed = false;
+  let storing: Promise<void> | undefined;
+  do {
+    // The next files are read while the last are being flushed.
+    const reading = readSome();
+    await Promise.allSettled([reading, storing]);
+    await storing;
+    const read = await reading;
+    const differs = read.some(([{ was }, now]) => was?.version !== now.version || whyUnknown(now.version));
+    differed ||= differs;
+    const isWorthStoring =
+      differs || next < findings.length || read.length >= MIN_RENEWED_STAMPS || !isUseNoted(ledger, root);
+    storing = isWorthStoring ? store(read) : undefined;
+  } while (next < findings.length);
+  await storing;
   return differed;
 }
 

@@ -43,22 +43,22 @@ export function openContents({ sql }: Store, folder: string) {
   async function append(contents: Map<string, Buffer>, hold: (pack: string) => void): Promise<Placed[]> {
     if (!newest || newest.size >= PACK_BYTES) newest = { pack: randomBytes(6).toString("hex"), size: 0 };
     const { pack, size: start } = newest;
-    const bytes = Buffer.concat([...contents.values()]);
-    newest.size += bytes.length;
-    appendedBytes += bytes.length;
+    let end = start;
+    const placed = [...contents].map(([hash, { length: size }]) => {
+      end += size;
+      return { hash, pack, offset: end - size, size };
+    });
+    newest.size = end;
+    appendedBytes += end - start;
     hold(pack);
 
     await mkdir(folder, { recursive: true });
     await using file = await open(join(folder, pack), constants.O_WRONLY | constants.O_CREAT, 0o600);
-    for (let done = 0; done < bytes.length; ) {
-      done += (await file.write(bytes, done, bytes.length - done, start + done)).bytesWritten;
-    }
+    const { bytesWritten } = await file.writev([...contents.values()], start);
+    // Node goes on after a short write, but keeps quiet about an error that follows one.
+    if (bytesWritten < end - start) throw Object.assign(new Error("The disk is full."), { code: "ENOSPC" });
     await Promise.all([file.datasync(), start === 0 && syncFolder(folder)]);
-    let end = start;
-    return [...contents].map(([hash, { length: size }]) => {
-      end += size;
-      return { hash, pack, offset: end - size, size };
-    });
+    return placed;
   }
 
   async function readPlaced({ pack, offset, size }: Placed): Promise<Buffer> {
