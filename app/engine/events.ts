@@ -42,3 +42,9 @@ export function createEvents(store: Store) {
     },
   };
 }
+
+/** The agent that an event shows to be archived, dropped or deleted. */
+export function retiredBy(event: HostEvent): string | undefined {
+  if (event.type === "agent-deleted") return event.id;
+  return event.type === "agent" && event.agent.archived ? event.agent.id : undefined;
+}

@@ -27,5 +27,6 @@ export function slotsFeature(core: Core, loading: Loading): Feature {
       for (const { slot } of (body.kind === "user" && body.enclosures) || []) if (slot) slots.keep(agent, slot);
     },
     onForked: slots.onForked,
+    onRunEnded: ({ agent }) => slots.onRunEnded(agent),
   };
 }

@@ -102,7 +102,7 @@ export function openSlots(core: Pick<Core, "store" | "entries" | "agents" | "blo
     give: (agent: string, name: string, slot: Slot, piece: Piece): Slot =>
       keep(agent, { name, source: `a part of ${slot.source}`, content: partOf(slot, piece) }),
 
-    /** Calls `tell` if the agent has slots, once after each change to them or to its branch. It is cheap otherwise. */
+    /** Calls `tell` if the agent has slots, once in a run and after each change to them. It is cheap otherwise. */
     async onceChanged(agent: string, tell: () => Promise<unknown>): Promise<void> {
       if (noticed.has(agent)) return;
       if (rows.list(agent).length > 0) await tell();
@@ -112,6 +112,11 @@ export function openSlots(core: Pick<Core, "store" | "entries" | "agents" | "blo
     onForked(agent: string): void {
       rows.inherit(agent);
       noticed.delete(agent);
+    },
+
+    onRunEnded(agent: string): void {
+      noticed.delete(agent);
+      transcribedTo.delete(agent);
     },
   };
 }

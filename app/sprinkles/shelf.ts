@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { ParlorError } from "../contract/errors.ts";
 import type { Sprinkle } from "../contract/sprinkles.ts";
 import type { Feature } from "../engine/core.ts";
+import { retiredBy } from "../engine/events.ts";
 import type { Call } from "../engine/tool.ts";
 import type { Authority } from "../licks/authority.ts";
 import type { Licks } from "../licks/licks.ts";
@@ -115,6 +116,10 @@ export function openShelf(context: ScoopContext, { rows, licks, authority, onPro
     },
   };
   licks.onBackgroundEnding((agent) => commandsEndedAtMs.set(agent, Date.now()));
+  // Only a look lets go of what is noted, and where no sprinkle changes there would be none.
+  const stopListening = core.events.onHost((event) => {
+    if (commandsEndedAtMs.has(retiredBy(event) ?? "")) look();
+  });
 
   function demand(name: string): SprinkleRow {
     catchUp();
@@ -127,7 +132,10 @@ export function openShelf(context: ScoopContext, { rows, licks, authority, onPro
     feature,
     describe,
     demand,
-    close: folder.close,
+    close() {
+      stopListening();
+      folder.close();
+    },
 
     /** A run that the last host left open answers for what changed just before it died. */
     start: () => look(core.runs.open().map(({ agent }) => ({ agent }))),

@@ -5,6 +5,7 @@ import { ParlorError } from "../contract/errors.ts";
 import type { Terminal, TerminalColours, TerminalSize } from "../contract/terminals.ts";
 import { getAgent } from "../engine/agents.ts";
 import type { Core } from "../engine/core.ts";
+import { retiredBy } from "../engine/events.ts";
 import type { Environment, Home } from "../home.ts";
 import { userEnvironment, withoutSecrets } from "../shell/environment.ts";
 import type { PtyNews } from "./pty-host.ts";
@@ -78,8 +79,7 @@ export function openTerminals(core: Core, { home, env, secretVariables }: Termin
   const end = async (id: string) => link?.call("close", id).catch(unlessGone(id));
 
   const stopWatching = core.events.onHost((event) => {
-    const gone =
-      event.type === "agent-deleted" ? event.id : event.type === "agent" && event.agent.archived && event.agent.id;
+    const gone = retiredBy(event);
     if (gone) for (const { id, cone } of list()) if (cone === gone) end(id).catch(() => {});
   });
 

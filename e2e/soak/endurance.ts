@@ -4,8 +4,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { connectToHost } from "../../app/cli/connect.ts";
-import type { Responder } from "../scripted-model/index.ts";
-import { scoopOf } from "../support/scoop-of.ts";
+import { BUSY_SETTINGS, busyScript } from "./busy-script.ts";
 import { processesOf } from "./processes.ts";
 import { startBuiltParlor } from "./victim.ts";
 
@@ -16,40 +15,10 @@ const LEEWAY = { megabytes: 10, descriptors: 4, processes: 2 };
 
 type Usage = typeof LEEWAY;
 
-const UNLIMITED = { usd: null, turns: null };
-const SETTINGS = { compact: { at: 30_000 }, budgets: { day: UNLIMITED, licksPerDay: UNLIMITED } };
-
-/** Each webhook gets a scoop, which runs a command and writes a file, and is dropped when it has reported. */
-function busyScript(counts: { requests: number; scoops: number }): Responder {
-  return (request) => {
-    counts.requests++;
-    const { messages, tools } = request;
-    if (tools.length === 0) return { text: "Events came, and scoops dealt with them." };
-    const news = messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1);
-    const text = news.flatMap(({ role, text }) => (role === "user" ? text : [])).join("\n");
-    const work = [
-      { name: "bash", input: { command: "ls | wc -l" } },
-      { name: "write", input: { path: `out-${counts.scoops % 10}.txt`, content: String(counts.requests) } },
-    ];
-    if (scoopOf(request)) return text ? { calls: work } : { text: "Dealt with." };
-    const fresh = messages.length > 1 ? text : "";
-    const starts = Array.from(fresh.matchAll(/channel="webhook"/g), () => ({
-      name: "scoop_scoop",
-      input: { name: `job-${++counts.scoops}`, prompt: "Deal with it.", writablePaths: ["."] },
-    }));
-    const drops = Array.from(fresh.matchAll(/source="scoop:([\w-]+)"/g), ([, scoop_name]) => ({
-      name: "drop_scoop",
-      input: { scoop_name },
-    }));
-    const calls = [...drops, ...starts];
-    return calls.length > 0 ? { calls } : { text: "Noted." };
-  };
-}
-
 /** Returns a sentence with the figures, or throws if any of them grew. */
 export async function endure(minutes: number): Promise<string> {
   const counts = { requests: 0, scoops: 0 };
-  await using parlor = await startBuiltParlor(busyScript(counts), SETTINGS);
+  await using parlor = await startBuiltParlor(busyScript(counts), BUSY_SETTINGS);
   const { pid, end } = await parlor.start();
   const { call, close } = await connectToHost(parlor.env);
   await call("host.open", {});
