@@ -98,7 +98,7 @@ async function asMember(pid: number, group: ProcessGroup, trustIds: boolean): Pr
   const { launcher } = group;
   const belongs =
     (trustIds && (session === launcher || descendsFrom(status.parent, launcher) || sharesOutput(pid, launcher))) ||
-    (await carriesMark(pid, group.mark));
+    (!(trustIds && isOlder(status, launcher)) && (await carriesMark(pid, group.mark)));
   return belongs ? { pid, name } : undefined;
 }
 
@@ -106,9 +106,15 @@ function statusOf(pid: number) {
   const stat = attempt(() => readFileSync(`/proc/${pid}/stat`, "utf8"));
   if (!stat) return undefined;
   const nameEnd = stat.lastIndexOf(")");
-  const [state, ...ids] = stat.slice(nameEnd + 2).split(" ", 4);
-  const [parent = 0, groupId, session] = ids.map(Number);
-  return { name: stat.slice(stat.indexOf("(") + 1, nameEnd), state, parent, groupId, session };
+  const [state, ...fields] = stat.slice(nameEnd + 2).split(" ", 20);
+  const [parent = 0, groupId, session] = fields.map(Number);
+  const bornAt = Number(fields.at(-1));
+  return { name: stat.slice(stat.indexOf("(") + 1, nameEnd), state, parent, groupId, session, bornAt };
+}
+
+/** Such a process cannot have inherited the mark. Most of a machine's are, and reading an environment takes 64 KB. */
+function isOlder({ bornAt }: { bornAt: number }, launcher: number): boolean {
+  return bornAt < (statusOf(launcher)?.bornAt ?? 0);
 }
 
 /** A sandbox adopts its orphans, so there nothing can shed this. */

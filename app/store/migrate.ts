@@ -16,6 +16,8 @@ export function migrate(db: Database.Database, migrations: readonly string[] = M
   // On macOS a plain flush stops at the drive's own cache. Elsewhere this changes nothing.
   db.pragma("fullfsync = ON");
   db.pragma("foreign_keys = ON");
+  // 4 MB. The library's 16 would fill with pages that were written once, and that the system has cached as well.
+  db.pragma("cache_size = -4000");
   // Otherwise each savepoint of a large batch copies the pages that it changes to a file outside the home.
   db.pragma("temp_store = MEMORY");
   if (version === migrations.length) return;

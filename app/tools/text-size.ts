@@ -8,6 +8,8 @@ export const RESULT_LIMIT: TextLimit = { lines: 2000, bytes: 50 * 1024 };
 /** What is shown of a text that was cut. The rest is room for the notes that say so. */
 export const EXCERPT_LIMIT: TextLimit = { lines: RESULT_LIMIT.lines - 10, bytes: RESULT_LIMIT.bytes - 2048 };
 
+const MAX_BYTES_PER_UNIT = 3;
+
 export function fitsResult(text: string): boolean {
   const { lines, bytes } = RESULT_LIMIT;
   return (
@@ -24,7 +26,8 @@ export function countLines(text: string): number {
 
 /** The first whole lines within the limit; of a first line that is too long, its first whole characters. */
 export function headOf(text: string, limit: TextLimit): string {
-  const { read } = new TextEncoder().encodeInto(text.slice(0, limit.bytes + 1), Buffer.allocUnsafe(limit.bytes));
+  const room = Buffer.allocUnsafe(Math.min(limit.bytes, MAX_BYTES_PER_UNIT * text.length));
+  const { read } = new TextEncoder().encodeInto(text.slice(0, limit.bytes + 1), room);
   let end = 0;
   for (let lines = 0; lines < limit.lines; lines++) {
     const next = text.indexOf("\n", end) + 1 || text.length;
