@@ -25,7 +25,9 @@ interface Said {
 function saidIn({ agent }: View, entry: StoredEntry): Said | undefined {
   if (entry.kind === "user") return { what: "message", by: entry.from?.name ?? "You", text: entry.text };
   if (entry.kind === "lick") {
-    return { what: "lick", by: entry.lick.title, text: `${entry.lick.line}\n${entry.lick.body}`.trim() };
+    const { channel, title, line, body } = entry.lick;
+    // A report's first line is its title again, in brackets for the model.
+    return { what: "lick", by: title, text: channel === "scoop-notify" ? body : `${line}\n${body}`.trim() };
   }
   const text = entry.kind === "assistant" && textOf(entry.blocks);
   return text ? { what: "message", by: agent.name, text } : undefined;

@@ -77,7 +77,7 @@ test("the review panel shows a turn's diffs, reverts one file, and is resized by
 
   await page.keyboard.press("ControlOrMeta+,");
   await page.getByRole("tab", { name: "Rewind" }).click();
-  await expect(page.getByRole("tabpanel", { name: "Rewind" })).toContainText(/[\d.]+ KB of 2 GB/);
+  await expect(page.getByRole("tabpanel", { name: "Rewind" })).toContainText(/[1-9]\d* bytes of 2 GB/);
 });
 
 test("a working turn is stopped, edited and resent, and a later one is branched", async ({ page, model }) => {

@@ -42,7 +42,7 @@ export function ScoopFigures({ agent }: { agent: Agent }) {
   return (
     <>
       {typeof since === "number" && agent.status === "working" && <Elapsed since={since} />}
-      {cost && chargedUsd(cost) > 0 && <CostFigure cost={cost} title="Spent so far" />}
+      {cost && chargedUsd(cost) > 0 && <CostFigure tight cost={cost} title="Spent so far" />}
     </>
   );
 }
