@@ -74,7 +74,7 @@ export function startWatch(parts: WatchParts, first: Trigger<"fswatch">) {
   function setTrouble(source: keyof typeof troubles, error: unknown) {
     troubles[source] = error;
     const cause = troubles.events ?? troubles.files;
-    const sentence = `The watch ${trigger.name} is not working: ${messageOf(cause)}.`;
+    const sentence = `The watch ${trigger.name} is not working: ${messageOf(cause).replace(/\.?$/, ".")}`;
     core.problems.set(`watch ${id}`, cause && !closing.signal.aborted ? sentence : null);
   }
 
