@@ -3,6 +3,7 @@ import { openConnection } from "./api/connection.ts";
 import type { Handlers } from "./api/handlers.ts";
 import { activeCone, giveConesAModel } from "./cones/cones.ts";
 import type { Connection } from "./contract/protocol.ts";
+import { currentContext } from "./engine/briefing.ts";
 import type { Core } from "./engine/core.ts";
 import { type FeatureOptions, openFeatures } from "./features.ts";
 import type { Home } from "./home.ts";
@@ -68,10 +69,10 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
   screen.zones.removeStale().catch((error) => log("An old side conversation could not be deleted.", error));
 
   async function loadForFirstRequest(): Promise<void> {
-    const { model } = activeCone(core);
-    if (!model) return;
-    await (await providers.resolve(model)).openPrompt({ system: "", tools: [], cacheKey: "" });
-    if (!budgets.accounts.prices.canTell(model)) await budgets.accounts.prices.load();
+    const cone = activeCone(core);
+    if (!cone.model) return;
+    await (await providers.resolve(cone.model)).openPrompt({ system: "", tools: [], cacheKey: "" });
+    await currentContext(core, cone);
   }
 
   const running = opened.move();

@@ -1,6 +1,6 @@
 import { constants, existsSync } from "node:fs";
-import { chmod, copyFile, glob, mkdir, rename, rm } from "node:fs/promises";
-import { basename, extname, join } from "node:path";
+import { chmod, copyFile, mkdir, readdir, rename, rm } from "node:fs/promises";
+import { extname, join } from "node:path";
 import type { StoredFile } from "../contract/enclosures.ts";
 import type { Core } from "../engine/core.ts";
 import { type Home, outputsOf } from "../home.ts";
@@ -51,8 +51,10 @@ export async function copyFor(home: Home, blobs: Blobs, agent: string, { name, b
 /** Removes the copies of files that no conversation holds any more. An agent may outlive its earlier conversations. */
 export async function collectCopies({ store }: Core, home: Home): Promise<void> {
   const holder = store.sql("SELECT 1 FROM blob_uses WHERE blob BETWEEN @start AND @start || 'g'");
-  for await (const folder of glob("*/attached/*", { cwd: home.outputs })) {
-    if (!holder.get({ start: basename(folder) }))
-      await rm(join(home.outputs, folder), { recursive: true, force: true });
+  const namesIn = (folder: string) => readdir(folder).catch(() => []);
+  for (const agent of await namesIn(home.outputs)) {
+    const attached = join(home.outputs, agent, "attached");
+    for (const start of await namesIn(attached))
+      if (!holder.get({ start })) await rm(join(attached, start), { recursive: true, force: true });
   }
 }

@@ -17,8 +17,6 @@ const MAX_TEXT_BYTES = 1024 ** 2;
 /** More than anyone scrolls through. */
 const MAX_FOLDER_ITEMS = 1000;
 
-const byName = new Intl.Collator("en", { numeric: true }).compare;
-
 /** A window's text comes from a model, and Windows would sign in to any server that a path names. */
 const isOnAnotherMachine = (path: string) => path.startsWith("\\\\");
 
@@ -47,6 +45,7 @@ export async function readPreview(home: Home, path: string): Promise<PreviewCont
 }
 
 async function readFolder(home: Home, real: string): Promise<PreviewContent> {
+  const byName = new Intl.Collator("en", { numeric: true }).compare;
   using held = holdFolder(real);
   const all = await readdir(held.at("."), { withFileTypes: true });
   const items = all

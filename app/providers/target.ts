@@ -22,11 +22,12 @@ const FORMATS: Record<WireApi, WireFormat> = {
   "openai-chat": { writeRequest: writeChat, readReply: readChat },
 };
 
-function createPrompt(model: WireModel, setup: PromptSetup, client: Client): Prompt {
+async function openPrompt(model: WireModel, setup: PromptSetup, client: Client): Promise<Prompt> {
   const { endpoint } = model;
   const format = FORMATS[endpoint.api];
   const writer = format.writeRequest(model, setup);
   const toTurn = legalTurns(model, writer);
+  const post = await client.posterTo(writer.path);
   let hasImages = false;
 
   return {
@@ -40,7 +41,7 @@ function createPrompt(model: WireModel, setup: PromptSetup, client: Client): Pro
     async send(options) {
       const { thinking, maxOutput = Infinity, signal } = options;
       const cap = maxOutput < (model.facts.maxOutput ?? Infinity) ? maxOutput : undefined;
-      const stream = await client.post(writer.path, writer.body(thinking, cap), signal, hasImages);
+      const stream = await post(writer.body(thinking, cap), signal, hasImages);
       const reply = new ReplyBuilder();
       const failure = await readEvents(stream, reply, format.readReply(reply), options);
       options.signal.throwIfAborted();
@@ -66,7 +67,7 @@ export function createTarget(model: WireModel, network: Network): Target {
     readsPdf: model.facts.pdf === true,
     async openPrompt(setup) {
       client ??= openClient(model.endpoint, network);
-      return createPrompt(model, setup, await client);
+      return openPrompt(model, setup, await client);
     },
   };
 }

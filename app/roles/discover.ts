@@ -48,7 +48,7 @@ export function createDiscovery() {
       seen += entries.length;
       if (seen > MAX_ENTRIES) return [...found, { path: root, cause: `it holds more than ${MAX_ENTRIES} files` }];
       const files: string[] = [];
-      for (const entry of entries.sort((a, b) => a.name.localeCompare(b.name, "en"))) {
+      for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
         const path = join(folder, entry.name);
         if (/^(\.|node_modules$)/.test(entry.name) || NOT_A_ROLE.test(entry.name)) continue;
         if (/\.md$/i.test(entry.name)) files.push(path);

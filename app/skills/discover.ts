@@ -26,7 +26,7 @@ export function createSkillFinder() {
         if (file && depth > 0) return await read(join(real, file.name));
         const inner = entries
           .filter((entry) => depth < MAX_DEPTH && !entry.isFile() && !/^(\.|node_modules$)/.test(entry.name))
-          .sort((a, b) => a.name.localeCompare(b.name, "en"))
+          .sort((a, b) => (a.name < b.name ? -1 : 1))
           .map(({ name }) => walk(join(real, name), depth + 1));
         const misplaced = file ? [{ path: join(real, file.name), cause: "a skill needs a folder of its own" }] : [];
         return [...misplaced, ...(await Promise.all(inner)).flat()];

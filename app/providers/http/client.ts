@@ -12,6 +12,8 @@ import { loadSdk } from "./sdk.ts";
 /** For answers that are read whole. The longest real one, OpenRouter's model list, is a few megabytes. */
 const MAX_DOCUMENT_BYTES = 32 * 1024 * 1024;
 
+type Post = (body: Uint8Array, signal: AbortSignal, hasImages: boolean) => Promise<IncomingMessage>;
+
 export type Client = Awaited<ReturnType<typeof openClient>>;
 
 /** The body as JSON, or failing that as text. In place of one that is past a limit, a sentence that says so. */
@@ -51,7 +53,7 @@ function unreachable(endpoint: Endpoint, error: unknown): ProviderError {
 /** One provider. Calls reject with a `ProviderError`, or with the signal's reason. */
 export async function openClient(endpoint: Endpoint, network: Network) {
   const sdk = await loadSdk(endpoint);
-  /** By path. The SDK would work out the same for every round, at a tenth of the round's cost. */
+  /** By path. The SDK would work out the same for every run. */
   const posts = new Map<string, Destination>();
 
   async function destinationOf(method: "get" | "post", path: string, query?: object): Promise<Destination> {
@@ -84,13 +86,15 @@ export async function openClient(endpoint: Endpoint, network: Network) {
       return overNetwork(signal, () => readWhole(response));
     },
 
-    /** Posts a ready-made body, and returns the stream of events unread. */
-    async post(path: string, body: Uint8Array, signal: AbortSignal, hasImages: boolean): Promise<IncomingMessage> {
+    /** Returns what posts a ready-made body there, and gives back the stream of events unread. */
+    async posterTo(path: string): Promise<Post> {
       const to = posts.get(path) ?? (await destinationOf("post", path));
       posts.set(path, to);
-      const response = await overNetwork(signal, () => network.send(to, body, signal));
-      if (response.statusCode === 200 && !/json|html/.test(response.headers["content-type"] ?? "")) return response;
-      throw await refusalIn(response, signal, hasImages);
+      return async (body, signal, hasImages) => {
+        const response = await overNetwork(signal, () => network.send(to, body, signal));
+        if (response.statusCode === 200 && !/json|html/.test(response.headers["content-type"] ?? "")) return response;
+        throw await refusalIn(response, signal, hasImages);
+      };
     },
   };
 }
