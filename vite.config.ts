@@ -9,6 +9,9 @@ import { notices } from "./scripts/notices.ts";
 /** The first versions with `light-dark()`, which the theme's previews need unconverted. */
 const CSS_TARGET = ["chrome123", "firefox128", "safari17.5"];
 
+/** Node starts it a sixth sooner than modules. */
+const COMMON_JS = { format: "cjs", strict: true, comments: false } as const;
+
 const licences = notices();
 
 export default defineConfig({
@@ -36,8 +39,13 @@ export default defineConfig({
     node: {
       consumer: "server",
       resolve: { noExternal: true, external: ["electron", ...Object.keys(manifest.dependencies)] },
-      // Bundled, ws would take the empty stand-ins for its optional native add-ons for the real ones.
-      define: { "process.env.WS_NO_BUFFER_UTIL": "true", "process.env.WS_NO_UTF_8_VALIDATE": "true" },
+      define: {
+        // Bundled, ws would take the empty stand-ins for its optional native add-ons for the real ones.
+        "process.env.WS_NO_BUFFER_UTIL": "true",
+        "process.env.WS_NO_UTF_8_VALIDATE": "true",
+        // unpdf tries it, to find optional fonts that are not installed.
+        "import.meta.resolve": "undefined",
+      },
       build: {
         outDir: join(DIST, "node"),
         // Commands that only talk to a host run on whichever Node started them.
@@ -54,12 +62,12 @@ export default defineConfig({
             "pdf-worker": join(ROOT, "app/tools/pdf-worker.ts"),
           },
           // One flat folder, so that `import.meta.dirname` means the same in every chunk.
-          output: { entryFileNames: "[name].mjs", chunkFileNames: "[name]-[hash].mjs", comments: false },
+          output: { ...COMMON_JS, entryFileNames: "[name].cjs", chunkFileNames: "[name]-[hash].cjs" },
         },
       },
     },
 
-    // Scripts run `agent` in loops, and a single CommonJS file starts a sixth sooner than modules do.
+    // Scripts run `agent` in loops, and a single file starts soonest.
     agent: {
       consumer: "server",
       resolve: { noExternal: true },
@@ -69,7 +77,7 @@ export default defineConfig({
         copyPublicDir: false,
         rolldownOptions: {
           input: join(ROOT, "main/agent.ts"),
-          output: { format: "cjs", entryFileNames: "agent.cjs", codeSplitting: false, comments: false },
+          output: { ...COMMON_JS, entryFileNames: "agent.cjs", codeSplitting: false },
         },
       },
     },

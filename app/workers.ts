@@ -1,11 +1,11 @@
 import { once } from "node:events";
-import { extname, join } from "node:path";
+import { dirname, extname, join } from "node:path";
 import { Worker, type WorkerOptions } from "node:worker_threads";
 import { unpacked } from "./unpacked.ts";
 
 /** The file of an entry in vite.config.ts that sits beside a module, in the source and in a build alike. */
-export function entryBeside({ dirname, filename }: Pick<ImportMeta, "dirname" | "filename">, name: string): string {
-  return unpacked(join(dirname, name + extname(filename)));
+export function entryBeside(module: string, name: string): string {
+  return unpacked(join(dirname(module), name + extname(module)));
 }
 
 export interface Thread {

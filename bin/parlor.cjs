@@ -1,5 +1,2 @@
 #!/usr/bin/env node
-const { pathToFileURL } = require("node:url");
-const built = require("./built.cjs");
-
-import(pathToFileURL(built("node/parlor.mjs")).href);
+require(require("./built.cjs")("node/parlor.cjs"));

@@ -22,7 +22,7 @@ export async function openWindow(): Promise<number> {
 
   const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env;
   const startedAt = performance.now();
-  const code = await standBy(spawn(electron, [join(import.meta.dirname, "desktop.mjs")], { stdio: "inherit", env }));
+  const code = await standBy(spawn(electron, [join(import.meta.dirname, "desktop.cjs")], { stdio: "inherit", env }));
   const opened = MEANT_EXITS.includes(code) || performance.now() - startedAt > ELECTRON_START_MS;
   return opened ? code : serveInstead("Electron could not start");
 }

@@ -11,7 +11,7 @@ import { syncFile } from "../store/write-atomically.ts";
 import { entryBeside } from "../workers.ts";
 import { EXIT_DAMAGED } from "./snapshot.ts";
 
-const PROGRAM = entryBeside(import.meta, "snapshot-process");
+const PROGRAM = entryBeside(import.meta.filename, "snapshot-process");
 /** Keeps it out of the way of start-up, and of the turn that called for it. */
 const SOONEST_MS = 60_000;
 const LATEST_MS = DAY_MS;

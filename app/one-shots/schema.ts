@@ -6,7 +6,7 @@ import { answerOf, entryBeside, startWorker } from "../workers.ts";
 import type { Desk } from "./desk.ts";
 import type { Verdict } from "./validate.ts";
 
-const WORKER = { file: entryBeside(import.meta, "schema-worker"), heapMb: 256 };
+const WORKER = { file: entryBeside(import.meta.filename, "schema-worker"), heapMb: 256 };
 /** Any honest schema takes milliseconds. This leaves room for a whole fan-out on a busy machine. */
 export const VALIDATE_WITHIN_MS = 20_000;
 

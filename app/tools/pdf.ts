@@ -7,7 +7,7 @@ import { answerOf, entryBeside, startWorker } from "../workers.ts";
 export const MAX_PDF_BYTES = 128 * 1024 ** 2;
 /** Enough for a long book. One built to be slow costs a spare core this much and no more. */
 const PARSE_WITHIN_MS = 60_000;
-const WORKER = { file: entryBeside(import.meta, "pdf-worker"), heapMb: 1024 };
+const WORKER = { file: entryBeside(import.meta.filename, "pdf-worker"), heapMb: 1024 };
 
 export interface PdfText {
   pages: number;

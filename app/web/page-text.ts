@@ -12,7 +12,7 @@ import type { Page } from "./download.ts";
 
 /** Enough for the largest page that is downloaded. One built to be slow costs a spare core this much and no more. */
 export const CONVERT_WITHIN_MS = 15_000;
-const WORKER = { file: entryBeside(import.meta, "markdown-worker"), heapMb: 512 };
+const WORKER = { file: entryBeside(import.meta.filename, "markdown-worker"), heapMb: 512 };
 
 /** Pages take turns, so that sixteen at once need the memory of one. */
 const { inTurn } = takingTurns();

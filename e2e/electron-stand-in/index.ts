@@ -21,7 +21,7 @@ export function startStandIn(
   cwd: string,
   env: Environment,
   args: string[] = [],
-  main = join(DIST, "node/desktop.mjs"),
+  main = join(DIST, "node/desktop.cjs"),
 ) {
   const child = spawn(process.execPath, [join(import.meta.dirname, "run.ts"), main, ...args], {
     cwd,

@@ -1,5 +1,6 @@
 // `node run.ts MAIN` plays Electron's executable, for a test that drives it over the IPC channel.
 import { registerHooks } from "node:module";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { app } from "./electron.ts";
 import { outside } from "./outside.ts";
@@ -7,7 +8,7 @@ import { markReady } from "./rules.ts";
 
 registerHooks({
   resolve: (name, context, next) =>
-    next(name === "electron" ? new URL("electron.ts", import.meta.url).href : name, context),
+    next(name === "electron" ? join(import.meta.dirname, "electron.ts") : name, context),
 });
 
 process.on("message", async ({ id, name, args }: { id: number; name: keyof typeof outside; args: unknown[] }) => {

@@ -96,7 +96,7 @@ test("the window stays on its page, gets no permission but copying, and opens on
     expect(await app.act("askPermission", name)).toBe(false);
   expect(await app.act("askPermission", "clipboard-sanitized-write")).toBe(true);
   expect((await app.act("fetch", url)).headers["content-security-policy"]).toContain("default-src 'none'");
-  expect((await app.act("fetch", `${url}..%2fnode/parlor.mjs`)).status).toBe(404);
+  expect((await app.act("fetch", `${url}..%2fnode/parlor.cjs`)).status).toBe(404);
 });
 
 test("only the window's own top frame gets a connection, and loses it while it hangs", async ({ startApp }) => {

@@ -49,13 +49,13 @@ test("without a display, plain `parlor` says so and serves", async ({ user }) =>
 });
 
 test("a command that only talks to a host loads no schema, store or engine", () => {
-  const loaded = new Set(["./parlor.mjs"]);
+  const loaded = new Set(["./parlor.cjs"]);
   let code = "";
   for (const name of loaded) {
     if (!name.startsWith("./")) continue;
     const chunk = readFileSync(join(DIST, "node", name), "utf8");
     code += chunk;
-    for (const [, imported] of chunk.matchAll(/^import .*"(.+)";$/gm)) loaded.add(imported);
+    for (const [, imported] of chunk.matchAll(/^(?:\w+ \w+ = )?require\("(.+)"\);$/gm)) loaded.add(imported);
   }
   expect([...loaded].filter((name) => !/^(\.\/|node:)/.test(name))).toEqual([]);
   expect(code).toContain("input.wait");

@@ -48,7 +48,7 @@ test("every file and socket needs the token, our own name and our own origin", a
 test("no path leads out of the window's folder", async ({ host }) => {
   const { pathname } = new URL(host.url);
   for (const way of ["../", "%2e%2e/", "..%2f", "..\\", "assets/../../", "/../"])
-    expect(await statusOf(host.url, `${pathname}${way}node/parlor.mjs`), way).toBe(404);
+    expect(await statusOf(host.url, `${pathname}${way}node/parlor.cjs`), way).toBe(404);
 });
 
 test("the page runs no inline script or eval, loads nothing from elsewhere, and tells nobody its address", async ({

@@ -50,7 +50,7 @@ async function copyShippedPackages(copy: string): Promise<void> {
 /** The archive is no real folder, so no program, worker or command starts from it. This makes that so for Node too. */
 export async function disarm(archive: string): Promise<void> {
   for (const path of filesIn(archive)) {
-    if (/^(bin|dist\/agent)\/|-(worker|process)\.mjs$/.test(path)) await rm(join(archive, path));
+    if (/^(bin|dist\/agent)\/|-(worker|process)\.cjs$/.test(path)) await rm(join(archive, path));
     else await chmod(join(archive, path), 0o644);
   }
 }

@@ -107,5 +107,5 @@ test("each system has an icon in its own format, and the app calls itself what i
     "\0\0\x01\0",
     "\x89PNG",
   ]);
-  expect(readFileSync(join(DIST, "node/desktop.mjs"), "utf8")).toContain(`"${appId}"`);
+  expect(readFileSync(join(DIST, "node/desktop.cjs"), "utf8")).toContain(`"${appId}"`);
 });

@@ -34,7 +34,7 @@ export async function startElectron(cwd: string, env: Environment): Promise<Runn
   const app = await _electron.launch({
     executablePath: findElectron() ?? undefined,
     // A throw-away user has no keychain, and macOS would wait for a person to say so.
-    args: [join(DIST, "node/desktop.mjs"), "--use-mock-keychain"],
+    args: [join(DIST, "node/desktop.cjs"), "--use-mock-keychain"],
     cwd,
     env: Object.fromEntries(variables.filter((pair): pair is [string, string] => pair[1] !== undefined)),
   });
