@@ -12,6 +12,9 @@ import "./terminal.css";
 
 const FONT = { fontFamily: '"JetBrains Mono Variable", ui-monospace, monospace', fontSize: 13, lineHeight: 1.1 };
 
+/** xterm lets keys and frames through only between writes, and reads this much in a few milliseconds. */
+const WRITE_CHARS = 16_384;
+
 /** What programs ask a terminal. The host answers; if each window did too, the extras would land at the prompt. */
 const QUESTIONS: IFunctionIdentifier[] = [
   { final: "c" },
@@ -87,12 +90,18 @@ export function openEmulator(id: string, screen: HTMLElement, signal: AbortSigna
         if (output.isWhole) terminal.reset();
         for (const piece of output.pieces) {
           if (stop.aborted) return;
-          if (typeof piece === "string") await new Promise<void>((drawn) => terminal.write(piece, drawn));
+          if (typeof piece === "string") await write(terminal, piece);
           else terminal.resize(piece.cols, piece.rows);
         }
       }
     },
   };
+}
+
+/** Resolves once xterm has read it all. */
+function write(terminal: Terminal, text: string): Promise<void> {
+  for (let at = 0; at < text.length; at += WRITE_CHARS) terminal.write(text.slice(at, at + WRITE_CHARS));
+  return new Promise((read) => terminal.write("", read));
 }
 
 /** A link's text need not be its address, so hovering shows where it leads. xterm offers only http and https ones. */
