@@ -5,10 +5,11 @@ import type { RunRow } from "../store/runs.ts";
 import type { Core } from "./core.ts";
 import { cutShort, refused, unfinished } from "./failures.ts";
 import { queuedSteers } from "./queue.ts";
-import { closeOpenCalls } from "./results.ts";
+import { closeOpenCalls, storeResult } from "./results.ts";
 import { roomForRound } from "./round-results.ts";
 import { type Ending, endRun } from "./runs.ts";
 import type { ModelReply } from "./send.ts";
+import type { ToolResult } from "./tool.ts";
 import { append, showsSomething } from "./transcript.ts";
 
 const CUT_CALL =
@@ -21,8 +22,15 @@ const MARKS: Partial<Record<Reply["stop"], StoredReply["incomplete"]>> = {
   unfinished: "interrupted",
 };
 
-/** Stores a whole reply with all that follows from it: its calls, and perhaps the run's end. */
-export function storeReply(core: Core, run: RunRow, model: string, reply: ModelReply, mayRecut: boolean): void {
+/** Stores a whole reply with all that follows from it: its calls, the results that are in, and perhaps the run's end. */
+export function storeReply(
+  core: Core,
+  run: RunRow,
+  model: string,
+  reply: ModelReply,
+  earlyResults: Map<number, ToolResult>,
+  mayRecut: boolean,
+): void {
   const incomplete = MARKS[reply.stop];
   const keepsCalls = incomplete === undefined || incomplete === "length";
   const blocks = keepsCalls ? reply.blocks : reply.blocks.filter(({ type }) => type !== "call");
@@ -33,9 +41,13 @@ export function storeReply(core: Core, run: RunRow, model: string, reply: ModelR
 
   const maxTokens = entry && resultTokens ? core.entries.tokensAt(entry) + resultTokens : null;
   const calls = blocks.flatMap(({ type }, block) =>
-    entry && type === "call" ? { agent: run.agent, entry, block, maxTokens } : [],
+    entry && type === "call" ? { agent: run.agent, entry, block, maxTokens, intent: null } : [],
   );
-  for (const call of calls) core.calls.insert(call);
+  for (const call of calls) {
+    const result = earlyResults.get(call.block);
+    if (result) storeResult(core, call, result);
+    else core.calls.insert(call);
+  }
   core.runs.update(run.id, { rounds: run.rounds + 1, steps: run.steps + calls.length, resumes: 0 });
   if (incomplete) closeOpenCalls(core, run.agent, { status: "error", text: CUT_CALL });
 

@@ -55,11 +55,8 @@ export function createRequester() {
     const reply = await streamReply(step, await prepare(step, target));
     const cuts = reply.stop === "length" || reply.stop === "overflow" ? streak.cuts + 1 : 0;
     streak = { ...freshStreak(run.id), cuts };
-    const storeEarlyResults = runAhead(step, reply.stop === "tool_calls" ? reply.blocks : []);
-    await step.save(() => {
-      storeReply(core, run, model, reply, cuts < MAX_CUT_REPLIES);
-      storeEarlyResults();
-    });
+    const takeEarlyResults = runAhead(step, reply.stop === "tool_calls" ? reply.blocks : []);
+    await step.save(() => storeReply(core, run, model, reply, takeEarlyResults(), cuts < MAX_CUT_REPLIES));
     if (reply.stop === "overflow") await mend(step, model, new ProviderError("overflow", "The window filled up."));
   }
 

@@ -47,10 +47,10 @@ export async function runCalls(step: Step, rows: [CallRow, ...CallRow[]]): Promi
 
 /**
  * Starts a reply's leading `instant` calls before the reply is stored, so that one flush to disk serves it and
- * their results. Call what it returns in that transaction. It stores those that have succeeded by then; the rest
- * have had no effect, and run as usual.
+ * their results. Call what it returns in that transaction, for the results that have succeeded by then, by block.
+ * The rest have had no effect, and run as usual.
  */
-export function runAhead(step: Step, blocks: ReplyBlock[]): () => void {
+export function runAhead(step: Step, blocks: ReplyBlock[]): () => Map<number, ToolResult> {
   const { core, agent } = step;
   const tools = toolsOf(core, agent);
   const over = new AbortController();
@@ -70,11 +70,7 @@ export function runAhead(step: Step, blocks: ReplyBlock[]): () => void {
 
   return () => {
     over.abort(SETTLED);
-    if (ready.size === 0 || step.signal.aborted) return;
-    for (const row of core.calls.open(agent.id)) {
-      const result = ready.get(row.block);
-      if (result) storeResult(core, row, result);
-    }
+    return step.signal.aborted ? new Map() : ready;
   };
 }
 
