@@ -19,6 +19,8 @@ import type { Target } from "./types.ts";
 export type Providers = Awaited<ReturnType<typeof openProviders>>;
 type TypedConnection = CheckedInput<"providers.save">;
 
+type Located = { connection: Connection; id: string };
+
 interface ProvidersOptions {
   home: Home;
   env: Environment;
@@ -35,12 +37,16 @@ export async function openProviders({ home, env, settings, cipher }: ProvidersOp
   const targets = new Map<string, { fingerprint: string; target: Target }>();
   const sources = () => ({ settings: settings.current(), env, keys });
   let state = readConnections(sources());
+  // Each round asks for these several times, and they change only with `state`.
   let knownKeys: string[] | undefined;
+  let listed: Provider[] | undefined;
+  const located = new Map<string, Located>();
   const changes = takingTurns();
 
   function reload(): void {
     state = readConnections(sources());
-    knownKeys = undefined;
+    knownKeys = listed = undefined;
+    located.clear();
     for (const listener of listeners) listener();
   }
   settings.onChange(reload);
@@ -68,12 +74,18 @@ export async function openProviders({ home, env, settings, cipher }: ProvidersOp
   }
 
   /** Returns a sentence when there is no such provider. */
-  function locate(model: string): { connection: Connection; id: string } | string {
+  function locate(model: string): Located | string {
+    const before = located.get(model);
+    if (before) return before;
     const valid = modelId.safeParse(model).data;
     if (!valid) return `"${model}" is not a model id. Write it as provider/model, such as anthropic/claude-opus-5-6.`;
     const provider = valid.slice(0, valid.indexOf("/"));
     const connection = state.connections.get(provider);
-    if (connection) return { connection, id: valid.slice(provider.length + 1) };
+    if (connection) {
+      const found = { connection, id: valid.slice(provider.length + 1) };
+      located.set(model, found);
+      return found;
+    }
     const known = [...state.connections.keys()].join(", ");
     return (
       state.broken.get(provider) ??
@@ -93,7 +105,7 @@ export async function openProviders({ home, env, settings, cipher }: ProvidersOp
 
   return {
     list: (): Provider[] =>
-      configured().map(({ id, api, baseUrl, keySource }) => ({ id, api, baseUrl, key: keySource })),
+      (listed ??= configured().map(({ id, api, baseUrl, keySource }) => ({ id, api, baseUrl, key: keySource }))),
 
     save: (typed: TypedConnection): Promise<void> =>
       change(async () => {
