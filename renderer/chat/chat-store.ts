@@ -1,5 +1,6 @@
 import { createContext, use } from "react";
 import { create, useStore } from "zustand";
+import type { Entry } from "../../app/contract/entries.ts";
 import { messageOf } from "../../app/contract/errors.ts";
 import type { ChatEvent } from "../../app/contract/events.ts";
 import { call, isDisconnected } from "../host/connection.ts";
@@ -14,6 +15,11 @@ interface ChatStore {
   chat: ChatState | null;
   problem: string | null;
 }
+
+const PAGE_BEYOND = {
+  earlier: (to: string, from: number) => call("chat.page", { to, from }),
+  later: (to: string, entry: number) => call("chat.after", { to, entry }),
+};
 
 /** One conversation, as far as this window has loaded it. */
 function createChatView() {
@@ -59,9 +65,9 @@ function createChatView() {
 
   /** Shows the pages on either side of a place in the chat on screen, and none of those between there and the end. */
   async function showPlace(to: string, place: Place): Promise<void> {
-    const before = await call("chat.page", { to, from: place.entry });
+    const before = await PAGE_BEYOND.earlier(to, place.entry);
     // Asked last and used at once, so that events go on exactly from where it ends.
-    const after = await call("chat.after", { to, entry: place.entry });
+    const after = await PAGE_BEYOND.later(to, place.entry);
     const { chat } = useChat.getState();
     if (chat?.agent !== to) return;
     const entries = [...before.entries, ...after.entries];
@@ -74,31 +80,24 @@ function createChatView() {
     if (chat && earlier) useChat.setState({ chat: { ...chat, entries: chat.entries.slice(-count), earlier } });
   }
 
-  const paging = { earlier: false, later: false };
+  const paging = new Set<string>();
 
-  async function loadLater(): Promise<void> {
+  /** Loads the page beyond one edge of what is here. Asked again meanwhile, it does nothing. */
+  async function loadPage(edge: keyof typeof PAGE_BEYOND): Promise<void> {
     const asked = useChat.getState().chat;
-    if (paging.later || !asked?.later) return;
-    paging.later = true;
-    const page = await attempt(call("chat.after", { to: asked.agent, entry: asked.later }));
-    paging.later = false;
+    const from = asked?.[edge];
+    const key = `${asked?.agent} ${edge} ${from}`;
+    if (!from || paging.has(key)) return;
+    paging.add(key);
+    const page = await attempt<{ entries: Entry[] }>(PAGE_BEYOND[edge](asked.agent, from));
+    paging.delete(key);
     const { chat } = useChat.getState();
-    if (page && chat?.agent === asked.agent && chat.later === asked.later)
-      useChat.setState({ chat: { ...chat, entries: [...chat.entries, ...page.entries], later: page.later } });
+    if (!page || chat?.agent !== asked.agent || chat[edge] !== from) return;
+    const entries = edge === "earlier" ? [...page.entries, ...chat.entries] : [...chat.entries, ...page.entries];
+    useChat.setState({ chat: { ...chat, ...page, entries } });
   }
 
-  async function loadEarlier(): Promise<void> {
-    const asked = useChat.getState().chat;
-    if (paging.earlier || !asked?.earlier) return;
-    paging.earlier = true;
-    const page = await attempt(call("chat.page", { to: asked.agent, from: asked.earlier }));
-    paging.earlier = false;
-    const { chat } = useChat.getState();
-    if (page && chat?.agent === asked.agent && chat.earlier === asked.earlier)
-      useChat.setState({ chat: { ...chat, entries: [...page.entries, ...chat.entries], earlier: page.earlier } });
-  }
-
-  return { useChat, showChat, loadChat, applyChatEvent, showPlace, keepNewest, loadLater, loadEarlier };
+  return { useChat, showChat, loadChat, applyChatEvent, showPlace, keepNewest, loadPage };
 }
 
 const mainChat = createChatView();

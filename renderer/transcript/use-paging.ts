@@ -19,18 +19,18 @@ interface Paging {
 /** Loads what the reader is about to reach, so that the window's memory follows the view and not the history. */
 export function usePaging(scroller: RefObject<HTMLElement | null>, { chat, rows, following, paused, open }: Paging) {
   const { entries, earlier } = chat;
-  const { keepNewest, loadEarlier, loadLater } = use(ChatView);
+  const { keepNewest, loadPage } = use(ChatView);
   const unfolded = useRef<string>(undefined);
 
   function pageIfNearEdge() {
     const view = scroller.current;
     if (!view || paused) return;
-    if (view.scrollHeight - view.scrollTop - view.clientHeight < PAGE_AHEAD_PX) void loadLater();
+    if (view.scrollHeight - view.scrollTop - view.clientHeight < PAGE_AHEAD_PX) void loadPage("later");
     if (view.scrollTop >= PAGE_AHEAD_PX || earlier === null) return;
     // Folded, a turn of days would be loaded whole in search of its first message.
     const fold = rows.find((row) => row.type === "fold");
     const isEndless = fold && fold.end.run === entries[0]?.run && fold.end.id > (entries[HELD_ENTRIES]?.id ?? Infinity);
-    if (!isEndless || unfolded.current === fold.key) return void loadEarlier();
+    if (!isEndless || unfolded.current === fold.key) return void loadPage("earlier");
     unfolded.current = fold.key;
     open(fold.key);
   }
