@@ -1,6 +1,7 @@
 import { createCssVariablesTheme, createHighlighterCore, type GrammarState } from "shiki/core";
 import { createJavaScriptRegexEngine } from "shiki/engine/javascript";
 import { type BundledLanguage, bundledLanguages } from "shiki/langs";
+import { keepRecent } from "../ui/keep-recent.ts";
 import type { Colouring, Passage } from "./passage.ts";
 
 /** A longer line is minified code or data, where colour costs seconds and helps nobody. */
@@ -28,9 +29,7 @@ async function colour({ source, index, language, text }: Passage): Promise<Colou
     tokenizeTimeLimit: MAX_LINE_MS,
     grammarState: endStates.get(`${source} ${language} ${index - 1}`),
   });
-  endStates.set(`${source} ${language} ${index}`, grammarState);
-  const [oldest] = endStates.keys();
-  if (oldest && endStates.size > KEPT_STATES) endStates.delete(oldest);
+  keepRecent(endStates, KEPT_STATES, `${source} ${language} ${index}`, grammarState);
   return tokens.map((line) => line.map(({ content, color }) => ({ length: content.length, color })));
 }
 

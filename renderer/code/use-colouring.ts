@@ -1,4 +1,5 @@
 import { useEffect, useState } from "react";
+import { keepRecent } from "../ui/keep-recent.ts";
 import type { Colouring, Passage } from "./passage.ts";
 
 /** Passages scrolled out of view and back keep their colours without a flash. */
@@ -46,9 +47,7 @@ export function useColouring({ source, index, language, text }: Passage): Colour
     if (!language) return;
     const key = `${source} ${index}`;
     const done = (fresh: Colouring) => {
-      kept.set(`${language}\n${text}`, fresh);
-      const [oldest] = kept.keys();
-      if (oldest && kept.size > KEPT_COLOURINGS) kept.delete(oldest);
+      keepRecent(kept, KEPT_COLOURINGS, `${language}\n${text}`, fresh);
       setColouring(fresh);
     };
     waiting.set(key, { passage: { source, index, language, text }, done });

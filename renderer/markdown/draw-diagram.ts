@@ -1,3 +1,5 @@
+import { keepRecent } from "../ui/keep-recent.ts";
+
 /** A layout that takes longer is given up, so that it holds up no other. */
 const TIMEOUT_MS = 20_000;
 /** Diagrams scrolled out of view and back keep their size, so the text around them holds still. */
@@ -40,9 +42,7 @@ function askWorker(sketch: Sketch): Promise<Drawing | null> {
 export function drawDiagram(sketch: Sketch): Promise<Drawing | null> {
   const drawn = queue.then(async () => {
     const drawing = drawnBefore(sketch) ?? (await askWorker(sketch));
-    if (drawing) kept.set(keyOf(sketch), drawing);
-    const [oldest] = kept.keys();
-    if (oldest && kept.size > KEPT_DRAWINGS) kept.delete(oldest);
+    if (drawing) keepRecent(kept, KEPT_DRAWINGS, keyOf(sketch), drawing);
     return drawing;
   });
   queue = drawn;
