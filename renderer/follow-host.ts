@@ -1,5 +1,5 @@
 import { CHAT_VIEWS, showChat } from "./chat/chat-store.ts";
-import { resumeSending } from "./composer/drafts.ts";
+import { resumeSending } from "./composer/outgoing.ts";
 import { noteAllChanged, noteChange } from "./host/changes.ts";
 import { stayConnected } from "./host/connection.ts";
 import { agentOnScreen, applyHostEvent, loadHost, useHostStore } from "./host/host-store.ts";

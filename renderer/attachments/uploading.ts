@@ -4,7 +4,8 @@ import { pastLimits, UPLOAD_PIECE_BYTES } from "../../app/contract/attachment-li
 import { type Attachment, isAttachment } from "../../app/contract/enclosures.ts";
 import { messageOf } from "../../app/contract/errors.ts";
 import { upload } from "../../app/contract/upload.ts";
-import { draftOf, enclose, sendDraft } from "../composer/drafts.ts";
+import { draftOf, enclose } from "../composer/drafts.ts";
+import { sendDraft } from "../composer/outgoing.ts";
 import { call } from "../host/connection.ts";
 import { showToast } from "../ui/toasts.tsx";
 

@@ -1,14 +1,17 @@
 import { type KeyboardEvent, type RefObject, useEffect, useId, useRef, useState } from "react";
 import type { Agent } from "../../app/contract/agents.ts";
+import { REFERENCE_SOURCES } from "../references/sources.ts";
+import { builtInSource, installedSource } from "../slash/sources.ts";
 import { belongsToIme, withMod } from "../ui/keys.tsx";
 import type { CompletionSource } from "./completion.ts";
 import { type Offer, useOffers } from "./use-offers.ts";
+
+const SOURCES: CompletionSource[] = [builtInSource, installedSource, ...REFERENCE_SOURCES];
 
 interface CompletionsOptions {
   agent: Agent;
   input: RefObject<HTMLTextAreaElement | null>;
   text: string;
-  sources: CompletionSource[];
   send(): void;
 }
 
@@ -16,7 +19,7 @@ interface CompletionsOptions {
  * The menu above the composer. Only typing opens it, so text that comes back from history or a restart leaves the
  * arrow keys alone. Focus never leaves the textarea.
  */
-export function useCompletions({ agent, input, text, sources, send }: CompletionsOptions) {
+export function useCompletions({ agent, input, text, send }: CompletionsOptions) {
   const id = useId();
   const { offers, ask, whenFresh } = useOffers(agent);
   const [typed, setTyped] = useState<{ text: string; caret: number } | null>(null);
@@ -36,7 +39,7 @@ export function useCompletions({ agent, input, text, sources, send }: Completion
   function onInput() {
     if (!input.current) return;
     const { value, selectionEnd: caret } = input.current;
-    const spans = sources.flatMap((source) => {
+    const spans = SOURCES.flatMap((source) => {
       const span = source.find(value, caret);
       return span ? [{ source, ...span }] : [];
     });

@@ -13,7 +13,6 @@ import { TokenMarks } from "../references/token-marks.tsx";
 import { isStarting } from "../scoops/starting.ts";
 import { useSlash } from "../slash/use-slash.tsx";
 import { keysLabel } from "../ui/keys.tsx";
-import { COMPLETION_SOURCES } from "./completion-sources.ts";
 import { useCompletions } from "./completions.tsx";
 import { COMPOSER_ID, focusComposer, typeDraft, useDraft } from "./drafts.ts";
 import { Queue } from "./queue.tsx";
@@ -41,13 +40,7 @@ export function Composer({ agent }: { agent: Agent }) {
     focusComposer();
   }
 
-  const completions = useCompletions({
-    agent,
-    input,
-    text: draft.text,
-    sources: COMPLETION_SOURCES,
-    send: () => send("steer"),
-  });
+  const completions = useCompletions({ agent, input, text: draft.text, send: () => send("steer") });
 
   function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>) {
     if (completions.takesKey(event) || slash.takesKey(event) || walksHistory(event)) return;

@@ -3,7 +3,7 @@ import { type KeyboardEvent, useEffect } from "react";
 import type { Agent, Delivery } from "../../app/contract/agents.ts";
 import { useDrawnChat } from "../chat/chat-store.ts";
 import { IconButton } from "../ui/button.tsx";
-import { belongsToIme, withMod } from "../ui/keys.tsx";
+import { submits, withMod } from "../ui/keys.tsx";
 import { isSendable } from "./draft.ts";
 import { collectReturned, useDraft } from "./drafts.ts";
 import { stopAgent } from "./stop.ts";
@@ -11,7 +11,7 @@ import { stopAgent } from "./stop.ts";
 type Send = (delivery: Delivery) => void;
 
 export function sendOnEnter(event: KeyboardEvent, send: Send): void {
-  if (event.key !== "Enter" || event.shiftKey || belongsToIme(event.nativeEvent)) return;
+  if (!submits(event.nativeEvent)) return;
   event.preventDefault();
   send(withMod(event.nativeEvent) ? "follow-up" : "steer");
 }

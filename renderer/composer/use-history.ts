@@ -7,7 +7,8 @@ import { uploadsOf } from "../attachments/uploading.ts";
 import { call } from "../host/connection.ts";
 import { belongsToIme } from "../ui/keys.tsx";
 import { recall, remember } from "../ui/remembered.ts";
-import { draftOf, onSend, replaceDraft, resumeDraft } from "./drafts.ts";
+import { draftOf, replaceDraft, resumeDraft } from "./drafts.ts";
+import { onSend } from "./outgoing.ts";
 
 /** The draft that a walk has set aside, and the messages walked through: newest first, the last on screen. */
 interface Walk {

@@ -3,7 +3,8 @@ import type { Agent } from "../../app/contract/agents.ts";
 import { isEmpty, outline } from "../../app/contract/enclosures.ts";
 import type { RewindPreview } from "../../app/contract/rewind.ts";
 import { useChat } from "../chat/chat-store.ts";
-import { addToDraft, focusComposer, sendBesideDraft } from "../composer/drafts.ts";
+import { addToDraft, focusComposer } from "../composer/drafts.ts";
+import { sendBesideDraft } from "../composer/outgoing.ts";
 import { stopAgent } from "../composer/stop.ts";
 import { call } from "../host/connection.ts";
 import { agentOnScreen, useHost } from "../host/host-store.ts";
@@ -11,7 +12,7 @@ import { closeOverlay } from "../shell/view-store.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog, DialogActions } from "../ui/dialog.tsx";
 import { Form, OutcomeLine, ProblemLine, useAction } from "../ui/form.tsx";
-import { belongsToIme } from "../ui/keys.tsx";
+import { submits } from "../ui/keys.tsx";
 import { GROWING_CONTROL } from "../ui/text-area.tsx";
 import { useLoaded } from "../ui/use-loaded.ts";
 import { counted } from "../ui/wording.ts";
@@ -97,7 +98,7 @@ function Choosing({ agent, entry, edit, preview }: Request & { agent: Agent; pre
             onFocus={({ target }) => target.setSelectionRange(text.length, text.length)}
             onChange={({ target }) => setText(target.value)}
             onKeyDown={(event) => {
-              if (event.key !== "Enter" || event.shiftKey || belongsToIme(event.nativeEvent)) return;
+              if (!submits(event.nativeEvent)) return;
               event.preventDefault();
               submit();
             }}

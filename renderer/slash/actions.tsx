@@ -3,7 +3,7 @@ import { refineRequest } from "../../app/contract/refine.ts";
 import { numberedName } from "../../app/contract/scoops.ts";
 import { costInWords } from "../../app/contract/usage.ts";
 import { loadChat, useChat } from "../chat/chat-store.ts";
-import { tellOfSend } from "../composer/drafts.ts";
+import { tellOfSend } from "../composer/outgoing.ts";
 import { selectCone } from "../cones/cone-actions.ts";
 import { call } from "../host/connection.ts";
 import { useHostStore } from "../host/host-store.ts";

@@ -14,6 +14,11 @@ export function belongsToIme(event: KeyPress): boolean {
   return event.isComposing || event.keyCode === IME_KEY_CODE;
 }
 
+/** Enter, but not with Shift, which breaks the line, nor the one that ends a composition. */
+export function submits(event: KeyboardEvent): boolean {
+  return event.key === "Enter" && !event.shiftKey && !belongsToIme(event);
+}
+
 /** `Mod+B` as this keyboard writes it. */
 export function keysLabel(keys: string): string {
   return ON_MAC ? keys.replace("Mod+", "⌘").replace("Shift+", "⇧") : keys.replace("Mod", "Ctrl");

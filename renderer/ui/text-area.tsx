@@ -1,6 +1,6 @@
 import type { ComponentProps, KeyboardEvent } from "react";
 import { CONTROL } from "./field.tsx";
-import { belongsToIme } from "./keys.tsx";
+import { submits } from "./keys.tsx";
 
 export const GROWING_CONTROL = `${CONTROL} field-sizing-content h-auto! resize-none py-1.75`;
 
@@ -26,7 +26,7 @@ export function TextArea({ label, onChange, ...props }: TextAreaProps) {
 
 /** As in the composer, Enter submits and Shift+Enter breaks the line. */
 export function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
-  if (event.key !== "Enter" || event.shiftKey || belongsToIme(event.nativeEvent)) return;
+  if (!submits(event.nativeEvent)) return;
   event.preventDefault();
   event.currentTarget.form?.requestSubmit();
 }

@@ -1,6 +1,7 @@
 import type { Agent } from "../../app/contract/agents.ts";
 import type { ZonePage } from "../../app/contract/zones.ts";
-import { focusComposer, sendBesideDraft } from "../composer/drafts.ts";
+import { focusComposer } from "../composer/drafts.ts";
+import { sendBesideDraft } from "../composer/outgoing.ts";
 import { Button } from "../ui/button.tsx";
 
 const EXAMPLES: Record<ZonePage, string[]> = {

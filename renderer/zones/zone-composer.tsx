@@ -1,6 +1,7 @@
 import { useEffect } from "react";
 import type { Agent, Delivery } from "../../app/contract/agents.ts";
-import { focusComposer, resumeSending, sendDraft, typeDraft, useDraft } from "../composer/drafts.ts";
+import { focusComposer, typeDraft, useDraft } from "../composer/drafts.ts";
+import { resumeSending, sendDraft } from "../composer/outgoing.ts";
 import { Queue } from "../composer/queue.tsx";
 import { SendButtons, sendOnEnter, useReturned } from "../composer/sending.tsx";
 import { useConnection } from "../host/connection.ts";
