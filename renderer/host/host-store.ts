@@ -48,8 +48,8 @@ export async function loadHost(): Promise<HostState> {
   const host = await call("host.open", {});
   const before = useHostStore.getState();
   const shown = before?.agents.find(({ id }) => id === before.shownScoop);
-  // If the host no longer lists it, it was dropped meanwhile.
   const { agents = [], zones = [] } = Object.groupBy(host.agents, ({ zone }) => (zone ? "zones" : "agents"));
+  // If the host no longer lists the shown scoop, it was dropped meanwhile.
   useHostStore.setState(
     showing({ ...host, agents, zones }, shown && { ...shown, archived: !isStarting(shown), status: "idle" }),
     true,

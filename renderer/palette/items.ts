@@ -3,8 +3,9 @@ import { ZONE_PAGES, type ZonePage } from "../../app/contract/zones.ts";
 import { declaredOnScreen, isAction } from "../actions/declarations.ts";
 import { currentPage } from "../actions/open-page.ts";
 import { openCones } from "../cones/cone-actions.ts";
+import { byId } from "../host/agent-lookups.ts";
 import { call } from "../host/connection.ts";
-import type { WindowState } from "../host/host-store.ts";
+import { useHostStore } from "../host/host-store.ts";
 import { withScoops } from "../scoops/tree.ts";
 import { schemaOf } from "../screen/look.ts";
 import { SECTION_NAMES } from "../settings/settings-dialog.tsx";
@@ -45,18 +46,19 @@ function zoneItems(): Item[] {
     .map((page) => ({ group: "On this page", label: "Ask about this page", run: () => setZoneShown(page, true) }));
 }
 
-function agentItems({ agents }: WindowState): Item[] {
+function agentItems(): Item[] {
+  const agents = useHostStore.getState()?.agents ?? [];
   return withScoops(agents, openCones(agents)).map(({ id, name, scoop }, index) => ({
     group: "Cones and scoops",
     label: numberedName({ id, name }),
-    detail: scoop && `Scoop of ${agents.find((cone) => cone.id === scoop.cone)?.name}`,
+    detail: scoop && `Scoop of ${byId(agents).get(scoop.cone)?.name}`,
     keys: index < 9 ? `Mod+${index + 1}` : undefined,
     run: () => goToAgent(id),
   }));
 }
 
 /** In the order in which they are listed before anything is typed. */
-export function paletteItems(host: WindowState): Item[] {
+export function paletteItems(): Item[] {
   const declared = declaredItems();
   const commands = COMMANDS.flatMap(({ run, ...command }) => (run && run !== togglePalette ? { ...command, run } : []));
   const sections = SECTION_NAMES.map((section) => ({
@@ -69,7 +71,7 @@ export function paletteItems(host: WindowState): Item[] {
     ...zoneItems(),
     ...commands,
     ...declared.filter(({ group }) => group === "Window"),
-    ...agentItems(host),
+    ...agentItems(),
     ...sections,
   ];
 }

@@ -1,6 +1,5 @@
 import { Command } from "cmdk";
 import { useState } from "react";
-import { useHost } from "../host/host-store.ts";
 import { Finder, FinderField } from "../ui/finder.tsx";
 import { InBatches } from "../ui/in-batches.tsx";
 import { Keys } from "../ui/keys.tsx";
@@ -18,9 +17,8 @@ function choose({ run }: Item): void {
 }
 
 export function Palette() {
-  const host = useHost((host) => host);
   // As they were when it opened, so that nothing moves under the keys.
-  const [items] = useState(() => paletteItems(host));
+  const [items] = useState(paletteItems);
   const [typed, setTyped] = useState("");
   const found = matching(items, typed).slice(0, MAX_SHOWN);
   return (
