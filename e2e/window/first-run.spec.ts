@@ -1,6 +1,7 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "../support/fixtures.ts";
+import { startSite } from "../support/site.ts";
 import {
   button,
   composer,
@@ -86,8 +87,12 @@ test("the first run connects a provider, picks a folder and ends at an inviting 
 }) => {
   await mkdir(join(scratch, "work", "site"), { recursive: true });
   await expect(page.getByRole("heading", { name: "Welcome to Parlor" })).toBeVisible();
-  await page.getByLabel("Address").fill(model.url);
   await page.getByLabel("API key").fill("sk-wrong");
+  using silent = await startSite(() => {});
+  await page.getByLabel("Address").fill(silent.url);
+  await button(page, "Test connection").click();
+  await expect.poll(() => silent.asked).not.toEqual([]);
+  await page.getByLabel("Address").fill(model.url);
   await button(page, "Test connection").click();
   await expect(page.getByRole("alert")).toContainText("did not accept the key");
   await expectAccessible(page);

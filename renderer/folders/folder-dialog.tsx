@@ -59,7 +59,12 @@ export function FolderDialog({ forFile, from, onChoose, onClose }: FolderDialogP
   return (
     <Dialog unread title={forFile ? "Choose a file" : "Choose a folder"} onClose={onClose}>
       <Form onSubmit={() => open(typed)} className="mt-4">
-        <Field label="Path" hint="Type a path and press Enter, or browse below." value={typed} onChange={setTyped} />
+        <Field
+          label="Path"
+          hint="Type a folder’s path and press Enter, or browse below."
+          value={typed}
+          onChange={setTyped}
+        />
         <fieldset
           ref={list}
           tabIndex={-1}

@@ -55,12 +55,14 @@ export function ProviderForm({ id, verb, cancel, onSaved }: Finish & { id: strin
   const preset = presetOf(id);
   const known = saved ?? preset;
   const [form, setForm] = useState({ id, api: known?.api ?? "openai-chat", baseUrl: known?.baseUrl ?? "", key: "" });
-  const { busy, outcome, run, forget } = useAction();
+  const [testing, saving] = [useAction(), useAction()];
   const keptKey = saved?.baseUrl === form.baseUrl.trim() ? saved.key : "none";
 
   function edit(change: Partial<typeof form>) {
     setForm({ ...form, ...change });
-    forget();
+    // A wrong address may never answer, and its verdict would be taken for that of the new one.
+    testing.abandon();
+    saving.forget();
   }
 
   function connection() {
@@ -75,17 +77,19 @@ export function ProviderForm({ id, verb, cancel, onSaved }: Finish & { id: strin
   }
 
   async function test() {
+    saving.forget();
     const { models } = await call("providers.test", connection());
     return `Connected. It offers ${counted(models, "model")}.`;
   }
 
   async function save() {
+    testing.abandon();
     await call("providers.save", connection());
     onSaved?.();
   }
 
   return (
-    <Form onSubmit={() => run(save)}>
+    <Form onSubmit={() => saving.run(save)}>
       {id === CUSTOM && (
         <Field label="Name" placeholder="deepseek" value={form.id} onChange={(name) => edit({ id: name })} />
       )}
@@ -110,10 +114,10 @@ export function ProviderForm({ id, verb, cancel, onSaved }: Finish & { id: strin
           </span>
         }
       />
-      <OutcomeLine outcome={outcome} />
+      <OutcomeLine outcome={testing.outcome ?? saving.outcome} />
       <div className="flex items-center gap-2">
-        <Button onClick={() => run(test)}>Test connection</Button>
-        <span className="flex-1 text-faint">{busy && <Spinner />}</span>
+        <Button onClick={() => testing.run(test)}>Test connection</Button>
+        <span className="flex-1 text-faint">{(testing.busy || saving.busy) && <Spinner />}</span>
         {cancel}
         <Button type="submit" look="primary">
           {verb}

@@ -1,4 +1,4 @@
-import { type ReactNode, type Ref, useState } from "react";
+import { type ReactNode, type Ref, useRef, useState } from "react";
 import { messageOf } from "../../app/contract/errors.ts";
 import { Callout } from "./callout.tsx";
 
@@ -11,22 +11,36 @@ interface Outcome {
 export function useAction() {
   const [busy, setBusy] = useState(false);
   const [outcome, setOutcome] = useState<Outcome | null>(null);
+  const awaited = useRef<symbol>(undefined);
+
+  function finish(outcome: Outcome | null) {
+    awaited.current = undefined;
+    setBusy(false);
+    setOutcome(outcome);
+  }
 
   async function run(action: () => Promise<unknown>) {
-    if (busy) return;
+    if (awaited.current) return;
+    const mine = Symbol();
+    awaited.current = mine;
     setBusy(true);
     setOutcome(null);
     try {
       const said = await action();
-      if (typeof said === "string") setOutcome({ ok: true, text: said });
+      if (awaited.current === mine) finish(typeof said === "string" ? { ok: true, text: said } : null);
     } catch (error) {
-      setOutcome({ ok: false, text: messageOf(error) });
-    } finally {
-      setBusy(false);
+      if (awaited.current === mine) finish({ ok: false, text: messageOf(error) });
     }
   }
 
-  return { busy, outcome, run, forget: () => setOutcome(null) };
+  return {
+    busy,
+    outcome,
+    run,
+    forget: () => setOutcome(null),
+    /** Also stops waiting for the one under way. Only for an action that changes nothing. */
+    abandon: () => finish(null),
+  };
 }
 
 export const bringIntoView = (element: HTMLElement | null) => void element?.scrollIntoView({ block: "nearest" });
