@@ -13,7 +13,7 @@ import { invocationOf } from "./invocation.ts";
 type Saving = CheckedInput<"licks.saveSchedule" | "licks.saveWatch" | "licks.saveWebhook">;
 
 export function lickHandlers({ core, engine, licks }: Services): HandlersOf<"licks"> {
-  const { transaction } = core.store;
+  const { transaction, commit } = core.store;
   const { configuration, outbox } = licks;
   const listed = ({ name, agent, target, message, paused }: Trigger): ListedTrigger => ({
     name,
@@ -72,7 +72,7 @@ export function lickHandlers({ core, engine, licks }: Services): HandlersOf<"lic
         throw new ParlorError("refused", `${trigger.name} is waiting for your yes. Resume it first.`);
       }
       const event = { ...eventOf(trigger), body: "The user fired it by hand." };
-      return transaction(() => outbox.release(licks.channels[trigger.kind].raise(event)));
+      return commit(() => outbox.release(licks.channels[trigger.kind].raise(event)));
     },
 
     "licks.endHold": ({ to }) => transaction(() => outbox.endHold(findAgent(core, to).id)),

@@ -49,7 +49,7 @@ export function openEventLog({ store, events, entries, agents }: Core, rows: Lic
 
   function describe(row: LickRow): LoggedEvent {
     const { agent, channel, source, at, note, content } = row;
-    const entry = (row.mergedInto === null ? row : rows.named(lickId(row.mergedInto)))?.entry ?? null;
+    const entry = row.mergedInto === null ? row.entry : rows.entryOf(row.mergedInto);
     return {
       id: lickId(row.id),
       agent,

@@ -44,6 +44,8 @@ export function lickRows({ sql }: Store) {
 
   return {
     named: (id: string): LickRow | undefined => select("id = ?", rowIdOf(id))[0],
+    /** Without reading its content, which may name thousands of paths. */
+    entryOf: (id: number) => sql<number | null>("SELECT entry FROM licks WHERE id = ?").pluck().get(id) ?? null,
     head: (queue: Queue): LickRow | undefined => select(`${IN_QUEUE} ORDER BY id LIMIT 1`, queue)[0],
     tail: (queue: Queue): LickRow | undefined => select(`${IN_QUEUE} ORDER BY id DESC LIMIT 1`, queue)[0],
     length: (queue: Queue) => sql<number>(`SELECT count(*) FROM licks WHERE ${IN_QUEUE}`).pluck().get(queue) ?? 0,

@@ -133,7 +133,7 @@ export function openOutbox(core: Core) {
     /** The user sent this lick by hand, which ends a hold as a message would. */
     release({ id }: Receipt): { id: string } {
       const agent = rows.named(id)?.agent;
-      if (agent) endHold(agent);
+      if (agent && core.agents.get(agent)?.held) endHold(agent);
       return { id };
     },
 

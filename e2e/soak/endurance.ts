@@ -1,11 +1,11 @@
 // Keeps the built product busy with licks and scoops, and watches what it holds on to. Linux only.
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { connectToHost } from "../../app/cli/connect.ts";
 import { BUSY_SETTINGS, busyScript } from "./busy-script.ts";
-import { processesOf } from "./processes.ts";
+import { megabytesOf, processesOf } from "./processes.ts";
 import { startBuiltParlor } from "./victim.ts";
 
 const EVENT_EVERY_MS = 1_000;
@@ -38,7 +38,7 @@ export async function endure(minutes: number): Promise<string> {
     parlor.model.requests.length = 0;
     if (performance.now() - startedAt < ((samples.length + 1) * minutes * 60_000) / SAMPLES) continue;
     samples.push({
-      megabytes: Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024,
+      megabytes: megabytesOf(pid),
       descriptors: readdirSync(`/proc/${pid}/fd`).length,
       processes: processesOf(parlor.home).length,
     });

@@ -9,3 +9,8 @@ export function processesOf(home: Home): string[] {
     return read("environ").split("\0").includes(`HOME=${home.user}`) ? read("cmdline").slice(0, 200) : [];
   });
 }
+
+/** What a process has in memory now. Linux only. */
+export function megabytesOf(pid: number | undefined): number {
+  return Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024;
+}

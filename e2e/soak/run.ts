@@ -5,6 +5,7 @@ import { Command, Option } from "commander";
 import { installFromGit } from "../packaging/installed.ts";
 import { cutEveryCommit, survivesKills } from "./crashes.ts";
 import { endure } from "./endurance.ts";
+import { flood } from "./flood.ts";
 import { SABOTAGES } from "./sabotage.ts";
 
 const PARTS: Record<string, () => Promise<string>> = {
@@ -26,6 +27,8 @@ const PARTS: Record<string, () => Promise<string>> = {
   },
 
   install: async () => `Installed from a git URL on Node ${await installFromGit()}, and chatted with parlor and agent.`,
+
+  flood,
 
   endurance: () => endure(options.minutes),
 };
