@@ -5,6 +5,7 @@ import { ONLY_HOLD } from "../tools/verified-open.ts";
 /** Well below the 4,096 descriptors that Linux allows a process at the least. */
 const MAX_HELD_FILES = 1024;
 
+const closeFile = promisify(close);
 let heldFiles = 0;
 
 /**
@@ -16,7 +17,7 @@ export function lateFreeing() {
 
   async function free() {
     for (const fd of fds) {
-      await promisify(close)(fd).catch(() => {});
+      await closeFile(fd).catch(() => {});
       heldFiles--;
     }
   }

@@ -30,6 +30,7 @@ import { type Present, present } from "./present.ts";
 
 /** Enough for the disk to flush them together, and far from the limit on open files. */
 const FLUSHES_AT_ONCE = 64;
+const flushFile = promisify(fsync);
 /** One name for every file, so that what a crash leaves behind is found again. The journal never records it. */
 const temporaryFor = (path: string) => join(dirname(path), ".parlor-000000000000.tmp");
 
@@ -174,7 +175,7 @@ async function flush(steps: Step[]): Promise<void> {
     // Windows flushes only what is open for writing.
     const access = process.platform === "win32" ? constants.O_RDWR : constants.O_RDONLY;
     const fd = openSync(onDisk(path), access | constants.O_NONBLOCK | constants.O_NOFOLLOW);
-    await promisify(fsync)(fd).finally(() => closeSync(fd));
+    await flushFile(fd).finally(() => closeSync(fd));
   }
   const flushers = Array.from({ length: FLUSHES_AT_ONCE }, async () => {
     for (const path of paths) await flushOne(path).catch(() => {});
