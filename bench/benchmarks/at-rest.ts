@@ -1,7 +1,7 @@
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
-import type { Browser } from "@playwright/test";
+import type { Browser, Page } from "@playwright/test";
 import Database from "better-sqlite3";
 import { build, preview } from "vite";
 import type { WireApi } from "../../app/contract/choices.ts";
@@ -23,6 +23,7 @@ const SETTLE_MS = 12_000;
 const IDLE_MS = 5_000;
 
 type Host = Awaited<ReturnType<typeof openScriptedHost>>;
+type Served = { name: string; url: string; folder: string };
 
 function sample(work: string, value: number, unit: Sample["unit"], contender = parlor.name): Sample {
   return { contender, work, value, unit };
@@ -34,22 +35,25 @@ export async function* atRest(api: WireApi): AsyncIterable<Sample> {
   await using workspace = createWorkspace();
   using host = await openScriptedHost(api, workspace);
   yield sample("The host's longest stall in its first turn", await longestStallMs(host, host.turn([])), "ms");
-  yield* loading(browser, host, workspace);
+  await using empty = await serveEmptyPage(workspace);
+  const pages = [{ name: parlor.name, url: host.url, folder: join(DIST, "window") }, empty];
+  yield* loading(browser, pages);
   yield* growth(host, workspace);
-  if (process.platform === "linux") yield* idling(browser, host);
+  if (process.platform === "linux") yield* idling(browser, host, pages);
 }
 
-async function* loading(browser: Browser, host: Host, { user }: Workspace) {
+async function serveEmptyPage({ user }: Workspace) {
   const outDir = join(user, "empty-page");
   const root = join(import.meta.dirname, "../empty-page");
   const config = { root, configFile: false, logLevel: "error", build: { outDir } } as const;
   await build(config);
   const server = await preview({ ...config, preview: { host: "127.0.0.1", port: 0 } });
-  await using _ = { [Symbol.asyncDispose]: () => server.close() };
-  const pages = [
-    { name: parlor.name, url: host.url, folder: join(DIST, "window"), timesMs: [] as number[] },
-    { name: EMPTY, url: server.resolvedUrls?.local[0] ?? "", folder: outDir, timesMs: [] as number[] },
-  ];
+  const url = server.resolvedUrls?.local[0] ?? "";
+  return { name: EMPTY, url, folder: outDir, [Symbol.asyncDispose]: () => server.close() };
+}
+
+async function* loading(browser: Browser, served: Served[]) {
+  const pages = served.map((page) => ({ ...page, timesMs: [] as number[] }));
   for (let load = 0; load < LOADS; load++)
     for (const { url, timesMs } of pages) timesMs.push(await msToComposer(browser, url));
   for (const { name, folder, timesMs } of pages) {
@@ -85,21 +89,29 @@ async function* growth({ call, turn }: Host, { env, folder }: Workspace) {
   yield sample(`The database's growth in ${ROUNDS} reads of 2 KB, against what was read`, 100 * share, "%");
 }
 
-async function* idling(browser: Browser, { child, url }: Host) {
-  await using _ = await openPage(browser, url);
-  const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
-  const renderers = processInfo.filter(({ type }) => type === "renderer");
-  // The others are Chromium's spare and its own pages, which have done far less.
-  const [busiest] = renderers.toSorted((a, b) => b.cpuTime - a.cpuTime);
+/** Each page has the focus in its field, so both have a caret that blinks. */
+async function* idling(browser: Browser, { child }: Host, pages: Served[]) {
+  const watched = [{ part: "host", contender: parlor.name, of: { pid: child.pid } }];
+  for (const { name, url } of pages) {
+    const page = await openPage(browser, url);
+    watched.push({ part: "window", contender: name, of: { pid: await rendererOf(page, browser) } });
+  }
   await pause(SETTLE_MS);
   const counts = (of: { pid?: number }) => ({ cpuMs: cpuMs(of), wakeUps: wakeUps(of) });
-  const watched = Object.entries({ host: child, window: { pid: busiest?.id } }).map(([name, of]) => {
-    return { name, of, before: counts(of) };
-  });
+  const started = watched.map((one) => ({ ...one, before: counts(one.of) }));
   await pause(IDLE_MS);
-  for (const { name, of, before } of watched) {
+  for (const { part, contender, of, before } of started) {
     const after = counts(of);
-    yield sample(`Idle CPU of the ${name}`, (100 * (after.cpuMs - before.cpuMs)) / IDLE_MS, "%");
-    yield sample(`Idle wake-ups of the ${name}`, (1000 * (after.wakeUps - before.wakeUps)) / IDLE_MS, "a second");
+    const wakeUpsPerSecond = (1000 * (after.wakeUps - before.wakeUps)) / IDLE_MS;
+    yield sample(`Idle CPU of the ${part}`, (100 * (after.cpuMs - before.cpuMs)) / IDLE_MS, "%", contender);
+    yield sample(`Idle wake-ups of the ${part}`, wakeUpsPerSecond, "a second", contender);
   }
+}
+
+/** Chromium also has a spare renderer and some for its own pages. Only a trace says which one draws a page. */
+async function rendererOf(page: Page, browser: Browser): Promise<number> {
+  await browser.startTracing(page, { categories: ["blink.user_timing"] });
+  await page.evaluate(() => void performance.mark("here"));
+  const { traceEvents } = JSON.parse(String(await browser.stopTracing()));
+  return traceEvents.find(({ name }: { name: string }) => name === "here").pid;
 }
