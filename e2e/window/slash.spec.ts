@@ -118,8 +118,7 @@ test("skills and prompts read as typed, other slashes are not lost, and the arro
   await page.getByRole("tab", { name: "MCP" }).click();
   await button(page, "Add servers").press("Enter");
   await page.keyboard.insertText(JSON.stringify({ all: EVERYTHING }));
-  await page.keyboard.press("Tab");
-  await page.keyboard.press("Enter");
+  await button(page, "Add").press("Enter");
   await expect(page.getByRole("listitem", { name: "all", exact: true }).getByRole("status")).toHaveText("Running");
   await page.keyboard.press("Escape");
   await composer(page).pressSequentially("/args");
