@@ -1,13 +1,13 @@
 import type { ChatChange, HostEvent, ParlorEvent } from "../contract/events.ts";
 import type { Store } from "../store/store.ts";
 
-type Listener = (event: ParlorEvent) => void;
+type Listener<Event = ParlorEvent> = (event: Event) => void;
 
 export type Events = ReturnType<typeof createEvents>;
 
 /** Tells clients what changed, only once it is committed. A chat that nobody has open costs nothing. */
 export function createEvents(store: Store) {
-  const hostListeners = new Set<Listener>();
+  const hostListeners = new Set<Listener<HostEvent>>();
   const chatListeners = new Map<string, Set<Listener>>();
 
   return {
@@ -28,7 +28,7 @@ export function createEvents(store: Store) {
 
     isOpen: (chat: string) => chatListeners.has(chat),
 
-    onHost(listener: Listener): () => void {
+    onHost(listener: Listener<HostEvent>): () => void {
       hostListeners.add(listener);
       return () => hostListeners.delete(listener);
     },
