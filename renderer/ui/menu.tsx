@@ -95,8 +95,8 @@ export function MenuSeparator() {
   return <hr className="-mx-1 my-1 border-t" />;
 }
 
-/** Past a screenful of choices, so that a short menu is measured whole before it is placed. */
-const UNDRAWN_OUT_OF_VIEW = "nth-[n+24]:[contain-intrinsic-size:auto_0] nth-[n+24]:[content-visibility:auto]";
+/** Not the first few choices, so that a short menu is measured whole before it is placed. */
+const UNDRAWN_OUT_OF_VIEW = "nth-[n+8]:[contain-intrinsic-size:auto_0] nth-[n+8]:[content-visibility:auto]";
 
 interface MenuChoicesProps<Value> {
   label: string;
