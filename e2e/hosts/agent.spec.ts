@@ -156,6 +156,8 @@ for (const ending of ["timeout", "SIGTERM", "SIGKILL"]) {
     await host.start();
     const { entries } = JSON.parse((await host.run("export", "--json")).stdout);
     const licks = entries.filter(({ lick }) => lick?.channel === "bash");
-    expect(licks.map(({ lick }) => lick.line)).toEqual([expect.stringMatching(/^\[agent one-shot.* completed\]$/)]);
+    expect(licks.map(({ text }) => text)).toEqual([
+      expect.stringMatching(/\[agent one-shot.* completed\].*Late answer/s),
+    ]);
   });
 }
