@@ -132,9 +132,9 @@ export function startWatch(parts: WatchParts, first: Trigger<"fswatch">) {
     const authors = trigger.authors.flatMap((author) => core.agents.get(author) ?? []);
     if (authors.length === 0 || changes.length === 0) return changes;
     const sights = authors.map(authority.sight);
-    return changes.filter(({ path }) => {
-      const real = join(realOrSame(dirname(path)), basename(path));
-      return sights.every(({ mayRead }) => mayRead(real));
+    return [...Map.groupBy(changes, ({ path }) => dirname(path))].flatMap(([folder, inside]) => {
+      const real = realOrSame(folder);
+      return inside.filter(({ path }) => sights.every(({ mayRead }) => mayRead(join(real, basename(path)))));
     });
   }
 
