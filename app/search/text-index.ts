@@ -6,7 +6,7 @@ import { passagesOf } from "./searchable.ts";
 /** One transaction indexes this much: about a frame's worth of work. */
 const SLICE = { chars: 48_000, entries: 300 };
 /** And merges this many pages of the index: enough to keep up with what it adds. */
-const MERGED_PAGES = 32;
+const MERGED_PAGES = 48;
 /** A model that takes this long to answer leaves the host idle. */
 const QUIET_MS = 1_000;
 /** Agents that never leave the host idle must not pile up minutes of work for the next query. */
