@@ -12,6 +12,7 @@ test.each([
   ["edits of the same size within one tick", "printf 'uno\\n' > a.txt", "printf 'ein\\n' > a.txt"],
   ["an edit that puts the old time back", "touch -r a.txt t; printf 'uno\\n' > a.txt; touch -r t a.txt; rm t"],
   ["deletions and renames", "rm a.txt; mv src lib", "echo more >> lib/deep/c.bin"],
+  ["more files than one commit takes, some of them alike", "for n in {1..450}; do echo $((n % 430)) > src/$n; done"],
   ["modes", "chmod 755 a.txt; chmod 700 src"],
   ["links", "ln -s a.txt new; ln -sf /nowhere src/b.txt"],
   ["empty and nested folders", "mkdir -p empty x/y/z; echo 1 > x/y/z/f", "echo 2 > x/y/z/g; chmod 555 x/y/z"],
