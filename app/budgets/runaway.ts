@@ -1,6 +1,6 @@
 import { blockIndexOf, replyOf } from "../contract/entries.ts";
 import type { Answer, CheckIn } from "../contract/pending.ts";
-import { type Core, type Feature, isUnattended, toolsOf } from "../engine/core.ts";
+import { type Core, type Feature, isUnattended, toolNamed } from "../engine/core.ts";
 import { submit } from "../engine/inbox.ts";
 import { endRun } from "../engine/runs.ts";
 import type { Call } from "../engine/tool.ts";
@@ -95,7 +95,7 @@ export function runawayChecks(core: Core, ledger: Ledger): Feature {
         failures.set(call.run.id, counts);
       } else if (counts.size > 0) {
         // A test that fails between edits is work, not a loop.
-        const changes = toolsOf(core, call.agent).find(({ name }) => name === call.tool)?.effect === "change";
+        const changes = toolNamed(core, call.agent, call.tool)?.effect === "change";
         if (changes) failures.delete(call.run.id);
         else counts.delete(signatureOf(call));
       }

@@ -138,7 +138,18 @@ export function isWithheld(core: Core, agent: AgentRow, tool: string): boolean {
 
 /** All that it may call, loaded or not. */
 export function toolsOf(core: Core, agent: AgentRow): Tool[] {
-  const tools = confinementOf(core, agent)?.tools ?? core.features.all("tools").flatMap((tools) => tools(agent));
   const withheld = core.features.all("withholds").flatMap((withholds) => withholds(agent) ?? []);
+  const tools = confinementOf(core, agent)?.tools ?? core.features.all("tools").flatMap((tools) => tools(agent));
   return tools.filter(({ name }) => !withheld.some((withholds) => withholds(name)));
+}
+
+/** The one of `toolsOf` with this name. It stops at the first feature that has it, since every call asks. */
+export function toolNamed(core: Core, agent: AgentRow, wanted: string): Tool | undefined {
+  if (isWithheld(core, agent, wanted)) return undefined;
+  const only = confinementOf(core, agent);
+  for (const tools of only ? [() => only.tools] : core.features.all("tools")) {
+    const tool = tools(agent).find(({ name }) => name === wanted);
+    if (tool) return tool;
+  }
+  return undefined;
 }

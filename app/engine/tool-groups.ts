@@ -2,7 +2,7 @@ import * as z from "zod";
 import { ParlorError } from "../contract/errors.ts";
 import { modelOf } from "./agents.ts";
 import { currentContext, newestContext, sameTools } from "./briefing.ts";
-import { type Core, type Feature, groupsOf, toolsOf } from "./core.ts";
+import { type Core, type Feature, groupsOf, toolNamed, toolsOf } from "./core.ts";
 import { tokensOf } from "./size.ts";
 import { type Call, defineTool, type Tool } from "./tool.ts";
 import { append } from "./transcript.ts";
@@ -42,7 +42,7 @@ export async function loadFor(core: Core, call: Call, known: Tool | undefined): 
     await groupsOf(core, call.agent)
       .find((group) => group.owns(call.tool))
       ?.prepare(call);
-  const tool = known ?? toolsOf(core, call.agent).find(({ name }) => name === call.tool);
+  const tool = known ?? toolNamed(core, call.agent, call.tool);
   const isListed = () => newestContext(core, call.agent)?.tools.some(({ name }) => name === call.tool);
   if (tool?.group && !isListed()) await loadGroup(core, call, tool.group);
   return tool;

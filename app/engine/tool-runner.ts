@@ -4,7 +4,7 @@ import { messageOf } from "../contract/errors.ts";
 import type { CallRow } from "../store/calls.ts";
 import type { StoredReply } from "../store/entries.ts";
 import { getAgent } from "./agents.ts";
-import { toolsOf } from "./core.ts";
+import { toolNamed, toolsOf } from "./core.ts";
 import { RunHalted } from "./failures.ts";
 import { InvocationEnded } from "./handles.ts";
 import { withoutNulls } from "./loose-input.ts";
@@ -31,11 +31,10 @@ interface Job {
 
 /** Runs the open calls of one reply: neighbouring reads together, changes one by one. */
 export async function runCalls(step: Step, rows: [CallRow, ...CallRow[]]): Promise<void> {
-  const tools = toolsOf(step.core, step.agent);
   const { blocks } = step.core.entries.get<StoredReply>(rows[0].entry);
   const jobs = rows.map((row): Job => {
     const block = blocks[row.block] as CallBlock;
-    return { row, block, tool: tools.find(({ name }) => name === block.name) };
+    return { row, block, tool: toolNamed(step.core, step.agent, block.name) };
   });
   for (const group of inGroups(jobs)) {
     if (step.signal.aborted) return;
@@ -52,14 +51,13 @@ export async function runCalls(step: Step, rows: [CallRow, ...CallRow[]]): Promi
  */
 export function runAhead(step: Step, blocks: ReplyBlock[]): () => Map<number, ToolResult> {
   const { core, agent } = step;
-  const tools = toolsOf(core, agent);
   const over = new AbortController();
   const unstored = { ...step, signal: over.signal, save: () => Promise.reject(SETTLED) };
   const ready = new Map<number, ToolResult>();
 
   for (const [index, block] of blocks.slice(0, MAX_READS_AT_ONCE).entries()) {
     if (block.type !== "call") continue;
-    const tool = tools.find(({ name }) => name === block.name);
+    const tool = toolNamed(core, agent, block.name);
     if (!tool?.instant) break;
     const job = { row: { agent: agent.id, entry: 0, block: index, maxTokens: null, intent: null }, block, tool };
     const call = openCall(unstored, job, over);
