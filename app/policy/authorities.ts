@@ -4,6 +4,7 @@ import type { AgentRow } from "../store/agents.ts";
 import { type Authority, authorityOf } from "./authority.ts";
 import type { Grants } from "./grants.ts";
 import { type Narrowing, narrow, toolPaths } from "./narrow.ts";
+import { forThisTurn } from "./path-shortcuts.ts";
 import { isInside } from "./paths.ts";
 
 export type Authorities = ReturnType<typeof openAuthorities>;
@@ -12,6 +13,8 @@ export type Authorities = ReturnType<typeof openAuthorities>;
 export function openAuthorities(home: Home, env: Environment, grants: Grants) {
   let narrowingOf = (_: AgentRow): Narrowing | undefined => undefined;
   let instructionsOf = (_: AgentRow): string[] => [];
+  // A cone's is needed for each of its scoops.
+  const recall = forThisTurn<Authority>();
   let tools: string[] | undefined;
 
   /** `once` counts as granted, for one call. */
@@ -24,7 +27,8 @@ export function openAuthorities(home: Home, env: Environment, grants: Grants) {
   }
 
   function ownAuthority(agent: AgentRow, granted: Scope[]): Authority {
-    const usual = authorityOf(agent, granted, home);
+    const basis = JSON.stringify([agent.id, agent.mode, agent.folder, granted]);
+    const usual = recall(basis, () => authorityOf(agent, granted, home));
     const narrowing = narrowingOf(agent);
     if (!narrowing) return usual;
     const { creator } = narrowing;

@@ -2,7 +2,7 @@ import { type BigIntStats, lstatSync, readdirSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import type { Environment, Home } from "../home.ts";
 import { attempt } from "../system-errors.ts";
-import { oncePerTurn } from "./path-shortcuts.ts";
+import { forThisTurn } from "./path-shortcuts.ts";
 import { realOrSame } from "./paths.ts";
 import { type Look, whileUnchanged } from "./while-unchanged.ts";
 
@@ -43,14 +43,14 @@ const NAMED_BY = words(`
 /** Gives every place where no fenced agent reads or writes, whether or not anything is there, with links resolved. */
 export function credentialStores(home: Home, env: Environment): () => string[] {
   const keep = whileUnchanged<string[]>();
+  const recall = forThisTurn<string[]>();
   // Removing the link to a store does not open the store.
   const known = new Set<string>();
   const find = (look: Look) => {
     for (const path of usualStores(home, env)) known.add(look.real(path));
     return [...known];
   };
-  const stores = oncePerTurn((key) => keep(key, find));
-  return () => stores("");
+  return () => recall("", (key) => keep(key, find));
 }
 
 function usualStores(home: Home, env: Environment): string[] {

@@ -29,19 +29,21 @@ function forgetTurn(): void {
  * Remembers a look at the disk for one turn of the event loop, in which many agents work out the same authority.
  * Only for what rules are made of: the path that is used is always resolved afresh.
  */
-export function oncePerTurn<Found>(look: (path: string) => Found): (path: string) => Found {
+export function forThisTurn<Found>() {
   const found = new Map<string, Found>();
-  return (path) => {
+  return (key: string, look: (key: string) => Found): Found => {
     if (memories.size === 0) setImmediate(forgetTurn);
     memories.add(found);
-    if (!found.has(path)) found.set(path, look(path));
-    return found.get(path) as Found;
+    if (!found.has(key)) found.set(key, look(key));
+    return found.get(key) as Found;
   };
 }
 
-export const realThisTurn = oncePerTurn(realOrSame);
+const reals = forThisTurn<string>();
+
+export const realThisTurn = (path: string) => reals(path, realOrSame);
 
 /** As `realThisTurn`, with a single look at the disk, for a name in a folder whose path is real. */
-export const realChild = oncePerTurn((path) =>
-  lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? realOrSame(path) : path,
-);
+export function realChild(path: string): string {
+  return reals(path, () => (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? realOrSame(path) : path));
+}

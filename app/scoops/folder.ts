@@ -15,7 +15,8 @@ export function ownFolder(home: Home, id: string): string {
 
 /** Only the host writes these. */
 export function mirroredPaths(home: Home, id: string) {
-  return { metadata: join(ownFolder(home, id), "metadata.json"), reports: join(ownFolder(home, id), "reports") };
+  const own = ownFolder(home, id);
+  return { metadata: join(own, "metadata.json"), reports: join(own, "reports") };
 }
 
 export function reportPath(home: Home, { id, scoop }: Pick<RequestRow, "id" | "scoop">): string {

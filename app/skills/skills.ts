@@ -3,10 +3,11 @@ import { dirname, join } from "node:path";
 import type { Skill, SkillList } from "../contract/skills.ts";
 import { type Core, omittedFor, toolsOf } from "../engine/core.ts";
 import type { Home } from "../home.ts";
+import { forThisTurn } from "../policy/path-shortcuts.ts";
 import { isInside, realOrSame } from "../policy/paths.ts";
 import type { Policy } from "../policy/policy.ts";
 import { AGENT_FOLDERS } from "../policy/runs-later.ts";
-import { whileUnchanged } from "../policy/while-unchanged.ts";
+import { type Look, whileUnchanged } from "../policy/while-unchanged.ts";
 import { describeBroken } from "../roles/remembering-reader.ts";
 import type { AgentRow } from "../store/agents.ts";
 import { installBuiltInSkills } from "./built-in.ts";
@@ -75,10 +76,12 @@ export async function openSkills(core: Core, { home, policy, isTrusted }: Skills
   const goesWithout = (agent: AgentRow) => omittedFor(core, agent).includes("skills");
 
   const keep = whileUnchanged<Map<string, string>>();
+  const recall = forThisTurn<Map<string, string>>();
+  const resolveRoots = ({ real }: Look) => new Map([...ofUser, home.builtInSkills].map((root) => [root, real(root)]));
 
   policy.lendInstructions((agent) => {
     if (goesWithout(agent)) return [];
-    const reals = keep("", ({ real }) => new Map([...ofUser, home.builtInSkills].map((root) => [root, real(root)])));
+    const reals = recall("", (key) => keep(key, resolveRoots));
     // A scoop is not told of the built-in ones, but its cone may send it to one.
     const unlisted = agent.cone === null ? [] : [{ root: home.builtInSkills, source: "built-in" }];
     return [...placesOf(agent), ...unlisted].flatMap(({ root, source }) => {
