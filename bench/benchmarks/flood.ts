@@ -2,7 +2,7 @@ import { atBothSizes } from "../stage.ts";
 
 const AT_ONCE = 8;
 
-/** The log keeps the newest 2,000, so from there on each further lick costs the same. */
+/** The log keeps the newest 2,000, so from there on each further lick costs the same. The soak raises 100,000. */
 export const flood = atBothSizes({
   title: "100 and 5,000 licks",
   usual: 100,
