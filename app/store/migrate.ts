@@ -11,6 +11,8 @@ export function migrate(db: Database.Database, migrations: readonly string[] = M
       `This home was last opened by a newer Parlor (format ${version}; this one reads up to ${migrations.length}). Update Parlor to open it.`,
     );
   }
+  // A round changes a dozen pages by a few bytes each, and all of each is flushed. Only a new file takes this.
+  db.pragma("page_size = 2048");
   db.pragma("journal_mode = WAL");
   db.pragma("synchronous = FULL");
   // On macOS a plain flush stops at the drive's own cache. Elsewhere this changes nothing.
