@@ -7,7 +7,8 @@ export const MAX_JSON_VALUES = 250_000;
 
 /** What makes a JSON text too intricate to parse, if anything. It takes one pass, and builds nothing. */
 export function pastJsonLimits(json: string): string | undefined {
-  if (json.length <= MAX_JSON_DEPTH) return undefined;
+  // Each level takes two brackets, so this passes nearly every event of a stream unread.
+  if (json.length <= 2 * MAX_JSON_DEPTH) return undefined;
   const marks = /["\\[\]{},]/g;
   let isQuoted = false;
   let depth = 0;
