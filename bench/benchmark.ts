@@ -10,11 +10,13 @@ export interface Sample {
   target?: number;
 }
 
-/** One pass over every contender. Passes are repeated, which interleaves the contenders. */
-export type Benchmark = (api: WireApi) => AsyncIterable<Sample>;
+/** One pass over every contender, numbered from 1. Passes are repeated, which interleaves the contenders. */
+export type Benchmark = (api: WireApi, pass: number) => AsyncIterable<Sample>;
 
 export function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
+  const sorted = values.toSorted((a, b) => a - b);
+  const middle = (sorted.length - 1) / 2;
+  return ((sorted[Math.floor(middle)] ?? Number.NaN) + (sorted[Math.ceil(middle)] ?? Number.NaN)) / 2;
 }
 
 export async function medianMs(work: () => Promise<unknown>, repeats = 9): Promise<number> {

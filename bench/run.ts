@@ -70,7 +70,7 @@ async function printTable(title: string, benchmarks: Record<string, Benchmark>, 
     if (!only.includes(name)) continue;
     for (let pass = 1; pass <= passes; pass++) {
       console.error(`${title}: ${name}, pass ${pass} of ${passes}`);
-      for await (const sample of benchmark(api)) samples.push(sample);
+      for await (const sample of benchmark(api, pass)) samples.push(sample);
     }
   }
   if (samples.length > 0) console.log(`## ${title}\n\n${table(samples)}\n`);
