@@ -6,6 +6,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { migrate } from "./migrate.ts";
 import { MIGRATIONS } from "./migrations/index.ts";
 import { openStore } from "./store.ts";
+import { cachedRows } from "./updater.ts";
 
 function scratchFile() {
   const folder = mkdtempSync(join(tmpdir(), "parlor-"));
@@ -100,6 +101,22 @@ describe("a cached row", () => {
     expect([get("a"), get("b")]).toEqual([undefined, { value: "1" }]);
     store.sql("DELETE FROM facts").run();
     expect(get("b")).toBeUndefined();
+  });
+
+  test("is after an update what the table holds, also if that is rolled back or finds no row", () => {
+    const store = open();
+    store.sql("CREATE TABLE tubs (id INTEGER PRIMARY KEY, flavour, litres)").run();
+    store.sql("INSERT INTO tubs VALUES (1, 'mint', 4)").run();
+    const tubs = cachedRows(store, "tubs");
+    tubs.update(1, { flavour: undefined, litres: null });
+    tubs.update(2, { litres: 1 });
+    const failing = () => {
+      tubs.update(1, { flavour: "mango" });
+      throw new Error("No.");
+    };
+    expect([tubs.get(1), tubs.get(2)]).toEqual([{ id: 1, flavour: "mint", litres: null }, undefined]);
+    expect(() => store.transaction(failing)).toThrow("No.");
+    expect([tubs.get(1)]).toEqual(store.sql("SELECT * FROM tubs").all());
   });
 
   test("does not outlive the rollback of the change that it saw, and is still watched afterwards", () => {
