@@ -10,8 +10,11 @@ const MAX_TIMEOUT_MS = DAY_MS;
 /** Each is saved by itself, and then started to show whether it works. */
 const MAX_PASTED_SERVERS = 100;
 
-/** `${NAME}`, `${NAME:-default}` and `${env:NAME}`. VS Code's `${input:name}` is one that is never set. */
-export const VARIABLE = /\$\{(?:env:)?(\w+|input:[\w.-]+)(?::-([^}]*))?\}/g;
+/**
+ * `${NAME}`, `${NAME:-default}` and `${env:NAME}`. VS Code's `${input:name}` is one that is never set.
+ * A default cannot hold `${`, so that unclosed ones are not each read to the end of the text.
+ */
+export const VARIABLE = /\$\{(?:env:)?(\w+|input:[\w.-]+)(?::-((?:(?!\$\{)[^}])*))?\}/g;
 
 const text = z
   .union([z.string(), z.number(), z.boolean()], "write it as text")

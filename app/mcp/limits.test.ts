@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { startMcpRig } from "../../e2e/support/mcp-rig.ts";
 import { answer } from "../../e2e/support/mcp-server.ts";
 import { listen } from "../../e2e/support/providers.ts";
-import { readPasted } from "./config.ts";
+import { readConfig, readPasted, withVariables } from "./config.ts";
 
 const DEEP = `{"type":"object","properties":${'{"a":'.repeat(300)}{}${"}".repeat(300)}}`;
 
@@ -43,4 +43,10 @@ test("too many servers at once are refused before any is saved", () => {
   const pasted = (length) => JSON.stringify({ ...Array(length).fill({ command: "notes" }) });
   expect(readPasted(pasted(100))).toHaveLength(100);
   expect(() => readPasted(pasted(101))).toThrow("at most 100 servers");
+});
+
+test("a megabyte of unclosed variables stays as written, and does not swallow the one after it", () => {
+  const unclosed = `\${a:-`.repeat(200_000);
+  const env = { OPEN: unclosed, LAST: `${unclosed}\${b:-$5}` };
+  expect(withVariables(readConfig({ command: "notes", env }), {}).env).toEqual({ ...env, LAST: `${unclosed}$5` });
 });
