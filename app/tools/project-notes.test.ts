@@ -11,6 +11,8 @@ test("AGENTS.md wins over CLAUDE.md unless it is blank, however it was saved", a
   expect(await projectNotes(folder, sight)).toMatch(/Claude\.md.*\n\nSecond\.$/);
   put("agents.MD", "\uFEFFUse tabs.\r\nBe brief.\r\n");
   expect(await projectNotes(folder, sight)).toMatch(/agents\.MD.*\n\nUse tabs\.\nBe brief\.$/);
+  put("agents.MD", Buffer.concat([Buffer.from("Use tabs.\r\n"), Buffer.from("Be kind.\r\n", "utf16le")]));
+  expect(await projectNotes(folder, sight)).toMatch(/agents\.MD.*\n\nUse tabs\.\nBe kind\.$/);
 });
 
 test("a folder that is missing, empty or has a pipe by that name has no notes", async () => {

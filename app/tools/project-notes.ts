@@ -1,7 +1,7 @@
 import { readdir, realpath } from "node:fs/promises";
 import { join } from "node:path";
 import type { Sight } from "../policy/sight.ts";
-import { decode, isBinary, withLineFeeds } from "./encoding.ts";
+import { decode, withLineFeeds } from "./encoding.ts";
 import { openFile } from "./file-access.ts";
 import { countLines, headOf, type TextLimit, withNotes } from "./text-size.ts";
 
@@ -28,5 +28,6 @@ export async function projectNotes(folder: string, look: () => Sight): Promise<s
 async function readNotes(shown: string, sight: Sight): Promise<string> {
   const path = await realpath(shown);
   using file = sight.mayRead(path) ? openFile({ path, shown }, sight) : undefined;
-  return file && !isBinary(file.head) ? withLineFeeds(decode(file.head)) : "";
+  // PowerShell's `>>` appends UTF-16, which is ASCII with NULs between.
+  return file ? withLineFeeds(decode(file.head).replaceAll("\0", "")) : "";
 }
