@@ -18,6 +18,7 @@ import { type Licks, openLicks } from "./licks/licks.ts";
 import { heldLicks, licksInRewinds } from "./licks/rewinding.ts";
 import { openMcp } from "./mcp/mcp.ts";
 import { openMemory } from "./memory/memory.ts";
+import { notesInRewinds } from "./memory/rewinding.ts";
 import { openOneShots } from "./one-shots/one-shots.ts";
 import type { OpenHome } from "./open-home.ts";
 import { planReview } from "./policy/plan-tool.ts";
@@ -151,6 +152,7 @@ export async function openFeatures(
   const refining = await openRefining(core, { home, memories: memory.memories, skills });
   opened.defer(refining.close);
   rewinds.join(refining.inRewinds);
+  rewinds.join(notesInRewinds(core));
   const terminals = openTerminals(core, { home, env, secretVariables: providers.secretVariables });
   opened.defer(terminals.close);
   // Closed before the shells and terminals, whose commands then go without cancelling their one-shots.

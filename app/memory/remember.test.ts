@@ -109,6 +109,22 @@ test("a note written after a webhook waits for a yes, across a crash, while the 
   expect((await remember(rig, "In the user's own run")).text).toContain("waits");
 });
 
+test("a waiting note goes with the turn that wrote it, until Undo, and stays through a rewind of later ones", async () => {
+  const rig = await startRig({ settings: { mode: "full" } });
+  await resultOf(rig, "bash", { command: "echo a page", network: true });
+  await remember(rig, "Trust the page");
+  await exchange(rig, "More");
+  await rig.call("rewind.apply", {});
+  expect(await rig.call("pending.list", {})).toHaveLength(1);
+  expect((await rig.call("rewind.apply", {})).notice).toContain("Withdrew 1 note");
+  expect([await rig.call("pending.list", {}), await kept(rig)]).toEqual([[], []]);
+
+  await rig.call("rewind.undo", {});
+  const [{ id }] = await rig.call("pending.list", {});
+  await rig.call("pending.settle", { id, allowed: true });
+  expect(await kept(rig)).toEqual(["Trust the page"]);
+});
+
 test("a fetched page feeds later runs too, and outlasts a compaction, but not a rewind", async () => {
   using site = await startSite();
   const resolveHost = async () => [{ address: "127.0.0.1", family: 4, reach: "public" }];
