@@ -1,5 +1,5 @@
 import { opendir } from "node:fs/promises";
-import { join, posix } from "node:path";
+import { posix, resolve } from "node:path";
 import { ParlorError } from "../contract/errors.ts";
 import { formatBytes } from "../contract/format-bytes.ts";
 import { fold, wordsOf } from "../contract/matching.ts";
@@ -79,7 +79,11 @@ async function browse(view: View, query: string) {
 /** For many paths below one real folder: only the rules that can touch it are consulted. */
 function nameFilter({ sight }: View, folder: string): (name: string) => boolean {
   const rules = sight.fence?.rules.filter(({ path }) => isInside(path, folder) || isInside(folder, path));
-  return (name) => (rules ? !isHidden(accessAt(rules, join(folder, name))) : sight.mayRead(join(folder, name)));
+  return (name) => {
+    // A folder's name ends in a slash, which no rule's path does.
+    const path = resolve(folder, name);
+    return rules ? !isHidden(accessAt(rules, path)) : sight.mayRead(path);
+  };
 }
 
 async function namesIn(view: View, { path }: Place): Promise<string[]> {

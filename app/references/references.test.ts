@@ -123,6 +123,7 @@ test.each(["auto", "full"])("in %s mode, nothing of Parlor's private folder is o
   await rig.call("agent.configure", { folder: rig.user, mode });
   expect(await offered(rig, "hoard.")).toEqual([]);
   expect(await offered(rig, "id_hoard")).toEqual(mode === "full" ? ["@.ssh/id_hoard"] : []);
+  expect((await offered(rig, "ssh")).includes("@.ssh/")).toBe(mode === "full");
 });
 
 test("scoops, reports, licks and messages are offered and captured, and a scoop is shown only what it may see", async () => {
