@@ -48,7 +48,11 @@ test("a budget set in Settings stops a run, Raise and continue finishes it, and 
   await button(page, "Usage").click();
   await expect(page.getByRole("definition")).toHaveText(["$0.90", "12k", "3", "80%"]);
   await expect(page.getByRole("table", { name: "By source" })).toContainText("Your messages");
-  await expect(page.getByRole("list", { name: "Today's budgets" })).toContainText("$0.90 of $50.00");
+  await expect(page.getByRole("list", { name: "Today's budgets" }).getByRole("listitem")).toContainText([
+    "$0.90 of $50.00",
+    "for licks, in dollars",
+    "for licks, in model calls",
+  ]);
   await expectAccessible(page);
   await page.getByRole("slider").press("Home");
   await expect(page.getByRole("slider")).toHaveAttribute("aria-valuetext", /\$0\.00 · 0 tokens/);
