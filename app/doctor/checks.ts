@@ -1,4 +1,4 @@
-import { constants, existsSync } from "node:fs";
+import { constants, existsSync, statSync } from "node:fs";
 import { access, stat, statfs } from "node:fs/promises";
 import { dirname } from "node:path";
 import { messageOf } from "../contract/errors.ts";
@@ -74,5 +74,7 @@ export async function checkStore(home: Home): Promise<Finding> {
   const backup = madeAt ? `The automatic backup is from ${madeAt}.` : "There is no automatic backup yet.";
   if (damage) return unwell(`The database is damaged (${damage}). Quit Parlor and run \`parlor recover\`. ${backup}`);
   if (!existsSync(home.database)) return well("There is no database yet.");
-  return well(`The database (${formatBytes((await stat(home.database)).size)}) passes its check. ${backup}`);
+  // While a host runs, all of a young database may still be in its log.
+  const logBytes = statSync(`${home.database}-wal`, { throwIfNoEntry: false })?.size ?? 0;
+  return well(`The database (${formatBytes(statSync(home.database).size + logBytes)}) passes its check. ${backup}`);
 }

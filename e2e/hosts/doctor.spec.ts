@@ -12,7 +12,9 @@ async function failures(user) {
 }
 
 test("doctor passes a sound home, running or not, and says how to mend each fault", async ({ host, scratch }) => {
-  expect((await host.run("doctor")).stdout).toMatch(/^(ok {2}\w+ +\S.*\n){6}$/);
+  const { stdout } = await host.run("doctor");
+  expect(stdout).toMatch(/^(ok {2}\w+ +\S.*\n){6}$/);
+  expect(stdout, "more than the one page that is outside its log").toMatch(/database \(([\d.]{3,} KB|[\d.]+ MB)\)/);
   await host.kill();
   expect(await failures(host)).toEqual({});
 
