@@ -42,5 +42,5 @@ function parseHost(typed: string): string {
 }
 
 const args = process.argv.slice(2);
-// Not awaited: chunks that load later import from this one, and would wait for it for ever.
+// Not awaited: the build is CommonJS.
 void runProgram(program, args.length > 0 ? args : ["open"]).then((code) => process.exit(code));
