@@ -1,10 +1,13 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { accessAt, inOrder } from "./fence.ts";
 import { isInside } from "./paths.ts";
 
 // Names that begin alike, so that `/a` must not be taken to hold `/ab`.
-const path = fc.array(fc.constantFrom("a", "ab", "b"), { maxLength: 4 }).map((names) => `/${names.join("/")}`);
+const names = fc.array(fc.constantFrom("a", "ab", "b"), { maxLength: 4 });
+const path = fc
+  .tuple(names, fc.boolean())
+  .map(([names, slashed]) => `/${[...names, ...(slashed ? [""] : [])].join("/")}`);
 const rule = fc.record({ path, access: fc.constantFrom("read", "write", "guarded", "none", "secret") });
 
 test("the innermost rule over a path decides, the most closed among equals, and nothing opens a secret", () => {

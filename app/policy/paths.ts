@@ -16,11 +16,13 @@ export function isInside(folder: string, path: string): boolean {
   return (endsThere && inner.startsWith(outer)) || folder === "/";
 }
 
-/** Every folder that `path` is inside, from itself outwards. */
+/** Every spelling of a folder that `path` is inside, as `isInside` has it, from itself outwards. */
 export function foldersOver(path: string): string[] {
-  const parent = dirname(path);
-  if (parent !== path) return [path, ...foldersOver(parent)];
-  return path === "/" ? [path] : [path, "/"];
+  const folders = [path];
+  for (let end = path.length - 1; end >= 0; end--) {
+    if (path[end] === sep) folders.push(path.slice(0, end + 1), path.slice(0, end));
+  }
+  return [...folders, "/"];
 }
 
 /** macOS shows these folders a second time on its data volume, and `realpath` leaves both names as they are. */
