@@ -16,3 +16,9 @@ test.each(["**/*.ts", "**/*r*c*/*.(ts|js)"])("slow names share one time limit un
 test("quick names are never refused, however long they take together", () => {
   expect(search("**/*.ts", 20_000, 0.09)).toHaveLength(20_000);
 });
+
+test("a name that would take for ever is refused, and the glob still serves for others", () => {
+  const matches = globTest(`${"*a".repeat(12)}b`);
+  expect(() => matches("a".repeat(200))).toThrow("too long to match");
+  expect([matches(`${"a".repeat(12)}b`), matches("b")]).toEqual([true, false]);
+});

@@ -5,9 +5,9 @@ import { ParlorError } from "./contract/errors.ts";
 import { MAX_PATH_CHARS } from "./contract/limits.ts";
 import { codeOf } from "./system-errors.ts";
 
-/** Each wildcard or choice multiplies the ways that a name is tried. Up to this many, that stays quick. */
-const MAX_UNTIMED_CHOICES = 4;
-/** Nothing else runs during a match. Timing one costs far more than a plain match does, so only intricate globs pay. */
+/** Trying this many takes some tens of milliseconds. Timing a match costs far more than most do, so those go without. */
+const MAX_UNTIMED_WAYS = 5_000_000;
+/** Nothing else runs during a match. */
 const MATCH_TIMEOUT_MS = 1_000;
 /** An honest glob takes a few hundredths of this for a name, so it passes over any number of files. */
 const FREE_MS_PER_NAME = 0.1;
@@ -21,18 +21,34 @@ export function globTest(glob: string): PathTest {
   if (glob.length > MAX_PATH_CHARS)
     throw new ParlorError("invalid", `A glob holds at most ${MAX_PATH_CHARS} characters. Use a shorter one.`);
   const matches = metered(picomatch(glob, { dot: true, posix: true, windows: sep === "\\" }));
-  const choices = glob.match(/\*+|[{+]/g)?.length ?? 0;
-  if (choices <= MAX_UNTIMED_CHOICES && !glob.includes("(")) return matches;
+  const waysFor = countWays(glob);
 
   // Only a script's timeout can interrupt a regular expression.
   const script = new Script("matches(path)");
   const context = createContext({ matches });
   return (path) => {
+    if (waysFor(path) <= MAX_UNTIMED_WAYS) return matches(path);
     try {
       return script.runInContext(Object.assign(context, { path }), { timeout: MATCH_TIMEOUT_MS });
     } catch (error) {
       throw codeOf(error) === "ERR_SCRIPT_EXECUTION_TIMEOUT" ? tooSlow() : error;
     }
+  };
+}
+
+/** At most how many ways a glob can be tried on a path. Each wildcard and each choice multiplies them. */
+function countWays(glob: string): (path: string) => number {
+  if (glob.includes("(")) return () => Infinity;
+  const count = (pattern: RegExp) => glob.match(pattern)?.length ?? 0;
+  const overFolders = count(/(?<=^|\/)\*\*(?=\/|$)/g);
+  const overLetters = count(/\*+|\+/g) - overFolders;
+  // Inside braces, `**` may cross folders letter by letter.
+  const isByName = count(/\*\*/g) === overFolders;
+  const choices = 2 ** count(/[,|]/g);
+  return (path) => {
+    const names = path.split(sep);
+    const letters = isByName ? Math.max(...names.map(({ length }) => length)) : path.length;
+    return choices * (names.length + 1) ** overFolders * (letters + 1) ** overLetters;
   };
 }
 
