@@ -7,8 +7,8 @@ export const SABOTAGES: Record<string, [file: string, sound: string, broken: str
   "A request id is not looked up": ["engine/inbox.ts", "core.inputs.withRequestId(requestId)", "undefined"],
   "A run's end and its report are two transactions": [
     "engine/runs.ts",
-    "feature.onRunEnded?.(core.runs.get(run.id) as RunRow);",
-    "core.store.afterCommit(() => core.store.commit(() => feature.onRunEnded?.(core.runs.get(run.id) as RunRow)).catch(() => {}));",
+    "onRunEnded(core.runs.get(run.id) as RunRow);",
+    "core.store.afterCommit(() => core.store.commit(() => onRunEnded(core.runs.get(run.id) as RunRow)).catch(() => {}));",
   ],
 };
 
