@@ -18,6 +18,8 @@ export type Host = Pick<Parlor, "home" | "log" | "secrets" | "licks" | "frames" 
 export async function startHost(cwd: string, abilities: HostAbilities): Promise<Host> {
   // A burst of work would double V8's nursery to 32 MB, for good and for no measurable gain in speed.
   setFlagsFromString("--semi-space-growth-factor=1");
+  // Likewise it would let garbage pile up to several times what is live.
+  setFlagsFromString("--heap-growing-percent=50");
   const parlor = await openParlor({ env: process.env, cwd, abilities }).catch((error: unknown) => {
     // Damage is found by whichever query first meets it.
     throw asStorageError(error);
