@@ -95,7 +95,7 @@ export function runawayChecks(core: Core, ledger: Ledger): Feature {
         failures.set(call.run.id, counts);
       } else if (counts.size > 0) {
         // A test that fails between edits is work, not a loop.
-        const changes = toolNamed(core, call.agent, call.tool)?.effect === "change";
+        const changes = toolNamed(core, call.agent, call.tool)?.effect !== "read";
         if (changes) failures.delete(call.run.id);
         else counts.delete(signatureOf(call));
       }

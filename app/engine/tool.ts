@@ -16,8 +16,11 @@ export interface Tool<Input = unknown, Intent = unknown> {
   parameters?: Record<string, unknown>;
   /** It is listed only once this group is loaded. */
   group?: string;
-  /** Neighbouring reads in a reply run together; a change runs alone, in order. */
-  effect: "read" | "change";
+  /**
+   * Neighbouring reads in a reply run together; a change runs alone, in order. `store` is a change that only its
+   * result's `decide` makes, and whose `run` does not depend on its neighbours'. Those share a commit, in order.
+   */
+  effect: "read" | "change" | "store";
   /** A read that usually ends within its tick and prints nothing. It may be started, dropped and started again. */
   instant?: true;
   /** A thrown error's message becomes an error result. After Stop it must return or throw promptly. */

@@ -163,3 +163,40 @@ test("a link left where reports go does not lead the host's writes elsewhere", a
   expect(readdirSync(decoy)).toEqual([]);
   expect(existsSync(join(reports, "2.md"))).toBe(true);
 });
+
+const started = (handle) => `Started ${handle}. It is idle until you feed it.`;
+const idle = (name, more) => ({ name: "scoop_scoop", input: { name, ...more } });
+
+test("scoops that one reply starts keep its order, past a call that fails and up to the limit", async () => {
+  const calls = [idle("A", { role: "scout" }), idle("A"), idle("B", { role: "nobody" }), idle("A"), idle("C")];
+  const rig = await startScoopRig({ cone: [{ calls }] }, { settings: { subagents: { maxLiveScoops: 3 } } });
+  await rig.ask("Go");
+  expect((await rig.results("cone")).map(({ text }) => text)).toEqual([
+    started("a"),
+    started("a-2"),
+    expect.stringContaining("nobody"),
+    started("a-3"),
+    expect.stringContaining("maxLiveScoops"),
+  ]);
+});
+
+test("twelve scoops take no more commits to start than two, and the limit holds within one", async () => {
+  async function start(count) {
+    let commits = 0;
+    const calls = Array.from({ length: count }, () => idle("A"));
+    const rig = await startScoopRig({ cone: [{ calls }] }, { settings: { subagents: { maxLiveScoops: 10 } } });
+    const sharing = new Set();
+    rig.parlor().core.events.onChat("cone", ({ entry }) => {
+      if (entry?.kind !== "result") return;
+      // Events of one commit are sent without a pause.
+      if (!sharing.has(commits)) queueMicrotask(() => commits++);
+      sharing.add(commits);
+    });
+    await rig.ask("Go");
+    return { commits, scoops: (await rig.agents()).length - 1 };
+  }
+  expect([await start(2), await start(12)]).toEqual([
+    { commits: 1, scoops: 2 },
+    { commits: 1, scoops: 10 },
+  ]);
+});

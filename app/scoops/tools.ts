@@ -71,7 +71,7 @@ export function scoopTools(context: ScoopContext, orders: Orders, policy: Policy
         network: z.boolean().optional(),
         budget: z.strictObject({ usd: amount, tokens: amount, turns: amount, ms: amount }).optional(),
       }),
-      effect: "change",
+      effect: "store",
       async run({ prompt, ...wishes }, call) {
         const start = await orders.take(call.agent, wishes, call);
         return atomically(call, (by) => {

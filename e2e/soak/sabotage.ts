@@ -3,7 +3,7 @@ import { registerHooks } from "node:module";
 import { messageOf } from "../../app/contract/errors.ts";
 
 export const SABOTAGES: Record<string, [file: string, sound: string, broken: string]> = {
-  "A call does not record that its effect has begun": ["engine/tool-runner.ts", "core.calls.begin(row, intent);", ""],
+  "A call does not record that its effect has begun": ["engine/tool-call.ts", "core.calls.begin(row, intent);", ""],
   "A request id is not looked up": ["engine/inbox.ts", "core.inputs.withRequestId(requestId)", "undefined"],
   "A run's end and its report are two transactions": [
     "engine/runs.ts",
