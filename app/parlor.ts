@@ -1,3 +1,4 @@
+import { setImmediate as nextTick } from "node:timers/promises";
 import { createHandlers } from "./api/api.ts";
 import { openConnection } from "./api/connection.ts";
 import type { Handlers } from "./api/handlers.ts";
@@ -72,6 +73,7 @@ export async function openParlor(options: ParlorOptions): Promise<Parlor> {
     const cone = activeCone(core);
     if (!cone.model) return;
     await (await providers.resolve(cone.model)).openPrompt({ system: "", tools: [], cacheKey: "" });
+    await nextTick();
     await currentContext(core, cone);
   }
 

@@ -66,6 +66,9 @@ export async function readRecords(
       [satisfied, failure] = [true, error];
     }
     if (satisfied) child.kill();
+    // Node would hand over megabytes in one turn.
+    child.stdout.pause();
+    setImmediate(() => child.stdout.resume());
   });
   await once(child, "close").finally(() => {
     clearTimeout(timer);

@@ -1,4 +1,5 @@
 import type { IncomingMessage } from "node:http";
+import { setImmediate as nextTick } from "node:timers/promises";
 import { messageOf } from "../../contract/errors.ts";
 import { formatBytes } from "../../contract/format-bytes.ts";
 import { pastJsonLimits } from "../../contract/json-limits.ts";
@@ -53,6 +54,8 @@ function unreachable(endpoint: Endpoint, error: unknown): ProviderError {
 /** One provider. Calls reject with a `ProviderError`, or with the signal's reason. */
 export async function openClient(endpoint: Endpoint, network: Network) {
   const sdk = await loadSdk(endpoint);
+  // Its first address loads Node's `fetch`. Together the two would hold the host for too long.
+  await nextTick();
   /** By path. The SDK would work out the same for every run. */
   const posts = new Map<string, Destination>();
 
