@@ -1,5 +1,5 @@
 import { sep } from "node:path";
-import { createContext, Script } from "node:vm";
+import { type Context, createContext, Script } from "node:vm";
 import picomatch from "picomatch";
 import { ParlorError } from "./contract/errors.ts";
 import { MAX_PATH_CHARS } from "./contract/limits.ts";
@@ -25,9 +25,10 @@ export function globTest(glob: string): PathTest {
 
   // Only a script's timeout can interrupt a regular expression.
   const script = new Script("matches(path)");
-  const context = createContext({ matches });
+  let context: Context | undefined;
   return (path) => {
     if (waysFor(path) <= MAX_UNTIMED_WAYS) return matches(path);
+    context ??= createContext({ matches });
     try {
       return script.runInContext(Object.assign(context, { path }), { timeout: MATCH_TIMEOUT_MS });
     } catch (error) {
