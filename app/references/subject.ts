@@ -1,6 +1,6 @@
 import { unmarked } from "../contract/notices.ts";
 import type { ReferenceOffer } from "../contract/references.ts";
-import { toolsOf } from "../engine/core.ts";
+import { toolNamed } from "../engine/core.ts";
 import type { View } from "./view.ts";
 
 /** About one line of the menu. */
@@ -23,7 +23,7 @@ export const NO_POINTER = "It cannot be read again from here; ask the user if yo
 
 /** A scoop may have been given few tools, and must not be sent to one that it lacks. */
 export function pointerBy({ core, agent }: View, tool: string, input: object, purpose: string): string {
-  const has = toolsOf(core, agent).some(({ name }) => name === tool);
+  const has = toolNamed(core, agent, tool) !== undefined;
   return has ? `${purpose}: ${tool} ${JSON.stringify(input)}` : NO_POINTER;
 }
 

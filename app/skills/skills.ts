@@ -1,7 +1,7 @@
 import { realpath } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Skill, SkillList } from "../contract/skills.ts";
-import { type Core, omittedFor, toolsOf } from "../engine/core.ts";
+import { type Core, omittedFor, toolNamed } from "../engine/core.ts";
 import type { Home } from "../home.ts";
 import { forThisTurn } from "../policy/path-shortcuts.ts";
 import { isInside, realOrSame } from "../policy/paths.ts";
@@ -93,7 +93,7 @@ export async function openSkills(core: Core, { home, policy, isTrusted }: Skills
 
   core.features.add({
     async sections(agent) {
-      if (goesWithout(agent) || !toolsOf(core, agent).some(({ name }) => name === "read" || name === "bash")) return {};
+      if (goesWithout(agent) || !["read", "bash"].some((tool) => toolNamed(core, agent, tool))) return {};
       const { skills, folders } = await load(agent);
       const offered = skills.filter(({ manual }) => !manual);
       const builtInFirst = offered.sort((a, b) => Number(b.source === "built-in") - Number(a.source === "built-in"));
